@@ -1,0 +1,13 @@
+/** A fault that a person can mend. The message names the cause and the remedy, and is shown without a stack. */
+export class LapseError extends Error {
+  override readonly name: string = 'LapseError';
+}
+
+/** Wrong usage or configuration, which a command reports with exit code 2. */
+export class UsageError extends LapseError {
+  override readonly name: string = 'UsageError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

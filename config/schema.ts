@@ -1,0 +1,159 @@
+import { z } from 'zod';
+import { DAY, DURATION, parseDuration } from './duration.js';
+
+const text = z.string().trim().min(1);
+const texts = z.array(text);
+
+const duration = z
+  .string('expected a duration with a unit, such as 30d (units: ms, s, m, h, d)')
+  .regex(DURATION, 'expected a duration with a unit, such as 30d (units: ms, s, m, h, d)')
+  .transform((value) => parseDuration(value) ?? 0)
+  .refine((ms) => ms <= 3650 * DAY, 'must be at most 3650d');
+const positiveDuration = duration.refine((ms) => ms > 0, 'must be longer than zero');
+
+const repositoryPath = text
+  .transform((path) =>
+    path
+      .replaceAll('\\', '/')
+      .split('/')
+      .filter((part) => part !== '' && part !== '.')
+      .join('/'),
+  )
+  .refine((path) => !path.split('/').includes('..'), 'must be a path inside the repository');
+
+const channelId = text.regex(/^[CG][A-Z0-9]+$/, "expected a channel's id, such as C0123456789, not its name");
+const apiUrl = z.url({ protocol: /^https?$/ });
+
+const timezone = text.refine((timeZone) => {
+  if (timeZone === 'UTC') return true;
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}, 'expected a time zone such as Europe/London');
+
+export const configSchema = z.strictObject({
+  name: text
+    .regex(/^[\w.-]{1,60}$/, 'expected up to 60 letters, digits, dots or dashes')
+    .optional()
+    .describe(
+      "Keeps this register's clocks apart from others in one Temporal namespace. Derived from the repository if unset.",
+    ),
+  repository: z
+    .strictObject({
+      path: text.optional().describe('A local git checkout, relative to this file.'),
+      github: text
+        .regex(/^[\w.-]+\/[\w.-]+$/, 'expected OWNER/NAME')
+        .optional()
+        .describe('A GitHub repository, as OWNER/NAME.'),
+      apiUrl: apiUrl.optional().describe('For GitHub Enterprise Server: https://HOST/api/v3.'),
+      branch: text
+        .regex(/^[^-\s]\S*$/, 'expected a branch name')
+        .default('main')
+        .describe('The base branch.'),
+    })
+    .refine((it) => (it.path === undefined) !== (it.github === undefined), 'set exactly one of path and github'),
+  register: z.strictObject({
+    directory: repositoryPath.describe('The folder that holds the pages.'),
+  }),
+  roster: z.strictObject({
+    files: z.array(repositoryPath).min(1).describe('The Helm values file and its overlays. Each is edited.'),
+    clients: text.describe('Dotted path to the clients. A number picks a list item.'),
+    id: text.optional().describe("The key that holds a client's id."),
+    scopes: texts.min(1).optional().describe('Dotted paths, inside a client, to its scopes.'),
+    protected: texts.default([]).describe('Principals that never lose a scope.'),
+  }),
+  scopes: z
+    .strictObject({
+      read: texts.default([]).describe('Patterns of scopes that always stay. * matches anything.'),
+      write: texts.default([]).describe('Patterns of scopes that a freeze removes, unless a read pattern matches.'),
+      openapi: repositoryPath.optional().describe('An OpenAPI document, to show which operations a freeze takes away.'),
+    })
+    .prefault({}),
+  clock: z
+    .strictObject({
+      grace: positiveDuration.prefault('30d').describe('How long a page may stay unclaimed.'),
+      reminders: z
+        .array(positiveDuration)
+        .prefault(['7d', '14d', '21d', '27d', '29d'])
+        .describe("When to remind, from the clock's start."),
+      poll: positiveDuration.prefault('1h').describe('How often an open lapse reads its page.'),
+      minNotice: duration.prefault('7d').describe('The least time that a backdated clock leaves.'),
+      maxExtension: duration.prefault('0d').describe('How much `lapse extend` may add to one clock in all.'),
+    })
+    .prefault({}),
+  slack: z
+    .strictObject({
+      channel: channelId.describe("The squad's channel."),
+      workRequests: channelId.optional().describe('Where pull requests are raised for review.'),
+      apiUrl: apiUrl.optional(),
+    })
+    .optional()
+    .describe("Needs SLACK_BOT_TOKEN. Without this section, messages go to the worker's output."),
+  pages: z
+    .record(
+      z.string(),
+      z.strictObject({
+        channel: text.optional().describe("The counterpart's channel, by id or #name."),
+        reviewers: texts.optional().describe('GitHub logins, and teams as ORG/TEAM.'),
+      }),
+    )
+    .default({}),
+  review: z
+    .strictObject({
+      cron: text.default('0 9 1 1,4,7,10 *').describe('When the register review runs.'),
+      timezone: timezone.default('UTC'),
+      people: text.optional().describe('An HR export, relative to this file.'),
+      slack: z.boolean().default(true).describe('Ask Slack about each owner, if Slack is set up.'),
+      githubOrg: text.optional().describe('Ask this GitHub organisation about each owner who has a handle.'),
+    })
+    .prefault({}),
+  peopleFiles: z
+    .strictObject({
+      dateOrder: z.enum(['day-first', 'month-first']).optional().describe('Settles dates such as 03/04/2026.'),
+      columns: z
+        .strictObject({
+          email: text,
+          github: text,
+          name: text,
+          status: text,
+          lastDay: text,
+          learned: text,
+          manager: text,
+        })
+        .partial()
+        .default({})
+        .describe('Headings, where the usual spellings do not find them.'),
+    })
+    .prefault({})
+    .describe('How to read the HR export and the files given to `lapse offboard --file`.'),
+  http: z
+    .strictObject({
+      port: z
+        .int()
+        .min(0)
+        .max(65535)
+        .optional()
+        .describe("The worker's port. By default 8722, or a free one if that is taken."),
+      host: text.optional().describe('By default loopback, or every interface once LAPSE_STATUS_TOKEN is set.'),
+      sdkMetricsPort: z
+        .int()
+        .min(1)
+        .max(65535)
+        .optional()
+        .describe("A port for the Temporal SDK's own Prometheus metrics."),
+    })
+    .prefault({}),
+});
+
+export type Settings = z.output<typeof configSchema>;
+
+/** Loaded settings. `repository.path` and `review.people` are absolute. */
+export interface Config extends Settings {
+  /** The absolute path of the settings file. */
+  file: string;
+}
+
+/** The settings that decide how files are read and edited. */
+export type Rules = Pick<Settings, 'register' | 'roster' | 'scopes'>;

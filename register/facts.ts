@@ -1,0 +1,49 @@
+/** What the rules say about a register, small enough to pass through Temporal's history. Never file contents. */
+
+export interface Person {
+  name?: string;
+  email?: string;
+  /** A GitHub login, without the `@`. */
+  github?: string;
+}
+
+export interface PrincipalScopes {
+  principal: string;
+  scopes: string[];
+}
+
+export type FlagReason =
+  'unclassified-scope' | 'shared-principal' | 'protected-principal' | 'not-in-roster' | 'emptied' | 'cannot-edit';
+
+export interface Flag {
+  reason: FlagReason;
+  principal: string;
+  scope?: string;
+  /** What the reviewer should know, as one plain sentence. */
+  detail: string;
+}
+
+/** What a freeze would do to a page's principals. */
+export interface Stakes {
+  removed: PrincipalScopes[];
+  kept: PrincipalScopes[];
+  /** Possible writes that outlive the freeze, which make it partial. No scopes means that they could not be read. */
+  surviving: PrincipalScopes[];
+  flags: Flag[];
+}
+
+export interface FileEdit {
+  path: string;
+  before: string;
+  content: string;
+}
+
+export interface Finding {
+  severity: 'error' | 'warning';
+  code: string;
+  page?: string;
+  file: string;
+  line: number;
+  message: string;
+  remedy: string;
+}
