@@ -1,0 +1,31 @@
+import type { Git } from './github-git.js';
+
+const BLOB_FIELD = /(\w+)\s*:\s*object\(\s*oid:\s*"(\w{40})"\s*\)\s*\{\s*\.\.\.\s*on Blob\s*\{([^}]*)\}/g;
+
+// GitHub cuts a large blob's text short, and only `isTruncated` says so.
+const TEXT_LIMIT = 512_000;
+
+/** Answers the one kind of query that is needed: a repository's blobs, by alias and object id. */
+export async function answerBlobQuery(git: Git, repo: string, { query = '', variables = { owner: '', repo: '' } }) {
+  const asked = [...query.matchAll(BLOB_FIELD)];
+  if (asked.length === 0) return { errors: [{ message: 'The stand-in answers only queries for blobs' }] };
+  if (`${variables.owner}/${variables.repo}` !== repo) {
+    return {
+      data: { repository: null },
+      errors: [{ type: 'NOT_FOUND', path: ['repository'], message: 'Could not resolve to a Repository.' }],
+    };
+  }
+  const repository: Record<string, object | null> = {};
+  for (const [, alias, oid, fields] of asked) {
+    const bytes = await git.blob(oid);
+    repository[alias] = bytes ? describe(oid, bytes, fields.split(/[\s,]+/)) : null;
+  }
+  return { data: { repository } };
+}
+
+function describe(oid: string, bytes: Buffer, fields: string[]) {
+  const isBinary = bytes.includes(0);
+  const text = isBinary ? null : bytes.toString('utf8', 0, TEXT_LIMIT);
+  const blob = { oid, text, isBinary, byteSize: bytes.length, isTruncated: bytes.length > TEXT_LIMIT };
+  return Object.fromEntries(Object.entries(blob).filter(([field]) => fields.includes(field)));
+}
