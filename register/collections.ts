@@ -1,0 +1,44 @@
+import type { PrincipalScopes } from './facts.js';
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+/** Files each item under every one of its keys. */
+export function indexBy<T, Key>(items: Iterable<T>, keysOf: (item: T) => Key[]): Map<Key, T[]> {
+  const index = new Map<Key, T[]>();
+  for (const item of items) {
+    for (const key of keysOf(item)) {
+      const filed = index.get(key);
+      if (filed) filed.push(item);
+      else index.set(key, [item]);
+    }
+  }
+  return index;
+}
+
+/** Computes once for each object, and forgets with it. A failure is remembered too. */
+export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const outcomes = new WeakMap<Key, { value: Value } | { error: unknown }>();
+  return (key) => {
+    let outcome = outcomes.get(key);
+    if (!outcome) {
+      try {
+        outcome = { value: compute(key) };
+      } catch (error) {
+        outcome = { error };
+      }
+      outcomes.set(key, outcome);
+    }
+    if ('error' in outcome) throw outcome.error;
+    return outcome.value;
+  };
+}
+
+/** One row for each principal, with each of its scopes once. */
+export function byPrincipal(rows: PrincipalScopes[]): PrincipalScopes[] {
+  return [...indexBy(rows, (row) => [row.principal])].map(([principal, own]) => ({
+    principal,
+    scopes: unique(own.flatMap((row) => row.scopes)),
+  }));
+}

@@ -1,0 +1,102 @@
+import { LapseError, UsageError } from '../config/errors.js';
+import type { Rules } from '../config/schema.js';
+import { indexBy, memoize, unique } from './collections.js';
+import type { Finding } from './facts.js';
+import type { Page } from './page.js';
+import { namesOf, type Roster, readRoster } from './roster.js';
+import { classifyScope } from './scopes.js';
+import type { SourceFile } from './source.js';
+
+export { findRename } from './rename.js';
+
+export interface RegisterFiles {
+  pages: Page[];
+  /** Those of `roster.files` that exist. */
+  rosters: SourceFile[];
+  openapi?: SourceFile;
+}
+
+export interface Register {
+  pages: Map<string, Page>;
+  files: RegisterFiles;
+  rules: Rules;
+}
+
+export function assembleRegister(files: RegisterFiles, rules: Rules): Register {
+  const pages = new Map<string, Page>();
+  for (const page of files.pages) {
+    const first = pages.get(page.slug);
+    pages.set(page.slug, first ? { ...first, problems: [...first.problems, duplicate(first, page)] } : page);
+  }
+  return { pages, files, rules };
+}
+
+function duplicate(first: Page, second: Page): Finding {
+  const message = `${second.path} has the same name, so the page is ambiguous.`;
+  const place = { page: first.slug, file: first.path, line: 1 };
+  return { severity: 'error', code: 'duplicate-page', ...place, message, remedy: 'Rename or delete one of the two.' };
+}
+
+/** Parsed when first needed, so that a broken roster leaves the pages readable. */
+export const rosterOf = memoize(({ files, rules }: Register): Roster => readRoster(files.rosters, rules.roster));
+
+const pagesByListedName = memoize(({ files }: Register) =>
+  indexBy(files.pages, (page) => unique(page.listed.map(({ name }) => name))),
+);
+
+/** The pages that list this principal, under any of its ids. */
+export function pagesListing(register: Register, principal: string): Page[] {
+  const index = pagesByListedName(register);
+  const found = namesOf(rosterOf(register), principal).filter((name) => index.has(name));
+  return found.length > 1 ? unique(found.flatMap((name) => index.get(name) ?? [])) : (index.get(found[0] ?? '') ?? []);
+}
+
+export function sharersOf(register: Register, page: Page, principal: string): Page[] {
+  return pagesListing(register, principal).filter((other) => other.path !== page.path);
+}
+
+export function findPage(register: Register, slug: string): Page {
+  const page = register.pages.get(slug);
+  if (page) return page;
+  const near = [...register.pages.keys()].filter((other) => isNear(slug.toLowerCase(), other.toLowerCase()));
+  const remedy = near.length
+    ? `Did you mean ${near.slice(0, 3).join(' or ')}?`
+    : 'Give its file name without .md or .mdx.';
+  throw new UsageError(`There is no page "${slug}" in ${register.rules.register.directory || '.'}. ${remedy}`);
+}
+
+/** One name holds the other, or they differ in at most two neighbouring letters. */
+function isNear(a: string, b: string): boolean {
+  if (a.includes(b) || b.includes(a)) return true;
+  const sameStart = [...a].findIndex((letter, index) => letter !== b[index]);
+  const sameEnd = [...a].findIndex((_, index) => a.at(-1 - index) !== b.at(-1 - index));
+  return Math.max(a.length, b.length) - sameStart - sameEnd <= 2;
+}
+
+/** A page that can be acted on. */
+export function requirePage(register: Register, slug: string): Page {
+  const page = findPage(register, slug);
+  const [problem] = page.problems;
+  if (problem) throw new LapseError(`${problem.file}:${problem.line}: ${problem.message} ${problem.remedy}`);
+  return page;
+}
+
+/** The roster's clients that the page lists. */
+export function principalsOf(register: Register, page: Page): string[] {
+  if (page.listed.length === 0) return [];
+  const { byId } = rosterOf(register);
+  return unique(page.listed.map(({ name }) => name)).filter((name) => byId.has(name));
+}
+
+/** Code spans in the Principal field that are neither clients, scopes nor paths. */
+export function strangersOf(register: Register, page: Page): string[] {
+  const { byId, scopeNames } = rosterOf(register);
+  const isScope = (name: string) =>
+    scopeNames.has(name) ||
+    name.includes(':') ||
+    (name.includes('.') && classifyScope(name, register.rules.scopes) !== 'unclassified');
+  const isPath = (name: string) =>
+    /\/|\.(?:ya?ml|json|mdx?|toml|tf|tpl)$/i.test(name) || name === register.rules.roster.clients;
+  const spans = unique(page.listed.flatMap(({ name, code }) => (code ? [name] : [])));
+  return spans.filter((name) => !byId.has(name) && !isScope(name) && !isPath(name));
+}
