@@ -1,0 +1,94 @@
+import type { PeopleOptions } from './types.js';
+
+/** The usual headings of each field, best first. Only whole headings count, so `Manager Email` is never `Email`. */
+const HEADINGS = {
+  email: [
+    'work email',
+    'email work',
+    'primary work email',
+    'email primary work',
+    'business email',
+    'company email',
+    'corporate email',
+    'primary email',
+    'email',
+    'mail',
+  ],
+  github: ['github', 'github username', 'github login', 'github handle', 'github user', 'github account'],
+  name: ['full name', 'name', 'display name', 'legal name', 'employee', 'worker', 'person'],
+  firstName: ['first name', 'given name', 'forename', 'legal first name', 'name first', 'name given name'],
+  lastName: ['last name', 'surname', 'family name', 'legal last name', 'name last', 'name family name'],
+  status: ['status', 'employment status', 'hr status', 'position status', 'active status', 'active', 'is active'],
+  lastDay: [
+    'last day',
+    'last working day',
+    'last day of work',
+    'last day worked',
+    'last day of employment',
+    'termination date',
+    'date of termination',
+    'term date',
+    'terminated on',
+    'terminated at',
+    'leaving date',
+    'date of leaving',
+    'date left',
+    'exit date',
+    'departure date',
+    'separation date',
+    'employment end date',
+    'end date',
+  ],
+  learned: ['learned', 'learned on', 'learned at', 'date learned', 'learnt'],
+  managerEmail: ['manager email', 'manager work email', 'line manager email', 'supervisor email', 'reports to email'],
+  manager: ['manager', 'manager name', 'line manager', 'supervisor', 'supervisor name', 'reports to'],
+};
+
+export type Field = keyof typeof HEADINGS;
+
+/** The file's headings for each field that it has, best first. */
+export type Columns = Partial<Record<Field, string[]>>;
+
+const SPELLINGS = new Map(
+  Object.entries(HEADINGS).flatMap(([field, headings]) =>
+    headings.map((heading, rank) => [lettersOf(heading), { field: field as Field, rank }] as const),
+  ),
+);
+
+export function lettersOf(heading: string): string {
+  return heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+function spellingOf(heading: string) {
+  const plain = heading.replace(/['’]s\b/gi, '');
+  const key = (text: string) =>
+    lettersOf(text)
+      .replace(/^(?:employee|worker|staff|user|person(?!al)|profile|leaver)(?=.)/, '')
+      .replace(/(?<=mail)address$/, '');
+  // Of the notes that people put in brackets, only a date's format is sure not to change whose column it is.
+  return SPELLINGS.get(key(plain)) ?? SPELLINGS.get(key(plain.replace(/\([dmy\s./-]+\)/i, '')));
+}
+
+/** A heading named in the settings replaces the usual ones. They still serve a file that lacks it. */
+export function findColumns(headings: string[], configured: PeopleOptions['columns']): Columns {
+  const chosen = new Map(Object.entries(configured).map(([field, heading]) => [lettersOf(heading), field as Field]));
+  const usual = headings
+    .filter((heading) => !chosen.has(lettersOf(heading)))
+    .flatMap((heading) => {
+      const spelling = spellingOf(heading);
+      return spelling ? [{ heading, ...spelling }] : [];
+    })
+    .sort((a, b) => a.rank - b.rank);
+
+  const columns: Columns = {};
+  for (const { field, heading } of usual) columns[field] = [...(columns[field] ?? []), heading];
+  for (const heading of headings) {
+    const field = chosen.get(lettersOf(heading));
+    if (field) columns[field] = [heading];
+  }
+  return columns;
+}
+
+export function namesPeople(columns: Columns): boolean {
+  return Boolean(columns.email ?? columns.github ?? columns.name ?? (columns.firstName && columns.lastName));
+}
