@@ -5,10 +5,9 @@ import type { z } from 'zod';
 import { messageOf, UsageError } from './errors.js';
 import { type Config, configSchema, type Settings } from './schema.js';
 
-export const DEFAULT_CONFIG_FILE = 'lapse.yaml';
 const SIZE_LIMIT = 5 * 1024 * 1024;
 
-export async function loadConfig(file = DEFAULT_CONFIG_FILE): Promise<Config> {
+export async function loadConfig(file = 'lapse.yaml'): Promise<Config> {
   const { repository, review, ...rest } = parseSettings(file, await readSettings(file));
   const beside = (path: string) => resolve(dirname(file), path.replaceAll('\\', '/'));
   return {
@@ -33,7 +32,7 @@ async function readSettings(file: string): Promise<string> {
   }
 }
 
-function parseSettings(file: string, text: string): Settings {
+export function parseSettings(file: string, text: string): Settings {
   const lines = new LineCounter();
   const document = parseDocument(text, { lineCounter: lines, merge: true, prettyErrors: false, logLevel: 'silent' });
   const at = (offset: number) => `${file}:${lines.linePos(offset).line || 1}`;

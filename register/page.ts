@@ -37,7 +37,7 @@ export interface Page {
 }
 
 const LAPSING_KINDS = ['Actuation', 'Projection'];
-export const EXEMPT_KINDS = ['Observation', 'Dependency', 'Custody'];
+const EXEMPT_KINDS = ['Observation', 'Dependency', 'Custody'];
 const KINDS = [...LAPSING_KINDS, ...EXEMPT_KINDS];
 const KIND_OUTSIDE_A_LIST = new RegExp(`^[ \\t|*_]*kind[*_ ]*[:|][*_| ]*(?:${KINDS.join('|')})\\b`, 'im');
 const LONGEST_OWNER = 2000;
@@ -48,6 +48,11 @@ function slugOf(path: string): string {
 
 export function isPageFile(path: string): boolean {
   return /\.mdx?$/i.test(path) && !/^_?(?:template|index)$/i.test(slugOf(path));
+}
+
+/** A page whose kind cannot be read for sure is not exempt: it is unreadable. */
+export function isExempt({ kind, problems }: Page): boolean {
+  return EXEMPT_KINDS.includes(kind) && problems.every(({ code }) => /-(?:owner|version)$/.test(code));
 }
 
 /** Undefined for a file without a Kind field. Never throws: what cannot be read is among the page's `problems`. */

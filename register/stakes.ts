@@ -1,15 +1,13 @@
 import { unique } from './collections.js';
 import type { Flag, Stakes } from './facts.js';
-import { EXEMPT_KINDS, type Page } from './page.js';
+import { isExempt, type Page } from './page.js';
 import { findPage, principalsOf, type Register, requirePage, rosterOf, sharersOf, strangersOf } from './register.js';
 import { listsOf, namesOf, scopesOf } from './roster.js';
 import { classifyScope } from './scopes.js';
 
 /** What a freeze of this page would do. An exempt page has nothing at stake. */
 export function stakesOf(register: Register, slug: string): Stakes {
-  const { kind, problems } = findPage(register, slug);
-  const surelyExempt = EXEMPT_KINDS.includes(kind) && problems.every(({ code }) => /-(?:owner|version)$/.test(code));
-  if (surelyExempt) return { removed: [], kept: [], surviving: [], flags: [] };
+  if (isExempt(findPage(register, slug))) return { removed: [], kept: [], surviving: [], flags: [] };
   return weigh(register, requirePage(register, slug));
 }
 

@@ -9,7 +9,11 @@ import { githubDirectory } from './github.js';
 import { hrDirectory } from './hr.js';
 import { slackDirectory } from './slack.js';
 
-export function configuredDirectories(config: Config, slack: WebClient | undefined, env: NodeJS.ProcessEnv): Directory[] {
+export function configuredDirectories(
+  config: Config,
+  slack: WebClient | undefined,
+  env: NodeJS.ProcessEnv,
+): Directory[] {
   const { people, githubOrg } = config.review;
   return [
     people && hrDirectory(people, config.peopleFiles, () => isoDay(Date.now())),

@@ -11,7 +11,7 @@ const NAME = 'Slack';
 const PAGE_SIZE = 500;
 const MAX_WAIT = 5 * MINUTE;
 
-const accountSchema = z.object({
+export const accountSchema = z.object({
   id: z.string(),
   team_id: z.string().nullish(),
   deleted: z.boolean().nullish(),
@@ -75,7 +75,7 @@ function waitingOutRateLimits() {
   };
 }
 
-function isColleague(account: Account, team: string): boolean {
+export function isColleague(account: Account, team: string): boolean {
   // On Enterprise Grid, a colleague's home may be another workspace of the same company.
   const isOurs = (account.team_id ?? team) === team || Boolean(account.enterprise_user);
   return isOurs && !account.is_stranger && !account.is_bot && account.id !== 'USLACKBOT';

@@ -1,0 +1,72 @@
+/**
+ * Text with a little structure. Whatever a span holds stays text: only the renderers here write markup, so nothing
+ * that a person typed can mention, link or format.
+ */
+export type Span = string | { code: string } | { strong: string } | { link: string; text: string };
+export type Line = Span[];
+
+const oneLine = (text: string) => text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ');
+
+interface Style {
+  text(text: string): string;
+  code(text: string): string;
+  strong(escaped: string): string;
+  link(url: string, escaped: string): string;
+}
+
+function renderer(style: Style): (line: Line) => string {
+  const render = (span: Span): string => {
+    if (typeof span === 'string') return style.text(oneLine(span));
+    if ('code' in span) return style.code(oneLine(span.code));
+    if ('strong' in span) return style.strong(style.text(oneLine(span.strong)));
+    return style.link(
+      span.link.replace(/[\s<>|()]/g, (it) => `%${it.charCodeAt(0).toString(16).padStart(2, '0')}`),
+      style.text(oneLine(span.text)),
+    );
+  };
+  return (line) => line.map(render).join('');
+}
+
+export const toPlain = renderer({
+  text: (text) => text,
+  code: (text) => text,
+  strong: (text) => text,
+  link: (url, text) => `${text} (${url})`,
+});
+
+export function escapeSlack(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+// Slack has no escape for its marks, so one that could open a span is swapped for its look-alike.
+const LOOK_ALIKES: Record<string, string> = { '`': 'ˋ', '*': '∗', _: '＿', '~': '∼' };
+
+export const toSlack = renderer({
+  text: (text) => escapeSlack(text).replace(/`|(?<![\p{L}\p{N}])[*_~](?=\S)/gu, (mark) => LOOK_ALIKES[mark] ?? mark),
+  code: (text) => `\`${escapeSlack(text).replaceAll('`', 'ˋ')}\``,
+  strong: (text) => `*${text.replaceAll('*', '∗')}*`,
+  link: (url, text) => `<${escapeSlack(url)}|${text}>`,
+});
+
+function codeSpan(text: string): string {
+  const fence = '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)));
+  return fence.length > 1 ? `${fence} ${text} ${fence}` : `\`${text}\``;
+}
+
+// GitHub acts on mentions and references even when they are escaped ("closes #1"), but never inside code.
+const ACTIVE_ON_GITHUB = /((?:(?<![a-z\d])@[\w-]+(?:\/[\w.-]+)?|#\d+|\bGH-\d+|https?:\/\/[^\s`]+)+)/i;
+
+export const toMarkdown = renderer({
+  text: (text) =>
+    text
+      .split(ACTIVE_ON_GITHUB)
+      .map((part, index) => (index % 2 === 1 ? codeSpan(part) : part.replace(/[\\`*_[\]<>&~|$]/g, '\\$&')))
+      .join(''),
+  code: codeSpan,
+  strong: (text) => `**${text}**`,
+  link: (url, text) => `[${text}](${url})`,
+});
+
+export function codes(names: string[]): Line {
+  return names.flatMap((code, index) => (index === 0 ? [{ code }] : [', ', { code }]));
+}

@@ -1,0 +1,59 @@
+import type { Lapses } from '../client/lapses.js';
+import { LapseError } from '../config/errors.js';
+import type { Settings } from '../config/schema.js';
+import type { Person } from '../register/facts.js';
+import type { Act } from '../workflows/messages.js';
+import type { Hit } from '../workflows/reports.js';
+import type { Chat } from './chat/chat.js';
+import { type Directory, type OpenDirectories, openDirectories } from './directories/directory.js';
+import { matchLeavers } from './match.js';
+import { Memo } from './memo.js';
+import { type BulletinInput, type DeliverInput, deliver, postBulletin } from './messaging.js';
+import { forecast, type NotifyInput, notify } from './notify.js';
+import { type ObserveInput, observe } from './observe.js';
+import { type ProposeInput, propose, withdraw } from './propose.js';
+import type { Repository } from './repository/repository.js';
+import type { Snapshots } from './snapshots.js';
+import { overview, type SurveyInput, survey } from './survey.js';
+import { vetClaim } from './vet-claim.js';
+
+export interface Dependencies extends Repository {
+  config: Settings;
+  snapshots: Snapshots;
+  chat: Chat;
+  directories: Directory[];
+  lapses: Lapses;
+  now(): number;
+}
+
+/** Running histories name these, so a name and the meaning of its input outlive any release. */
+export function createActivities(dependencies: Dependencies) {
+  const { snapshots, proposals, chat, directories, lapses, now } = dependencies;
+  const listings = new Memo<OpenDirectories>(2);
+  return {
+    observe: (input: ObserveInput) => observe(dependencies, input),
+    vetClaim: (owner: string) => vetClaim(directories, owner),
+    propose: (input: ProposeInput) => propose(dependencies, input),
+    withdraw: (input: { branch: string; why: string }) => withdraw(proposals, input),
+    forward: ({ page, acts }: { page: string; acts: Act[] }) => lapses.send(page, acts),
+    deliver: (input: DeliverInput) => deliver(chat, input, now()),
+    postBulletin: (input: BulletinInput) => postBulletin(chat, input),
+
+    async matchNotices(leavers: Person[]) {
+      const { register } = await snapshots.latest();
+      if (register.pages.size === 0)
+        throw new LapseError('The base branch holds no pages. Check register.directory and repository.branch.');
+      const { matches, asides, eligible } = matchLeavers(register, await lapses.claimants(), leavers);
+      return { matches, asides, eligible };
+    },
+    forecast: (hits: Hit[]) => forecast(dependencies, lapses, hits),
+    notify: (input: NotifyInput) => notify(lapses, input),
+    overview: () => overview(dependencies, lapses, directories),
+    async survey(input: SurveyInput) {
+      const { register } = await snapshots.at(input.commit);
+      return survey(register, await listings.get(input.runId, () => openDirectories(directories)), input);
+    },
+  };
+}
+
+export type Activities = ReturnType<typeof createActivities>;

@@ -1,0 +1,47 @@
+import { LapseError } from '../config/errors.js';
+import type { Audience, Thread, TimelineEvent } from '../workflows/lapse/docket.js';
+import type { Bulletin } from '../workflows/reports.js';
+import { isRetry } from './attempt.js';
+import type { Chat } from './chat/chat.js';
+import { bulletinMessage, type Card, news, opening, reminder } from './chat/wording.js';
+
+interface Posting {
+  key: string;
+  to: Audience;
+  /** The workflow has tried before. */
+  isRepeat: boolean;
+}
+
+export interface DeliverInput extends Posting {
+  page: string;
+  event: TimelineEvent;
+  card?: Card;
+}
+
+export interface BulletinInput extends Posting {
+  since: number;
+  message: Bulletin;
+}
+
+/** These leave the opening message as true as it was. */
+const NO_CHANGE = ['opening', 'reminder', 'nudge', 'warning', 'refreshed', 'blocked', 'unblocked', 'undeliverable'];
+
+export async function deliver(chat: Chat, input: DeliverInput, now: number): Promise<Thread | undefined> {
+  const { key, to, page, event, card } = input;
+  const thread = (event.type !== 'opening' && card?.lapse.threads[to]) || undefined;
+  const compose = event.type === 'opening' ? opening : event.type === 'reminder' ? reminder : undefined;
+  const message = card && compose ? compose(page, card, now) : news(page, event, card);
+  const posted = await chat.ensurePosted({ key, to, thread, maybeSentSince: doubt(input, event.at) }, message);
+  if (card && thread && !NO_CHANGE.includes(event.type)) await chat.replace(thread, opening(page, card, now));
+  return posted;
+}
+
+export async function postBulletin(chat: Chat, input: BulletinInput): Promise<void> {
+  const { key, to, since, message } = input;
+  const posted = await chat.ensurePosted({ key, to, maybeSentSince: doubt(input, since) }, bulletinMessage(message));
+  if (!posted) throw new LapseError('No work-request channel is set up.');
+}
+
+function doubt({ isRepeat }: Posting, since: number): number | undefined {
+  return isRepeat || isRetry() ? since : undefined;
+}

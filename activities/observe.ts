@@ -1,0 +1,106 @@
+import { posix } from 'node:path';
+import { LapseError } from '../config/errors.js';
+import type { Settings } from '../config/schema.js';
+import { isExempt, type LogEntry, type Page } from '../register/page.js';
+import { findRename, requirePage } from '../register/register.js';
+import { stakesOf } from '../register/stakes.js';
+import type { PageFacts, Seen } from '../workflows/lapse/docket.js';
+import type { Files, Proposals, Review } from './repository/repository.js';
+import type { Snapshot, Snapshots } from './snapshots.js';
+
+export interface Reading {
+  config: Settings;
+  files: Files;
+  snapshots: Snapshots;
+}
+
+export interface ObserveInput {
+  page: string;
+  lastPresentAt?: string;
+  proposal?: { branch: string; number?: number };
+}
+
+/** The proposal is read before the base branch, so a merge is never seen without its result. */
+export async function observe(
+  reading: Reading & { proposals: Pick<Proposals, 'find'> },
+  { page, lastPresentAt, proposal }: ObserveInput,
+): Promise<{ seen: Seen; review?: Review }> {
+  const review = proposal && (await reading.proposals.find(proposal.branch, proposal.number));
+  return { review, seen: await see(reading, await reading.snapshots.latest(), page, lastPresentAt) };
+}
+
+export async function see(reading: Reading, snapshot: Snapshot, slug: string, lastPresentAt?: string): Promise<Seen> {
+  const { commit, digest, register } = snapshot;
+  const seen = { commit, digest, terms: reading.config.clock };
+  const page = register.pages.get(slug);
+  if (!page)
+    return { ...seen, presentAt: lastPresentAt, page: await explainAbsence(reading, snapshot, slug, lastPresentAt) };
+  return {
+    ...seen,
+    presentAt: commit,
+    page: isExempt(page) ? { eligible: false, why: whyExempt(page) } : factsOf(reading, snapshot, slug),
+  };
+}
+
+export function whyExempt({ kind }: Page): string {
+  return `Its kind is ${kind}, and only Actuation and Projection pages lapse.`;
+}
+
+function factsOf({ config, files }: Reading, { register }: Snapshot, slug: string): PageFacts {
+  const { path, owner, standingFreeze, lastClaim } = requirePage(register, slug);
+  const stamp = ({ date, version }: LogEntry) => `${date} v${version}`;
+  const facts: PageFacts = {
+    eligible: true,
+    path,
+    url: files.urlOf(path),
+    owner,
+    channel: config.pages[slug]?.channel ?? owner.channel,
+    freeze: standingFreeze && { stamp: stamp(standingFreeze), scopes: standingFreeze.scopes },
+    claimStamp: lastClaim && stamp(lastClaim),
+  };
+  try {
+    return { ...facts, stakes: stakesOf(register, slug) };
+  } catch (error) {
+    if (!(error instanceof LapseError)) throw error;
+    return { ...facts, rosterTrouble: error.message.replace(/[^.!?]$/, '$&.') };
+  }
+}
+
+/** Rule R10: a page counts as deleted only once it is clear that it was not renamed, damaged or moved with its folder. */
+async function explainAbsence(
+  reading: Reading,
+  now: Snapshot,
+  slug: string,
+  lastPresentAt?: string,
+): Promise<Seen['page']> {
+  const { config, files, snapshots } = reading;
+  if (!lastPresentAt)
+    return { eligible: false, why: `The base branch has no page ${slug} in ${config.register.directory || '.'}.` };
+  const before = (await snapshots.at(lastPresentAt)).register.pages;
+  const gone = before.get(slug);
+  const pages = [...now.register.pages.values()];
+
+  const damaged = [...now.entries.keys()].find((path) => posix.parse(path).name === slug && /\.mdx?$/i.test(path));
+  if (damaged) throw new LapseError(`${damaged} has no Kind field any more. Put it back, or delete the page.`);
+  if (pages.length === 0) {
+    const fileName = posix.basename(gone?.path ?? slug);
+    const elsewhere = async () =>
+      (await files.paths(now.commit))?.some((path) => posix.basename(path) === fileName) ?? true;
+    if (before.size > 1 || (await elsewhere())) {
+      throw new LapseError(
+        `${config.register.directory} holds no pages any more. If it has moved, first set name to the one that lapse doctor shows, which keeps the clocks, and then register.directory.`,
+      );
+    }
+  }
+  const renamedTo =
+    gone &&
+    findRename(
+      gone,
+      pages.filter((page) => !before.has(page.slug)),
+    )?.slug;
+  return {
+    eligible: false,
+    why: renamedTo ? `The page is now called ${renamedTo}.` : 'The page was deleted.',
+    renamedTo,
+  };
+}

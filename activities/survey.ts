@@ -1,0 +1,100 @@
+import type { Lapses } from '../client/lapses.js';
+import { checkRegister } from '../register/check.js';
+import type { Person } from '../register/facts.js';
+import type { Page } from '../register/page.js';
+import { describePerson } from '../register/people.js';
+import type { Register } from '../register/register.js';
+import { isResting } from '../workflows/lapse/state.js';
+import type { Notice } from '../workflows/messages.js';
+import { capped, type Hit, type PageNote, type ReviewReport } from '../workflows/reports.js';
+import type { Directory, OpenDirectories, Verdict } from './directories/directory.js';
+import type { Reading } from './observe.js';
+
+export type Overview = { commit: string } & Pick<
+  ReviewReport,
+  'eligible' | 'directories' | 'unowned' | 'resting' | 'findings'
+>;
+
+export interface SurveyInput {
+  /** One review lists each directory once. */
+  runId: string;
+  commit: string;
+  from: number;
+  size: number;
+  receivedAt: number;
+}
+
+export interface Survey extends Pick<ReviewReport, 'failures'> {
+  hits: Hit[];
+  confirmed: PageNote[];
+  unverified: PageNote[];
+}
+
+/** A page with a problem is left to `check`'s findings. */
+export function eligiblePages(register: Register): Page[] {
+  return [...register.pages.values()].filter(({ eligible, problems }) => eligible && problems.length === 0);
+}
+
+/** What the review reports without asking a directory. */
+export async function overview(
+  { snapshots, config }: Reading,
+  lapses: Lapses,
+  directories: Directory[],
+): Promise<Overview> {
+  const { commit, register } = await snapshots.latest();
+  const pages = eligiblePages(register);
+  const findings = checkRegister(register, config).sort((a, b) => a.severity.localeCompare(b.severity));
+  const resting = (await lapses.list()).filter(({ state }) => isResting(state));
+  return {
+    commit,
+    eligible: pages.length,
+    directories: directories.map(({ name }) => name),
+    unowned: capped(
+      pages.filter(({ owner }) => owner.who !== 'people').map(({ slug, owner }) => note(slug, owner.text)),
+    ),
+    resting: capped(resting.map(({ page, state }) => note(page, `${state}`))),
+    findings: capped(
+      findings.map(({ file, line, severity, message }) => note(`${file}:${line}`, `${severity}: ${message}`)),
+    ),
+  };
+}
+
+export async function survey(
+  register: Register,
+  directories: OpenDirectories,
+  { from, size, receivedAt }: SurveyInput,
+): Promise<Survey> {
+  const found: Survey = { hits: [], confirmed: [], unverified: [], failures: directories.failures };
+  for (const { slug, owner } of eligiblePages(register).slice(from, from + size)) {
+    const verdicts: (Verdict & { person: Person })[] = [];
+    for (const person of owner.people) verdicts.push({ person, ...(await directories.ask(person)) });
+    const those = (standing: Verdict['standing']) => verdicts.filter((verdict) => verdict.standing === standing);
+
+    const notices = those('departed').map((verdict) => noticeFrom(verdict, receivedAt));
+    if (notices.length > 0) found.hits.push({ page: slug, notices });
+    const unknown = those('unknown').map(({ person, answers }) => `${describePerson(person)}. ${evidenceOf(answers)}`);
+    if (unknown.length > 0) found.unverified.push(note(slug, unknown.join(' ')));
+    const present = those('present').map(({ person }) => describePerson(person));
+    if (present.length > 0) found.confirmed.push(note(slug, present.join(' and ')));
+  }
+  return found;
+}
+
+function noticeFrom({ person, answers }: Verdict & { person: Person }, receivedAt: number): Notice {
+  const departed = answers.filter(({ standing }) => standing === 'departed');
+  return {
+    person,
+    source: `the register review (${evidenceOf(departed).replace(/\.$/, '')})`,
+    receivedAt,
+    lastDay: departed.find(({ lastDay }) => lastDay)?.lastDay,
+    manager: departed.find(({ manager }) => manager)?.manager,
+  };
+}
+
+function evidenceOf(answers: Verdict['answers']): string {
+  return answers.map(({ directory, evidence }) => `${directory}: ${evidence}`).join(' ');
+}
+
+function note(page: string, message: string): PageNote {
+  return { page, message: message.trim().slice(0, 400) };
+}

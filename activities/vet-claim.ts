@@ -1,0 +1,47 @@
+import { setTimeout } from 'node:timers/promises';
+import { SECOND } from '../config/duration.js';
+import { type Owner, parseOwner } from '../register/owner.js';
+import { describePerson } from '../register/people.js';
+import { type Directory, openDirectories } from './directories/directory.js';
+
+/** A slow directory must not delay a claim. Silence is "unknown", which refuses nobody. */
+const PATIENCE = 2 * SECOND;
+
+export async function vetClaim(
+  directories: Directory[],
+  text: string,
+): Promise<{ claimant: Owner } | { refusal: string }> {
+  const claimant = parseOwner(text);
+  if (claimant.who !== 'people') {
+    return {
+      refusal:
+        'A claim names a person, as in "Sam Okafor (@sokafor, sam@example.com)". A team or "unassigned" is no claim.',
+    };
+  }
+  const { ask } = await openDirectories(directories.map(impatient));
+  for (const person of claimant.people) {
+    const { standing, answers } = await ask(person);
+    const evidence = answers.find((answer) => answer.standing === 'departed');
+    if (standing === 'departed' && evidence) {
+      return {
+        refusal: `${describePerson(person)} has left, and cannot claim. ${evidence.directory}: ${evidence.evidence}`,
+      };
+    }
+  }
+  return { claimant };
+}
+
+function impatient({ name, open }: Directory): Directory {
+  const inTime = <Result>(work: Promise<Result>) =>
+    Promise.race([
+      work,
+      setTimeout(PATIENCE, undefined, { ref: false }).then(() => Promise.reject(new Error('Too slow'))),
+    ]);
+  return {
+    name,
+    async open() {
+      const ask = await inTime(open());
+      return (person) => inTime(ask(person));
+    },
+  };
+}

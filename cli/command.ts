@@ -1,0 +1,38 @@
+import { Command } from 'commander';
+import { loadConfig } from '../config/load.js';
+import type { Config } from '../config/schema.js';
+
+/** A command with its help text. Its action imports what it needs, so that quick commands stay quick. */
+export function command(usage: string, description: string, example: string): Command {
+  const [name, ...operands] = usage.split(' ');
+  const made = new Command(name).description(description).addHelpText('after', `\nExample:\n  ${example}`);
+  for (const operand of operands) made.argument(operand);
+  return made;
+}
+
+/** The settings that the global `--config` flag names. */
+export function configOf(running: Command): Promise<Config> {
+  return loadConfig(running.optsWithGlobals<{ config?: string }>().config);
+}
+
+export function printJson(data: unknown): void {
+  console.log(JSON.stringify(data, null, 2));
+}
+
+export function signed(made: Command): Command {
+  return made.option('--as <name>', 'who acts, for the record (default: your user name)');
+}
+
+export interface JobFlags {
+  as?: string;
+  dryRun?: boolean;
+  confirm?: boolean;
+  json?: boolean;
+}
+
+export function withJobFlags(made: Command): Command {
+  return signed(made)
+    .option('--dry-run', 'say what would happen, and start nothing')
+    .option('--confirm', 'go ahead even if many pages would lapse at once')
+    .option('--json', 'print the report as JSON');
+}

@@ -1,0 +1,26 @@
+import { command, configOf, printJson } from '../command.js';
+
+export const planCommand = command(
+  'plan <page>',
+  'Show what a freeze of this page would propose. Writes nothing.',
+  'lapse plan dispatch',
+)
+  .option('--json', 'print the plan, with the whole new files, as JSON')
+  .action(async (slug: string, options: { json?: boolean }, running) => {
+    const [config, { openRegister }, { planFreeze }] = await Promise.all([
+      configOf(running),
+      import('../working-files.js'),
+      import('../../register/freeze.js'),
+    ]);
+    const register = await openRegister(config);
+    // As if the clock ran out just now.
+    const dayBefore = (ms: number) => new Date(Date.now() - ms).toISOString().slice(0, 10);
+    const plan = planFreeze(register, slug, { date: dayBefore(0), since: dayBefore(config.clock.grace) });
+
+    if (options.json) {
+      const files = plan.files.map(({ path, content }) => ({ path, content }));
+      return printJson({ ...plan, partial: plan.surviving.length > 0, files });
+    }
+    const { formatPlan } = await import('../plan-text.js');
+    console.log(formatPlan(plan, register.pages.get(slug)?.kind ?? ''));
+  });

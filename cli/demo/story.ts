@@ -1,0 +1,90 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Chat } from '../../activities/chat/chat.js';
+import { toPlain } from '../../activities/chat/prose.js';
+import type { LapseClient } from '../../client/lapse-client.js';
+import { LapseError } from '../../config/errors.js';
+import type { State } from '../../workflows/lapse/docket.js';
+import { SQUAD } from '../../workflows/lapse/journal.js';
+import { colorDiffLine } from '../plan-text.js';
+import { colors } from '../terminal.js';
+import type { TimeLapse } from './time-lapse.js';
+
+const LEAVER = 'mara@example.com';
+const CLAIMANT = 'Tomas Brandt (@tbrandt, tomas@example.com)';
+const CLAIMED = 'billing-export';
+const LAPSING = 'dispatch';
+const LAST_DAY = 90;
+
+interface Cast {
+  client: LapseClient;
+  git(...args: string[]): Promise<string>;
+  time: TimeLapse;
+}
+
+function narrate(time: TimeLapse, text: string): void {
+  console.log(`${colors.dim(`day ${String(time.day()).padStart(2)}`)}  ${text}`);
+}
+
+/** The squad's channel, with one message in full and the rest by their headlines. */
+export function narratedChat(time: TimeLapse): Chat {
+  return {
+    async ensurePosted({ to, key, thread }, { headline, paragraphs, claims }) {
+      if (to === SQUAD) narrate(time, `${colors.cyan('Slack:')} ${headline}`);
+      if (to === SQUAD && !thread && claims === LAPSING) {
+        console.log(
+          paragraphs
+            .slice(1)
+            .flat()
+            .map((line) => `          ${toPlain(line)}`)
+            .join('\n'),
+        );
+      }
+      return { channel: to, ts: key };
+    },
+    replace: async () => {},
+  };
+}
+
+export async function tellStory({ client, git, time }: Cast): Promise<void> {
+  async function branchOnce(page: string, state: State): Promise<string> {
+    while (time.day() < LAST_DAY) {
+      const [status] = await client.status(page);
+      if (status?.state === state && status.proposal && status.timeline.some(({ type }) => type === 'proposed'))
+        return status.proposal.branch;
+      await setTimeout(200);
+    }
+    throw new LapseError(`The demo gave up waiting for ${page} to be ${state}.`);
+  }
+
+  // The first workflow is the slowest, and would cost the story its first days.
+  await client.offboard({ email: LEAVER }, { dryRun: true });
+  console.log('\nThe real workflows, on a made-up register. Each second stands for a day.\n');
+  time.begin();
+  narrate(time, colors.bold(`$ lapse offboard --email ${LEAVER}`));
+  const { pages } = await client.offboard({ email: LEAVER }, { by: 'the squad' });
+  for (const { page, result, message } of pages.items)
+    narrate(time, `${page}: ${result === 'started' ? 'clock started' : `${result}. ${message}`}`);
+
+  await time.until(9);
+  narrate(time, colors.bold(`$ lapse claim ${CLAIMED} --owner "${CLAIMANT}"`));
+  await client.claim(CLAIMED, { owner: CLAIMANT, by: 'the Billing team' });
+  const claim = await branchOnce(CLAIMED, 'claiming');
+  await time.until(11);
+  narrate(time, colors.bold('A person merges the claim.'));
+  await git('merge', '--ff-only', claim);
+
+  const freeze = await branchOnce(LAPSING, 'proposed');
+  await time.until(time.day() + 1.5);
+  const text = await git('log', '-1', '--format=%B', freeze);
+  console.log(`\n${colors.bold('The pull request')}\n\n${text.replace(/\s*Lapse-Plan:.*/s, '')}`);
+  const diff = (await git('diff', '--no-color', '--no-ext-diff', '--unified=2', 'main', freeze)).split('\n');
+  console.log(
+    `\n${colors.bold('Its diff')}\n\n${diff
+      .filter((line) => !/^(?:diff|index) /.test(line))
+      .map(colorDiffLine)
+      .join('\n')}`,
+  );
+  console.log(
+    'lapse stops here: only a person merges. To try it on your own register, run `lapse init` in its checkout.',
+  );
+}

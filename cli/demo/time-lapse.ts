@@ -1,0 +1,33 @@
+import { setTimeout } from 'node:timers/promises';
+import { DAY, SECOND } from '../../config/duration.js';
+import type { Terms } from '../../workflows/lapse/docket.js';
+
+const SPEED = DAY / SECOND;
+
+/** The workflows run on a clock of seconds. What they write is dated as if each second were a day. */
+export function timeLapse() {
+  let origin = Date.now();
+  const stretched = (instant: number) => origin + (instant - origin) * SPEED;
+  return {
+    /** Day 0. */
+    begin(): void {
+      origin = Date.now();
+    },
+    day: () => Math.floor((Date.now() - origin) / SECOND),
+    until: (day: number) => setTimeout(origin + day * SECOND - Date.now(), undefined, { ref: false }),
+    now: () => stretched(Date.now()),
+    shorten: (terms: Terms): Terms => ({
+      ...terms,
+      grace: terms.grace / SPEED,
+      reminders: terms.reminders.map((offset) => offset / SPEED),
+      poll: SECOND,
+    }),
+    /** Any number past the origin is an instant. */
+    stretch: <Data>(data: Data): Data =>
+      JSON.parse(JSON.stringify(data), (_, value) =>
+        typeof value === 'number' && value >= origin ? stretched(value) : value,
+      ),
+  };
+}
+
+export type TimeLapse = ReturnType<typeof timeLapse>;

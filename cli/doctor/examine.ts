@@ -1,0 +1,71 @@
+import { createSlackClient } from '../../activities/chat/slack-client.js';
+import { configuredDirectories } from '../../activities/directories/configured.js';
+import { openDirectories } from '../../activities/directories/directory.js';
+import { readBaseRegister } from '../../activities/read-base.js';
+import { createOctokit } from '../../activities/repository/octokit.js';
+import { LapseError } from '../../config/errors.js';
+import type { Config } from '../../config/schema.js';
+import { checkRegister } from '../../register/check.js';
+import { count } from '../terminal.js';
+import { after, checking, type Result } from './result.js';
+import { examineSlack } from './slack.js';
+import { examineTemporal } from './temporal.js';
+
+/** Only reads. */
+export async function examine(config: Config, env: NodeJS.ProcessEnv): Promise<Result[]> {
+  const reading = readBaseRegister(config, env);
+  const repository = after(
+    'Repository',
+    () => reading,
+    (register) =>
+      Promise.all([
+        checking('Repository', () => writeAccess(config, env)),
+        checking('Register', async () => {
+          const errors = checkRegister(register, config).filter(({ severity }) => severity === 'error');
+          if (errors[0])
+            throw new LapseError(
+              `${count(errors.length, 'error')}. ${errors[0].file}:${errors[0].line}: ${errors[0].message} See \`lapse check\`.`,
+            );
+          return `${count(register.pages.size, 'page')} on ${config.repository.branch}`;
+        }),
+      ]),
+  );
+  const slack = examineSlack(
+    config,
+    env,
+    reading.catch(() => undefined),
+  );
+  const directories = checking('Directories', () => openEach(config, env));
+  return (await Promise.all([examineTemporal(config), repository, slack, directories])).flat();
+}
+
+async function writeAccess(
+  { repository: { github, apiUrl, path } }: Config,
+  env: NodeJS.ProcessEnv,
+): Promise<string | { warn: string }> {
+  if (!github) return `Proposals are branches of ${path}`;
+  const [owner = '', repo = ''] = github.split('/');
+  const octokit = createOctokit(apiUrl, env);
+  const { data } = await octokit.repos.get({ owner, repo });
+  if (data.archived) throw new LapseError(`${github} is archived.`);
+  if (env.GITHUB_APP_ID) {
+    const { permissions } = (await octokit.auth({ type: 'installation' })) as { permissions: Record<string, string> };
+    const lacking = ['contents', 'pull_requests'].filter((name) => permissions[name] !== 'write');
+    if (lacking.length > 0) throw new LapseError(`The App needs write access to ${lacking.join(' and ')}.`);
+    return `The App can open pull requests in ${github}`;
+  }
+  if (!data.permissions?.push)
+    throw new LapseError(`The token's account cannot push to ${github}. Give it the Write role.`);
+  // GitHub does not disclose what a fine-grained token may do.
+  return `The account can push to ${github}. Its token needs write access to contents and pull requests`;
+}
+
+async function openEach(config: Config, env: NodeJS.ProcessEnv): Promise<string | { warn: string }> {
+  const directories = configuredDirectories(config, config.slack && createSlackClient(config.slack.apiUrl, env), env);
+  if (directories.length === 0)
+    return { warn: 'None, so the review can verify nobody. Set review.people, review.githubOrg or slack.' };
+  const { failures } = await openDirectories(directories);
+  if (failures.length > 0)
+    throw new LapseError(failures.map(({ directory, reason }) => `${directory}: ${reason}`).join(' '));
+  return directories.map(({ name }) => name).join(', ');
+}

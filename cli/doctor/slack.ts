@@ -1,0 +1,74 @@
+import { readFileSync } from 'node:fs';
+import type { WebClient } from '@slack/web-api';
+import { parse } from 'yaml';
+import { channelId } from '../../activities/chat/slack.js';
+import { createSlackClient, explainSlackError } from '../../activities/chat/slack-client.js';
+import { LapseError } from '../../config/errors.js';
+import { packageFile } from '../../config/package.js';
+import type { Config } from '../../config/schema.js';
+import type { Register } from '../../register/register.js';
+import { after, checking, type Result } from './result.js';
+
+const MOST_CHANNELS = 50;
+
+export async function examineSlack(
+  { slack, pages }: Config,
+  env: NodeJS.ProcessEnv,
+  register: Promise<Register | undefined>,
+): Promise<Result[]> {
+  if (!slack) return [{ check: 'Slack', result: 'warn', detail: "Not set up, so messages go to the worker's output." }];
+  const signIn = async () => {
+    const web = createSlackClient(slack.apiUrl, env);
+    return { web, caller: await web.auth.test().catch(explainSlackError) };
+  };
+  return after('Slack', signIn, async ({ web, caller }) => {
+    const eligible = [...((await register)?.pages.values() ?? [])].filter((page) => page.eligible);
+    const counterparts = [
+      ...new Set(eligible.flatMap(({ slug, owner }) => pages[slug]?.channel ?? owner.channel ?? [])),
+    ];
+    return Promise.all([
+      checking('Slack', async () => {
+        const granted = caller.response_metadata?.scopes;
+        const lacking = granted ? neededScopes().filter((scope) => !granted.includes(scope)) : [];
+        if (lacking.length > 0)
+          throw new LapseError(`The app lacks ${lacking.join(', ')}. Install it again from its manifest.`);
+        return `Signed in to ${caller.team}`;
+      }),
+      checking('Squad channel', () => membership(web, slack.channel)),
+      checking('Work requests', async () =>
+        slack.workRequests
+          ? membership(web, slack.workRequests)
+          : { warn: 'Set slack.workRequests, or pull requests are raised in their threads alone.' },
+      ),
+      checking('Counterparts', async () => {
+        const checked = counterparts.slice(0, MOST_CHANNELS);
+        const faults: string[] = [];
+        for (const channel of checked)
+          await membership(web, channel).catch((error: Error) => faults.push(error.message));
+        return faults.length > 0
+          ? { warn: faults.join(' ') }
+          : `Can post in ${checked.length} of ${counterparts.length} channels`;
+      }),
+      checking('Claim button', async () => {
+        if (env.SLACK_APP_TOKEN) return 'By Socket Mode';
+        return env.SLACK_SIGNING_SECRET
+          ? 'By signed requests to /v1/slack'
+          : { warn: 'It needs SLACK_APP_TOKEN or SLACK_SIGNING_SECRET on the worker.' };
+      }),
+    ]);
+  });
+}
+
+function neededScopes(): string[] {
+  return parse(readFileSync(packageFile('deploy/slack-manifest.yaml'), 'utf8')).oauth_config.scopes.bot;
+}
+
+async function membership(web: WebClient, address: string): Promise<string> {
+  const look = async () => web.conversations.info({ channel: await channelId(web, address) });
+  const { channel } = await look()
+    .catch(explainSlackError)
+    .catch((error: Error) => Promise.reject(new LapseError(`${address}: ${error.message}`)));
+  if (channel?.is_archived) throw new LapseError(`#${channel.name} is archived.`);
+  if (!channel?.is_member) throw new LapseError(`Invite the app to #${channel?.name}.`);
+  return `#${channel.name}`;
+}

@@ -1,0 +1,98 @@
+import { unique } from '../../register/collections.js';
+import { quoteIfNeeded } from '../../register/list-edit.js';
+import { principalsOf, type Register, rosterOf } from '../../register/register.js';
+import { scopesOf } from '../../register/roster.js';
+import { classifyScope, type ScopeClass } from '../../register/scopes.js';
+import { colors, count, printable } from '../terminal.js';
+import type { Found } from './search.js';
+
+const list = (items: string[]) => `[${items.map(quoteIfNeeded).join(', ')}]`;
+
+/** `paths` lead from the settings file to the checkout and to the JSON Schema. */
+export function settingsText(
+  { branch, directory, roster, openapi }: Found,
+  paths: { checkout: string; schema: string },
+): string {
+  const optional = (key: string, value: string | undefined, example: string) =>
+    value === undefined ? `# ${key}: ${example}` : `${key}: ${value}`;
+  const onlyApi = openapi.length === 1 ? openapi.map(quoteIfNeeded)[0] : undefined;
+  return `# yaml-language-server: $schema=${paths.schema}
+
+# Safe to try: proposals are local branches, and messages go to the worker's output.
+repository:
+  path: ${paths.checkout === '.' ? '.' : quoteIfNeeded(paths.checkout)}  # for pull requests, put \`github: OWNER/NAME\` in its place and set GITHUB_TOKEN
+  branch: ${quoteIfNeeded(branch)}
+
+register:
+  directory: ${quoteIfNeeded(directory)}
+
+roster:
+  files: ${list(roster.files)}  # list overlays too: each is edited
+  clients: ${quoteIfNeeded(roster.clients)}
+  ${optional('id', roster.id && quoteIfNeeded(roster.id), 'clientId')}
+  ${optional('scopes', roster.scopes && list(roster.scopes), '[scopes]')}
+  protected: []  # principals that never lose a scope
+
+# Patterns for scopes whose names do not tell. * matches anything, and read wins.
+scopes:
+  read: []
+  write: []
+  ${optional('openapi', onlyApi, 'docs/openapi.yaml')}
+
+# clock:
+#   grace: 30d
+#   reminders: [7d, 14d, 21d, 27d, 29d]
+
+# Needs SLACK_BOT_TOKEN.
+# slack:
+#   channel: C0123456789
+#   workRequests: C0987654321
+`;
+}
+
+/** What the new settings make of the checkout. The scopes are those of principals that can lapse. */
+export function summarize(found: Found, register: Register) {
+  const eligible = [...register.pages.values()].filter((page) => page.eligible);
+  const principals = unique(eligible.flatMap((page) => principalsOf(register, page)));
+  const scopes = unique(principals.flatMap((principal) => scopesOf(rosterOf(register), principal))).sort();
+  const ofClass = (wanted: ScopeClass) => scopes.filter((it) => classifyScope(it, register.rules.scopes) === wanted);
+  return {
+    register: { directory: found.directory, pages: register.pages.size, eligible: eligible.map((page) => page.slug) },
+    roster: { files: found.roster.files, clients: found.roster.clients, principals },
+    openapi: found.openapi,
+    scopes: { write: ofClass('write'), read: ofClass('read'), unclassified: ofClass('unclassified') },
+  };
+}
+
+export function formatSummary(
+  file: string,
+  { register, roster, openapi, scopes }: ReturnType<typeof summarize>,
+): string {
+  const row = (label: string, text: string, advice = '') =>
+    `${colors.bold(label.padEnd(14))}${printable(text) || 'none'}${advice && `\n${' '.repeat(14)}${advice}`}`;
+  const [example = 'PAGE'] = register.eligible;
+  return [
+    row(
+      'Register',
+      `${register.directory}: ${count(register.pages, 'page')}, of which ${register.eligible.length} can lapse`,
+    ),
+    row(
+      'Roster',
+      `${roster.files.join(', ')} at ${roster.clients}: ${count(roster.principals.length, 'principal')} of those pages`,
+    ),
+    row(
+      'OpenAPI',
+      openapi.join(', '),
+      openapi.length > 1 ? 'Set scopes.openapi to one of these, or use --openapi.' : '',
+    ),
+    row('Writes', scopes.write.join(', ')),
+    row('Reads', scopes.read.join(', ')),
+    row(
+      'Unclassified',
+      scopes.unclassified.join(', '),
+      scopes.unclassified.length > 0 ? 'A freeze leaves these. Sort them into scopes.read and scopes.write.' : '',
+    ),
+    '',
+    `Wrote ${file}. Next: \`lapse check\`, then \`lapse plan ${printable(example)}\`.`,
+  ].join('\n');
+}

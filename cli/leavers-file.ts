@@ -1,0 +1,51 @@
+import { matchLeavers } from '../activities/match.js';
+import { lapsesOf } from '../client/lapses.js';
+import { type Leaver, toNotice } from '../client/notice.js';
+import { messageOf } from '../config/errors.js';
+import { readPeopleFile } from '../people/file.js';
+import { leaversIn } from '../people/leavers.js';
+import type { Problem } from '../people/types.js';
+import { baseRegister, type Session } from './session.js';
+
+export interface FileReading {
+  path: string;
+  leavers: number;
+  /** Rows of people who have not left. */
+  skipped: number;
+  problems: Problem[];
+}
+
+/** Above this many, only the leavers who are on some page go to Temporal. */
+const MANY = 1000;
+
+/** `defaults` fill in what a row leaves out. */
+export async function leaversFromFile(
+  { config, temporal }: Session,
+  path: string,
+  defaults: Leaver,
+): Promise<{ leavers: Leaver[]; reading: FileReading }> {
+  const { leavers: rows, skipped, problems } = leaversIn(await readPeopleFile(path, config.peopleFiles));
+  const now = Date.now();
+  // A bad flag is the command's fault, and not every row's.
+  toNotice({ ...defaults, name: 'anyone' }, path, now);
+
+  const leavers = rows.flatMap(
+    ({ line, person, learned = defaults.learned, lastDay = defaults.lastDay, manager = defaults.manager }) => {
+      const leaver = { ...person, learned, lastDay, manager };
+      try {
+        toNotice(leaver, path, now);
+        return [leaver];
+      } catch (error) {
+        problems.push({ line, message: `Not taken: ${messageOf(error)}` });
+        return [];
+      }
+    },
+  );
+  const reading = { path, leavers: leavers.length, skipped, problems: problems.sort((a, b) => a.line - b.line) };
+
+  // Without access to the repository they all go, in parts, and the worker does the matching.
+  const register = leavers.length > MANY ? await baseRegister(config).catch(() => undefined) : undefined;
+  if (!register?.pages.size) return { leavers, reading };
+  const { concerned } = matchLeavers(register, await lapsesOf(temporal).claimants(), leavers);
+  return { leavers: concerned.flatMap((index) => leavers[index] ?? []), reading };
+}

@@ -1,0 +1,38 @@
+import { unifiedDiff } from '../register/diff.js';
+import type { PrincipalScopes } from '../register/facts.js';
+import { describeImpact, type FreezePlan } from '../register/freeze.js';
+import { colors, printable } from './terminal.js';
+
+export function colorDiffLine(line: string): string {
+  if (/^(?:--- a|\+\+\+ b)\//.test(line)) return colors.bold(line);
+  if (line.startsWith('@@')) return colors.cyan(line);
+  if (line.startsWith('-')) return colors.red(line);
+  return line.startsWith('+') ? colors.green(line) : line;
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? ['', colors.bold(title), ...lines.map((line) => `  ${printable(line)}`)] : [];
+}
+
+function scopeLines(rows: PrincipalScopes[]): string[] {
+  return rows.map(({ principal, scopes }) => `${principal}: ${scopes.join(', ') || 'scopes unknown'}`);
+}
+
+export function formatPlan(plan: FreezePlan, kind: string): string {
+  if (!plan.eligible) return `${plan.page} is exempt: ${kind} pages never lapse.`;
+  // No context lines: the line beside a client's scopes is often its secret, and this output ends up in CI logs.
+  const diff = printable(unifiedDiff(plan.files, 0)).trimEnd().split('\n');
+  const flags = plan.flags.map(({ reason, detail }) => `${reason}: ${detail}`);
+  const mentions = plan.mentions.map(({ line, text }) => `line ${line}: ${text}`);
+  return [
+    ...diff.map(colorDiffLine),
+    ...section('Removed', plan.removed.length > 0 ? scopeLines(plan.removed) : ['Nothing. The roster stays as it is.']),
+    ...section('Kept', scopeLines(plan.kept)),
+    ...section(colors.yellow('Flagged'), flags),
+    ...section(colors.yellow('The freeze is partial: possible writes remain'), scopeLines(plan.surviving)),
+    ...section('Effect on the API', plan.impact ? describeImpact(plan.impact) : []),
+    ...section('The page still names a removed scope', mentions),
+    '',
+    colors.dim('This is a preview. Nothing was written.'),
+  ].join('\n');
+}

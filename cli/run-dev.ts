@@ -1,0 +1,48 @@
+import { embeddedAt } from '../client/connection.js';
+import { registerName } from '../client/identity.js';
+import { LapseError } from '../config/errors.js';
+import type { Config } from '../config/schema.js';
+import { temporalBinary } from '../temporal-config/binary.js';
+import { devFolder } from '../temporal-config/dev-folder.js';
+import { type EmbeddedServer, startServer } from '../temporal-config/embedded.js';
+import { freePort, LOOPBACK } from '../temporal-config/ports.js';
+import { runWorker } from './run-worker.js';
+
+const USUAL_PORTS = { server: 7233, ui: 8233 };
+
+export async function runDev(config: Config): Promise<void> {
+  const folder = devFolder(config.file);
+  const binary = await temporalBinary(console.error);
+  const unlock = await folder.lock();
+  let server: EmbeddedServer | undefined;
+  try {
+    const uiPort = await freePort(USUAL_PORTS.ui);
+    server = await startServer({ binary, database: folder.database, port: await freePort(USUAL_PORTS.server), uiPort });
+    const { address } = server;
+    folder.remember(address, registerName(config));
+    const failure = server.exited.then((): never => {
+      throw new LapseError('The embedded Temporal server has stopped. Run `lapse dev` again: the clocks are kept.');
+    });
+    failure.catch(() => {});
+
+    await runWorker(config, {
+      logLevel: 'warn',
+      destination: embeddedAt(address),
+      failure,
+      onReady(url) {
+        console.log(
+          `Status page   ${url}\nTemporal UI   http://${LOOPBACK}:${uiPort}\nTemporal      ${address}\nClocks        ${folder.database}\n`,
+        );
+        const shadow = process.env.TEMPORAL_ADDRESS;
+        if (shadow && shadow !== address)
+          console.log('TEMPORAL_ADDRESS is set. Unset it, or other commands will use that server.');
+        console.log(
+          'Ready. In another terminal, try `lapse offboard --email …`. Ctrl-C stops this, and keeps the clocks.',
+        );
+      },
+    });
+  } finally {
+    await server?.stop();
+    await unlock();
+  }
+}

@@ -1,0 +1,54 @@
+import type { Temporal } from '../client/connection.js';
+import { lapsesOf } from '../client/lapses.js';
+import type { LapseStatus } from '../client/rows.js';
+import { summaryOf } from '../client/summary.js';
+import { describeUnattended, hasLiveWorker, START_A_WORKER, unattendedRegisters } from '../client/workers.js';
+import { describeScopes } from '../workflows/lapse/landing.js';
+import { isEnding } from '../workflows/lapse/state.js';
+import { isoMinute } from '../workflows/lapse/timetable.js';
+import { colors, count, printable } from './terminal.js';
+
+const oneLine = (text: string) => printable(text).replace(/\s+/g, ' ');
+
+export function formatList(rows: LapseStatus[], now: number): string {
+  if (rows.length === 0) return 'No lapses.';
+  const width = Math.max(...rows.map(({ page }) => page.length));
+  const line = (row: LapseStatus) =>
+    `${colors.bold(oneLine(row.page).padEnd(width))}  ${row.state.padEnd(9)}  ${oneLine(summaryOf(row, now))}`;
+  return rows.map(line).join('\n');
+}
+
+export function formatTimeline(status: LapseStatus, now: number): string {
+  const { page, state, atStake, timeline, reminders, deadline } = status;
+  const at = (instant: string, text: string) => `  ${colors.dim(isoMinute(Date.parse(instant)))}  ${oneLine(text)}`;
+  const ahead =
+    state === 'counting' && deadline
+      ? [...reminders.map((due) => at(due, 'A reminder')), at(deadline, 'The deadline')]
+      : [];
+  return [
+    `${colors.bold(oneLine(page))} is ${state}: ${oneLine(summaryOf(status, now))}`,
+    ...(atStake.length > 0 ? [`At stake: ${oneLine(describeScopes(atStake))}`] : []),
+    '',
+    ...timeline.map(({ at: instant, text, by, url }) =>
+      at(instant, [text, by && !text.includes(by) && `(by ${by})`, url].filter(Boolean).join(' ')),
+    ),
+    ...(ahead.length > 0 ? ['', 'Still to come', ...ahead] : []),
+  ].join('\n');
+}
+
+/** What makes the rows less than the whole truth. */
+export async function warningsFor(temporal: Temporal, rows: LapseStatus[]): Promise<string[]> {
+  const running = rows.find(({ state, stopped }) => !isEnding(state) && !stopped);
+  const [isLive, waiting, unattended] = await Promise.all([
+    hasLiveWorker(temporal, running?.workflowId),
+    lapsesOf(temporal).waitingNotices(),
+    unattendedRegisters(temporal),
+  ]);
+  return [
+    ...(isLive
+      ? []
+      : [`No worker is running, so nothing is sent or proposed. Clocks keep their deadlines. ${START_A_WORKER}`]),
+    ...(waiting > 0 ? [`${count(waiting, 'notice')} stored, and not yet acted on.`] : []),
+    ...(unattended.length > 0 ? [describeUnattended(unattended)] : []),
+  ];
+}

@@ -1,0 +1,18 @@
+import picocolors from 'picocolors';
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+const forced = FORCE_COLOR !== undefined && FORCE_COLOR !== '0';
+
+/** The library's own default would colour pipes on Windows and in CI. */
+export const colors = picocolors.createColors(
+  !NO_COLOR && (forced || (process.stdout.isTTY === true && TERM !== 'dumb')),
+);
+
+/** Text from a file, without the control characters that would steer a terminal. */
+export function printable(text: string): string {
+  return text.replace(/(?![\t\n])\p{Cc}/gu, '');
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}

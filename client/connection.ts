@@ -1,0 +1,114 @@
+import { Client, Connection, type ConnectionOptions, isGrpcServiceError } from '@temporalio/client';
+import { loadClientConnectConfig } from '@temporalio/envconfig';
+import { SECOND } from '../config/duration.js';
+import { LapseError, messageOf, UsageError } from '../config/errors.js';
+import type { Config } from '../config/schema.js';
+import { devFolder } from '../temporal-config/dev-folder.js';
+import { taskQueueOf } from '../workflows/ids.js';
+import { registerName } from './identity.js';
+
+export interface Destination {
+  options: Pick<ConnectionOptions, 'tls' | 'metadata'> & { address: string; apiKey?: string };
+  namespace: string;
+}
+
+/** One register's place in Temporal. */
+export interface Temporal {
+  client: Client;
+  connection: Connection;
+  destination: Destination;
+  register: string;
+  taskQueue: string;
+}
+
+const CONNECT_TIMEOUT = 5 * SECOND;
+
+export function embeddedAt(address: string): Destination {
+  return { options: { address }, namespace: 'default' };
+}
+
+/** `TEMPORAL_ADDRESS` first, then a running `lapse dev`, then a Temporal profile, then Temporal's own default. */
+export function findTemporal(config: Config, env: NodeJS.ProcessEnv): Destination {
+  const dev = devFolder(config.file);
+  if (!env.TEMPORAL_ADDRESS && dev.address && dev.isRunning()) return embeddedAt(dev.address);
+  const { connectionOptions, namespace = 'default' } = standardSettings(env);
+  const { address, tls, metadata, apiKey } = connectionOptions;
+  // The default port may be some other project's server, which would take a notice and never act on it.
+  if (!address && dev.address) {
+    throw new LapseError(
+      'The embedded Temporal server is not running. Start it with `lapse dev`, or set TEMPORAL_ADDRESS.',
+    );
+  }
+  return { options: { address: address ?? 'localhost:7233', tls, metadata, apiKey }, namespace };
+}
+
+function standardSettings(env: NodeJS.ProcessEnv): ReturnType<typeof loadClientConnectConfig> {
+  try {
+    return loadClientConnectConfig({ overrideEnvVars: env as Record<string, string> });
+  } catch (error) {
+    // A parser's message goes on to quote the file, which may hold a key.
+    throw new UsageError(`The Temporal settings cannot be read: ${messageOf(error).split('\n')[0]}`);
+  }
+}
+
+export async function connect(
+  config: Config,
+  destination: Destination = findTemporal(config, process.env),
+): Promise<Temporal> {
+  const { options, namespace } = destination;
+  const connection = Connection.lazy({ ...options, connectTimeout: CONNECT_TIMEOUT });
+  const register = registerName(config);
+  const temporal = {
+    client: new Client({ connection, namespace }),
+    connection,
+    destination,
+    register,
+    taskQueue: taskQueueOf(register),
+  };
+  try {
+    await ping(temporal, CONNECT_TIMEOUT);
+    return temporal;
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
+}
+
+export async function ping(temporal: Temporal, timeout: number): Promise<void> {
+  const { namespace } = temporal.destination;
+  await promptly(temporal, () => temporal.connection.workflowService.describeNamespace({ namespace }), timeout);
+}
+
+const GRPC = { deadlineExceeded: 4, notFound: 5, permissionDenied: 7, unavailable: 14, unauthenticated: 16 };
+
+/** Makes calls with a deadline, since the SDK would otherwise keep trying, and words what went wrong with the server. */
+export async function promptly<Result>(
+  temporal: Temporal,
+  call: () => Promise<Result>,
+  timeout = 10 * SECOND,
+): Promise<Result> {
+  const { options, namespace } = temporal.destination;
+  try {
+    return await temporal.connection.withDeadline(Date.now() + timeout, call);
+  } catch (error) {
+    const code = [error, error instanceof Error && error.cause].find(isGrpcServiceError)?.code;
+    if (code === GRPC.unavailable || code === GRPC.deadlineExceeded) throw new TemporalUnreachable(options.address);
+    if (code === GRPC.notFound)
+      throw new LapseError(`Temporal has no namespace ${namespace}. Create it, or set TEMPORAL_NAMESPACE.`);
+    if (code === GRPC.permissionDenied || code === GRPC.unauthenticated) {
+      throw new LapseError(
+        `Temporal at ${options.address} refused the credentials. Check TEMPORAL_API_KEY or the TLS settings.`,
+      );
+    }
+    throw error;
+  }
+}
+
+/** Not a `LapseError`, so that an activity retries it. */
+export class TemporalUnreachable extends Error {
+  constructor(address: string) {
+    super(
+      `Cannot reach Temporal at ${address}. Start one with \`lapse dev\`, or check TEMPORAL_ADDRESS and the TLS settings.`,
+    );
+  }
+}

@@ -1,0 +1,18 @@
+/** The package's library entry. Everything exported here is public interface. */
+import { loadConfig } from '../config/load.js';
+import { connect } from './connection.js';
+import { type LapseClient, lapseClient } from './lapse-client.js';
+
+export { LapseError, UsageError } from '../config/errors.js';
+export type { State } from '../workflows/lapse/docket.js';
+export type { OffboardingReport, PageResult, ReviewReport } from '../workflows/reports.js';
+export type { ActResult } from './acts.js';
+export { NotYetDone } from './jobs.js';
+export type { LapseClient } from './lapse-client.js';
+export type { Leaver } from './notice.js';
+export type { LapseStatus } from './rows.js';
+
+/** Connects to a register's Temporal as the `lapse` command does. `config` is the settings file, by default `lapse.yaml`. */
+export async function connectLapse(options: { config?: string } = {}): Promise<LapseClient> {
+  return lapseClient(await connect(await loadConfig(options.config)));
+}

@@ -1,0 +1,126 @@
+/** Starts the offboarding and review workflows, and waits for their reports. */
+import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import { WorkflowExecutionAlreadyStartedError, WorkflowFailedError } from '@temporalio/client';
+import { SECOND } from '../config/duration.js';
+import { LapseError, messageOf } from '../config/errors.js';
+import { offboardingId, reviewId } from '../workflows/ids.js';
+import type { Notice } from '../workflows/messages.js';
+import type { offboarding } from '../workflows/offboarding.js';
+import {
+  capped,
+  massLapse,
+  type OffboardingInput,
+  type OffboardingReport,
+  PROGRESS_MEMO,
+  type Progress,
+  type ReviewReport,
+  type RunOptions,
+} from '../workflows/reports.js';
+import type { review } from '../workflows/review.js';
+import { promptly, type Temporal } from './connection.js';
+import { hasPoller, START_A_WORKER, whileWorkerMayAnswer } from './workers.js';
+
+export interface JobOptions extends RunOptions {
+  onProgress?: (doing: string) => void;
+}
+
+/** Temporal holds the request and will act on it, but there is no result to show yet. */
+export class NotYetDone extends LapseError {
+  override readonly name = 'NotYetDone';
+}
+
+/** Keeps a workflow's input, and the hits made of it, far below Temporal's 2 MB. */
+const NOTICES_PER_WORKFLOW = 1000;
+
+/** Returns once Temporal holds the notices. A second call with the same key does nothing. */
+export async function submit(
+  temporal: Temporal,
+  input: OffboardingInput,
+  key: string,
+  timeout?: number,
+): Promise<string> {
+  const { client, taskQueue } = temporal;
+  const workflowId = offboardingId(taskQueue, key);
+  const start = () =>
+    client.workflow.start<typeof offboarding>('offboarding', {
+      workflowId,
+      taskQueue,
+      args: [input],
+      workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
+    });
+  await promptly(temporal, start, timeout).catch((error: unknown) => {
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+  });
+  return workflowId;
+}
+
+export async function offboard(temporal: Temporal, notices: Notice[], options: JobOptions): Promise<OffboardingReport> {
+  const { onProgress, ...run } = options;
+  const parts = Array.from({ length: Math.max(1, Math.ceil(notices.length / NOTICES_PER_WORKFLOW)) }, (_, part) =>
+    notices.slice(part * NOTICES_PER_WORKFLOW, (part + 1) * NOTICES_PER_WORKFLOW),
+  );
+  async function runAll(overrides: Partial<RunOptions>): Promise<OffboardingReport> {
+    const settings = { ...run, ...overrides };
+    const ids: string[] = [];
+    for (const part of parts) ids.push(await submit(temporal, { ...settings, notices: part }, randomUUID()));
+    const reports: OffboardingReport[] = [];
+    for (const id of ids)
+      reports.push(await resultOf(temporal, id, settings.dryRun ? undefined : 'The notice', onProgress));
+    return reports.reduce((all, { dryRun, eligible, started, pages }) => ({
+      dryRun,
+      eligible,
+      started: all.started + started,
+      pages: { ...capped(pages.items, all.pages), total: all.pages.total + pages.total },
+    }));
+  }
+
+  if (parts.length === 1 || run.confirm) return runAll({});
+  // No one workflow sees the whole list, so the guard against mass lapses is applied here.
+  const forecast = await runAll({ dryRun: true, confirm: true });
+  const withheld = massLapse(forecast.started, forecast.eligible);
+  if (withheld) return { ...forecast, dryRun: run.dryRun ?? false, started: 0, pages: capped([]), withheld };
+  return run.dryRun ? forecast : runAll({ confirm: true });
+}
+
+export async function runReview(temporal: Temporal, { onProgress, ...options }: JobOptions): Promise<ReviewReport> {
+  const { client, taskQueue } = temporal;
+  const workflowId = options.dryRun ? `${reviewId(taskQueue)}-dry-run/${randomUUID()}` : reviewId(taskQueue);
+  await promptly(temporal, () =>
+    client.workflow.start<typeof review>('review', { workflowId, taskQueue, args: [options] }),
+  ).catch((error: unknown) => {
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+    if (options.confirm) throw new LapseError('A review is already running. Run this again when it has reported.');
+    onProgress?.('A review is already running: waiting for its report');
+  });
+  return resultOf(temporal, workflowId, options.dryRun ? undefined : 'The review', onProgress);
+}
+
+/** Never hangs: it gives up when the job is blocked or has no worker. `kept` names what is then still stored. */
+async function resultOf<Report>(
+  temporal: Temporal,
+  workflowId: string,
+  kept: string | undefined,
+  onProgress?: JobOptions['onProgress'],
+): Promise<Report> {
+  const handle = temporal.client.workflow.getHandle(workflowId);
+  const mayBePickedUp = whileWorkerMayAnswer(temporal, 20 * SECOND);
+  const giveUp = (why: string, when: string) =>
+    kept ? new NotYetDone(`${why} ${kept} is stored, and goes ahead ${when}.`) : new LapseError(why);
+  let shown: string | undefined;
+  for (let pause = 50; ; pause = Math.min(pause * 2, 500)) {
+    const { status, memo } = await promptly(temporal, () => handle.describe());
+    if (status.name !== 'RUNNING') break;
+    const progress = memo?.[PROGRESS_MEMO] as Progress | undefined;
+    if (progress?.blocked) throw giveUp(progress.blocked, 'once that is mended');
+    if (!(await (progress ? hasPoller(temporal) : mayBePickedUp()))) {
+      throw giveUp(`No worker is running for this register. ${START_A_WORKER}`, 'then');
+    }
+    if (progress && progress.doing !== shown) onProgress?.(progress.doing);
+    shown = progress?.doing;
+    await setTimeout(pause);
+  }
+  return promptly(temporal, () => handle.result()).catch((error: unknown) => {
+    throw error instanceof WorkflowFailedError ? new LapseError(messageOf(error.cause ?? error)) : error;
+  });
+}

@@ -1,0 +1,74 @@
+import { userInfo } from 'node:os';
+import { parseDuration } from '../config/duration.js';
+import { UsageError } from '../config/errors.js';
+import type { OffboardingReport, ReviewReport } from '../workflows/reports.js';
+import { type ActResult, perform } from './acts.js';
+import type { Temporal } from './connection.js';
+import { type JobOptions, offboard, runReview } from './jobs.js';
+import { lapsesOf } from './lapses.js';
+import { type Leaver, toNotice } from './notice.js';
+import { byUrgency, type LapseStatus, toStatus } from './rows.js';
+
+export interface Signature {
+  /** Who acts, for the record. By default, the user who runs this process. */
+  by?: string;
+  /** Repeat it when you retry, and the act counts once. */
+  id?: string;
+}
+
+export interface LapseClient {
+  /** `source` is how the squad learned, as words that follow "from". */
+  offboard(leavers: Leaver | Leaver[], options?: Partial<JobOptions> & { source?: string }): Promise<OffboardingReport>;
+  review(options?: Partial<JobOptions>): Promise<ReviewReport>;
+  start(page: string, act: Signature & { reason: string }): Promise<ActResult>;
+  claim(page: string, act: Signature & { owner: string; reason?: string }): Promise<ActResult>;
+  cancel(page: string, act: Signature & { reason: string }): Promise<ActResult>;
+  /** `duration` is spelt as in the settings: `7d`. */
+  extend(page: string, act: Signature & { duration: string; reason: string }): Promise<ActResult>;
+  /** The newest lapse of each page, open ones first, or of one page. Needs no worker. */
+  status(page?: string): Promise<LapseStatus[]>;
+  close(): Promise<void>;
+}
+
+export function lapseClient(temporal: Temporal): LapseClient {
+  const lapses = lapsesOf(temporal);
+  const signed = <Fields extends { by?: string }>(fields: Fields) => ({ ...fields, by: fields.by ?? currentUser() });
+  return {
+    async offboard(leavers, { source = 'an offboarding notice', ...options } = {}) {
+      const now = Date.now();
+      return offboard(
+        temporal,
+        [leavers].flat().map((leaver) => toNotice(leaver, source, now)),
+        signed(options),
+      );
+    },
+    review: (options = {}) => runReview(temporal, signed(options)),
+    start: (page, act) => perform(temporal, page, { ...signed(act), type: 'start' }),
+    claim: (page, act) => perform(temporal, page, { ...signed(act), type: 'claim' }),
+    cancel: (page, act) => perform(temporal, page, { ...signed(act), type: 'cancel' }),
+    async extend(page, act) {
+      const duration = parseDuration(act.duration);
+      if (!duration)
+        throw new UsageError(`"${act.duration}" is not a duration. Give one such as 7d (units: ms, s, m, h, d).`);
+      return perform(temporal, page, { ...signed(act), type: 'extend', duration });
+    },
+    async status(page) {
+      const newest = page === undefined ? undefined : await lapses.describe(page);
+      const runs = newest?.state ? [newest] : await lapses.list();
+      return runs
+        .filter((run) => page === undefined || run.page === page)
+        .map(toStatus)
+        .sort(byUrgency);
+    },
+    close: () => temporal.connection.close(),
+  };
+}
+
+function currentUser(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under an id that has no account.
+    return `user ${process.getuid?.()}`;
+  }
+}

@@ -1,0 +1,130 @@
+import { setTimeout } from 'node:timers/promises';
+import { type WorkflowExecutionInfo, WorkflowNotFoundError } from '@temporalio/client';
+import { z } from 'zod';
+import { MINUTE } from '../config/duration.js';
+import { LapseError } from '../config/errors.js';
+import type { Person } from '../register/facts.js';
+import { STATE } from '../temporal-config/search-attributes.js';
+import { lapseId } from '../workflows/ids.js';
+import { docketFrom, STATUS_MEMO, type Status } from '../workflows/lapse/status.js';
+import type { lapse } from '../workflows/lapse/workflow.js';
+import type { Act, Receipt } from '../workflows/messages.js';
+import { promptly, type Temporal } from './connection.js';
+
+export interface LapseRun extends Status {
+  workflowId: string;
+  /** Set when the workflow was terminated, cancelled or failed from outside. Its clock is not running. */
+  stopped?: string;
+}
+
+export type Claimants = Map<string, Person[]>;
+
+/** The lapse workflows of one register. Nothing here needs a worker. */
+export interface Lapses {
+  /** A page's newest run, read consistently. */
+  describe(page: string): Promise<LapseRun | undefined>;
+  /** Every run that Temporal still holds, newest first. It may lag by a moment. */
+  runs(): Promise<LapseRun[]>;
+  /** The newest lapse of each page. */
+  list(): Promise<LapseRun[]>;
+  claimants(): Promise<Claimants>;
+  /** How many offboarding notices have yet to reach their pages. */
+  waitingNotices(): Promise<number>;
+  /** Once this returns, Temporal holds the acts. */
+  send(page: string, acts: Act[]): Promise<void>;
+  /** Waits for acts to be answered, until the lapse is blocked without them or `keepWaiting` says no. */
+  receipts(
+    page: string,
+    ids: string[],
+    keepWaiting: () => Promise<boolean>,
+  ): Promise<{ status?: LapseRun; receipts?: Receipt[] }>;
+}
+
+type Execution = Pick<WorkflowExecutionInfo, 'workflowId' | 'status' | 'memo'>;
+
+const statusOutline = z.object({ format: z.number(), page: z.string() });
+
+export function lapsesOf(temporal: Temporal): Lapses {
+  const { client, taskQueue } = temporal;
+
+  async function execution(page: string): Promise<Execution | undefined> {
+    const describing = () =>
+      client.workflow
+        .getHandle(lapseId(taskQueue, page))
+        .describe()
+        .catch((error: unknown) => {
+          if (error instanceof WorkflowNotFoundError) return undefined;
+          throw error;
+        });
+    return promptly(temporal, describing);
+  }
+
+  async function search(filter: string): Promise<LapseRun[]> {
+    const query = `WorkflowType = 'lapse' AND TaskQueue = '${taskQueue}' AND ${filter}`;
+    const found: WorkflowExecutionInfo[] = [];
+    const listing = async () => {
+      for await (const each of client.workflow.list({ query, pageSize: 200 })) found.push(each);
+    };
+    await promptly(temporal, listing, 2 * MINUTE);
+    // The dev server cannot sort.
+    found.sort((a, b) => b.startTime.getTime() - a.startTime.getTime());
+    return found.flatMap((each) => runOf(each) ?? []).filter(({ state }) => state);
+  }
+
+  const describe: Lapses['describe'] = async (page) => runOf(await execution(page));
+  const runs: Lapses['runs'] = () => search("ExecutionStatus != 'ContinuedAsNew'");
+
+  return {
+    describe,
+    runs,
+    list: async () => [...new Map((await runs()).reverse().map((run) => [run.page, run])).values()],
+    async claimants() {
+      // A hint for who should hear a notice, never a decision. Before any worker has run, the attribute is unknown.
+      const claiming = await search(`ExecutionStatus = 'Running' AND ${STATE.name} = 'claiming'`).catch(() => []);
+      return new Map(claiming.map(({ page, lapse }) => [page, lapse?.claim?.claimant.people ?? []]));
+    },
+    async waitingNotices() {
+      const query = `WorkflowType = 'offboarding' AND TaskQueue = '${taskQueue}' AND ExecutionStatus = 'Running'`;
+      return (await promptly(temporal, () => client.workflow.count(query))).count;
+    },
+    async send(page, acts) {
+      // A run that has ended hands on its timeline, threads and receipts, for as long as Temporal keeps it.
+      const last = await execution(page);
+      const docket = docketFrom(page, last?.status.name === 'COMPLETED' ? runOf(last) : undefined);
+      for (const { type, ...payload } of acts) {
+        await promptly(temporal, () =>
+          client.workflow.signalWithStart<typeof lapse, [unknown]>('lapse', {
+            workflowId: lapseId(taskQueue, page),
+            taskQueue,
+            args: [docket],
+            signal: type,
+            signalArgs: [payload],
+            staticSummary: `Ownership of \`${page.replaceAll('`', "'").slice(0, 150)}\``,
+          }),
+        );
+      }
+    },
+    async receipts(page, ids, keepWaiting) {
+      for (let pause = 50; ; pause = Math.min(pause * 2, 1000)) {
+        const status = await describe(page);
+        const receipts = status?.receipts.filter(({ id }) => ids.includes(id));
+        if (receipts?.length === ids.length) return { status, receipts };
+        if (status?.held?.some((id) => ids.includes(id)) || !(await keepWaiting())) return { status };
+        await setTimeout(pause);
+      }
+    },
+  };
+}
+
+function runOf(execution: Execution | undefined): LapseRun | undefined {
+  const memo = execution?.memo?.[STATUS_MEMO];
+  const outline = statusOutline.safeParse(memo).data;
+  if (!execution || !outline) return undefined;
+  if (outline.format !== 1)
+    throw new LapseError(`The lapse of ${outline.page} was written by a newer lapse. Upgrade this one.`);
+  const { name } = execution.status;
+  const stopped = ['RUNNING', 'COMPLETED', 'CONTINUED_AS_NEW'].includes(name)
+    ? undefined
+    : name.toLowerCase().replace('_', ' ');
+  return { ...(memo as Status), workflowId: execution.workflowId, stopped };
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { DAY } from '../config/duration.js';
+import { UsageError } from '../config/errors.js';
+import type { Notice } from '../workflows/messages.js';
+
+/** Someone who has left, or will. Give at least one of `email`, `github` and `name`. */
+export interface Leaver {
+  email?: string;
+  github?: string;
+  name?: string;
+  /** When the squad learned, if that was before now: an ISO day or instant. */
+  learned?: string;
+  /** An ISO day. The clock waits until it is over. */
+  lastDay?: string;
+  /** Their manager's email, for reminders. */
+  manager?: string;
+}
+
+// Forms and HR systems send an empty or null field for one that they lack.
+const optional = (schema: z.ZodType<string>) =>
+  z.preprocess(
+    (value) => (typeof value === 'string' ? value.trim() || undefined : (value ?? undefined)),
+    schema.optional(),
+  );
+const text = z.string().max(300);
+const A_DAY = 'expected a date such as 2026-11-25';
+const day = optional(z.iso.date(A_DAY));
+
+const leaverSchema = z
+  .strictObject({
+    email: optional(text.regex(/^[^\s@]+@[^\s@]+$/, 'expected an email address')),
+    github: optional(text.regex(/^@?[\w-]+$/, 'expected a GitHub login').transform((login) => login.replace('@', ''))),
+    name: optional(text),
+    learned: optional(z.union([z.iso.date(), z.iso.datetime({ offset: true })], A_DAY)),
+    lastDay: day,
+    'last-day': day,
+    last_day: day,
+    manager: optional(text),
+  })
+  .refine(({ email, github, name }) => email ?? github ?? name, 'say who has left: give email, github or name');
+
+/** Unknown fields are refused: a misspelt last day, ignored, would start a clock early. */
+export function toNotice(leaver: unknown, source: string, receivedAt: number): Notice {
+  const parsed = leaverSchema.safeParse(leaver);
+  if (!parsed.success) {
+    throw new UsageError(parsed.error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
+  }
+  const { email, github, name, learned, manager, ...days } = parsed.data;
+  const learnedAt = learned === undefined ? undefined : Date.parse(learned);
+  // East of Greenwich, today is already tomorrow.
+  if (learnedAt && learnedAt > receivedAt + DAY) {
+    throw new UsageError(
+      `learned: ${learned} is in the future. For someone who has not left yet, give their last day.`,
+    );
+  }
+  const lastDay = days.lastDay ?? days['last-day'] ?? days.last_day;
+  return { person: { email, github, name }, source, receivedAt, learnedAt, lastDay, manager };
+}

@@ -1,0 +1,83 @@
+import type { PrincipalScopes } from '../register/facts.js';
+import { describePerson } from '../register/people.js';
+import type { EventType, State } from '../workflows/lapse/docket.js';
+import { describePeople } from '../workflows/lapse/owners.js';
+import { isEnding, isFrozen, isResting } from '../workflows/lapse/state.js';
+import type { LapseRun } from './lapses.js';
+
+/** A lapse as programs see it: a public format. Times are ISO 8601, and null until known. */
+export interface LapseStatus {
+  page: string;
+  state: State;
+  workflowId: string;
+  learnedAt: string | null;
+  deadline: string | null;
+  proposal: { branch: string; url: string | null } | null;
+  leavers: string[];
+  claimant: string | null;
+  /** Reminders that are still to be sent. */
+  reminders: string[];
+  /** What a freeze would remove now. */
+  atStake: PrincipalScopes[];
+  /** A possible write outlives the freeze, and `surviving` names it. */
+  partial: boolean;
+  surviving: PrincipalScopes[];
+  blocked: { reason: string; since: string } | null;
+  /** Messages that have failed and are being retried. */
+  undelivered: number;
+  /** How the workflow was ended from outside, leaving this lapse unfinished. */
+  stopped: string | null;
+  renamedTo: string | null;
+  timeline: { at: string; type: EventType; text: string; by: string | null; url: string | null }[];
+}
+
+const iso = (instant: number) => new Date(instant).toISOString();
+
+export function toStatus({
+  page,
+  state = 'watching',
+  workflowId,
+  lapse,
+  facts,
+  blocked,
+  ...run
+}: LapseRun): LapseStatus {
+  const { clock, link, claim } = lapse ?? {};
+  const isOver = isEnding(state) || isResting(state);
+  const surviving = (isFrozen(state) ? lapse?.surviving : isOver ? [] : facts?.stakes?.surviving) ?? [];
+  return {
+    page,
+    state,
+    workflowId,
+    learnedAt: clock ? iso(clock.startedAt) : null,
+    deadline: clock ? iso(clock.deadline) : null,
+    proposal: link ? { branch: link.branch, url: link.url ?? null } : null,
+    leavers: lapse?.departures.filter(({ presumed }) => !presumed).map(({ person }) => describePerson(person)) ?? [],
+    claimant: claim ? describePeople(claim.claimant.people) : null,
+    reminders: state === 'counting' ? (clock?.reminders.map(iso) ?? []) : [],
+    atStake: isOver ? [] : (facts?.stakes?.removed ?? []),
+    partial: surviving.length > 0,
+    surviving,
+    blocked: blocked ? { reason: blocked.reason, since: iso(blocked.since) } : null,
+    undelivered: run.undelivered,
+    stopped: isEnding(state) ? null : (run.stopped ?? null),
+    renamedTo: lapse?.renamedTo ?? null,
+    timeline: run.timeline.map(({ at, type, text, by, link }) => ({
+      at: iso(at),
+      type,
+      text,
+      by: by ?? null,
+      url: link?.url ?? null,
+    })),
+  };
+}
+
+/** Open lapses first, by deadline; then resting ones; then ended ones. */
+export function byUrgency(a: LapseStatus, b: LapseStatus): number {
+  const rank = ({ state }: LapseStatus) => (isEnding(state) ? 2 : isResting(state) ? 1 : 0);
+  return (
+    rank(a) - rank(b) ||
+    Date.parse(a.deadline ?? '9999') - Date.parse(b.deadline ?? '9999') ||
+    a.page.localeCompare(b.page)
+  );
+}

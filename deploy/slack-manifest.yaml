@@ -1,0 +1,38 @@
+# Create the app "from a manifest" at https://api.slack.com/apps. This one uses Socket Mode, which needs no public address.
+# For signed HTTP, turn socket_mode_enabled off and uncomment the two URLs.
+display_information:
+  name: lapse
+  description: Finds a new owner for an integration before its write access is frozen.
+features:
+  bot_user:
+    display_name: lapse
+  app_home:
+    messages_tab_enabled: true
+    messages_tab_read_only_enabled: true
+  slash_commands:
+    - command: /lapse
+      description: Show the open lapses, or one page
+      usage_hint: "[page]"
+      # url: https://lapse.example.com/v1/slack
+oauth_config:
+  scopes:
+    bot:
+      - chat:write
+      - commands
+      # To find a message again after a lost reply, so that it is never posted twice.
+      - channels:history
+      - groups:history
+      - im:history
+      # To find a counterpart's channel by its #name.
+      - channels:read
+      - groups:read
+      # To write to a leaver's manager.
+      - im:write
+      # To know who pressed Claim, and whose account is deactivated.
+      - users:read
+      - users:read.email
+settings:
+  socket_mode_enabled: true
+  interactivity:
+    is_enabled: true
+    # request_url: https://lapse.example.com/v1/slack

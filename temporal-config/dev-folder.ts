@@ -1,0 +1,66 @@
+/** `.lapse/`, beside the settings file: the embedded server's database, and how other commands find that server. */
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import lockfile from 'proper-lockfile';
+import { z } from 'zod';
+import { LapseError } from '../config/errors.js';
+
+const recordSchema = z.object({
+  format: z.literal(1),
+  address: z.string(),
+  /** The register's name for each settings file, kept so that clocks survive the folder being moved. */
+  registers: z.record(z.string(), z.string()),
+});
+
+const LOCK = { stale: 5000, update: 1000 };
+
+export interface DevFolder {
+  database: string;
+  /** Where the server last ran, if `lapse dev` has ever been run here. */
+  address?: string;
+  register?: string;
+  isRunning(): boolean;
+  /** Two servers would both open the one database, and corrupt it. Returns how to unlock. */
+  lock(): Promise<() => Promise<void>>;
+  remember(address: string, register: string): void;
+}
+
+export function devFolder(configFile: string): DevFolder {
+  const folder = join(dirname(configFile), '.lapse');
+  const recordFile = join(folder, 'dev.json');
+  const lockOptions = { ...LOCK, lockfilePath: join(folder, 'lock') };
+  const record = readRecord(recordFile);
+  return {
+    database: join(folder, 'temporal.db'),
+    address: record?.address,
+    register: record?.registers[basename(configFile)],
+    isRunning: () => record !== undefined && lockfile.checkSync(folder, lockOptions),
+    async lock() {
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, '.gitignore'), '*\n');
+      // The retries outlast the lock of a process that was killed.
+      const retries = { retries: 14, factor: 1, minTimeout: 500 };
+      return lockfile.lock(folder, { ...lockOptions, retries }).catch((error: NodeJS.ErrnoException) => {
+        throw error.code === 'ELOCKED'
+          ? new LapseError(`lapse dev is already running on ${folder}. Use that one, or stop it first.`)
+          : error;
+      });
+    },
+    remember(address, register) {
+      const registers = { ...record?.registers, [basename(configFile)]: register };
+      writeFileSync(`${recordFile}.new`, JSON.stringify({ format: 1, address, registers }));
+      renameSync(`${recordFile}.new`, recordFile);
+    },
+  };
+}
+
+function readRecord(file: string): z.infer<typeof recordSchema> | undefined {
+  if (!existsSync(file)) return undefined;
+  try {
+    return recordSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+  } catch {
+    throw new LapseError(
+      `${file} is damaged, or from a newer lapse. Upgrade, or delete that one file: the clocks are in temporal.db.`,
+    );
+  }
+}

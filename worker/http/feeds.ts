@@ -1,0 +1,53 @@
+/** Who has left, according to Okta's and GitHub's events. */
+import { z } from 'zod';
+import { UsageError } from '../../config/errors.js';
+import { type Notice, personSchema } from '../../workflows/messages.js';
+
+const oktaDelivery = z.object({ data: z.object({ events: z.array(z.unknown()) }) });
+const oktaType = z.object({ eventType: z.literal('user.lifecycle.deactivate') });
+const oktaDeactivation = z.object({
+  uuid: z.string(),
+  outcome: z.object({ result: z.string() }),
+  target: z.array(z.object({ type: z.string(), alternateId: z.string().nullish(), displayName: z.string().nullish() })),
+});
+
+const githubEvent = z.object({
+  action: z.string(),
+  membership: z.object({ user: z.object({ login: z.string() }).nullish() }).optional(),
+  organization: z.object({ login: z.string() }).optional(),
+});
+
+function parse<Shape>(schema: z.ZodType<Shape>, data: unknown, what: string): Shape {
+  const parsed = schema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  throw new UsageError(`This is not ${what}: see ${parsed.error.issues[0]?.path.join('.') || 'its top level'}.`);
+}
+
+/** The leaver is the target. The actor is the administrator who deactivated them. */
+export function oktaLeavers(body: unknown, receivedAt: number): { uuid: string; notices: Notice[] }[] {
+  const { events } = parse(oktaDelivery, body, 'an Okta event hook').data;
+  return events
+    .filter((event) => oktaType.safeParse(event).success)
+    .map((event) => parse(oktaDeactivation, event, 'an Okta deactivation'))
+    .filter(({ outcome }) => outcome.result === 'SUCCESS')
+    .map(({ uuid, target }) => ({
+      uuid,
+      notices: target.flatMap(({ type, alternateId, displayName }) => {
+        // A login need not be an email, and Okta writes "unknown" for what it lacks.
+        const email = alternateId?.includes('@') ? alternateId : undefined;
+        const name = displayName && displayName !== 'unknown' ? displayName : undefined;
+        const person = personSchema.safeParse({ email, name }).data;
+        return type === 'User' && person ? [{ person, source: 'Okta, which deactivated the account', receivedAt }] : [];
+      }),
+    }))
+    .filter(({ notices }) => notices.length > 0);
+}
+
+/** An App's webhook hears from every organisation that installs it, and leaving one of those is not leaving ours. */
+export function githubLeaver(body: unknown, ourOrg: string | undefined, receivedAt: number): Notice | undefined {
+  const { action, membership, organization } = parse(githubEvent, body, 'a GitHub organization event');
+  const isOurs = !ourOrg || organization?.login.toLowerCase() === ourOrg.toLowerCase();
+  if (action !== 'member_removed' || !membership?.user || !isOurs) return undefined;
+  const source = `GitHub, which removed them from ${organization?.login ?? 'the organisation'}`;
+  return { person: { github: membership.user.login }, source, receivedAt };
+}

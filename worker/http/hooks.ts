@@ -1,0 +1,73 @@
+/** The offboarding endpoints. Each exists only when its secret is set, and answers 2xx only once Temporal has the notice. */
+import { createHash } from 'node:crypto';
+import { verify } from '@octokit/webhooks-methods';
+import { Hono } from 'hono';
+import { submit } from '../../client/jobs.js';
+import { toNotice } from '../../client/notice.js';
+import { UsageError } from '../../config/errors.js';
+import { isoDay } from '../../workflows/lapse/timetable.js';
+import type { Notice } from '../../workflows/messages.js';
+import type { Services } from '../services.js';
+import { requireSecret } from './access.js';
+import { githubLeaver, oktaLeavers } from './feeds.js';
+
+/** Okta waits three seconds for its answer. */
+const TIMEOUT = 2500;
+
+export function hooks({ temporal, env, config }: Services): Hono {
+  const app = new Hono();
+  const store = (feed: string, identity: string, notices: Notice[]) => {
+    const key = `${feed}-${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`;
+    return submit(temporal, { notices, by: `the ${feed} hook` }, key, TIMEOUT);
+  };
+
+  if (env.LAPSE_NOTICE_SECRET) {
+    app.post('/offboarding', requireSecret(env.LAPSE_NOTICE_SECRET), async (c) => {
+      const body = await c.req.text();
+      const notice = toNotice(parseJson(body), 'an offboarding notice', Date.now());
+      // The same words on a later day may be a rehire leaving again. If they are a repeat, the lapse ignores them.
+      const identity = `${c.req.header('idempotency-key') ?? isoDay(Date.now())} ${body}`;
+      return c.json({ accepted: 1, workflowId: await store('offboarding', identity, [notice]) }, 202);
+    });
+  }
+
+  if (env.LAPSE_OKTA_SECRET) {
+    // The handshake only echoes, and Okta may send it without the secret.
+    app.get('/okta', (c) => {
+      const verification = c.req.header('x-okta-verification-challenge');
+      if (!verification) throw new UsageError('There is no x-okta-verification-challenge header.');
+      return c.json({ verification });
+    });
+    app.post('/okta', requireSecret(env.LAPSE_OKTA_SECRET), async (c) => {
+      const events = oktaLeavers(parseJson(await c.req.text()), Date.now());
+      await Promise.all(events.map(({ uuid, notices }) => store('okta', uuid, notices)));
+      return c.json({ accepted: events.length });
+    });
+  }
+
+  const githubSecret = env.LAPSE_GITHUB_WEBHOOK_SECRET;
+  if (githubSecret) {
+    app.post('/github', async (c) => {
+      const body = await c.req.text();
+      const signature = c.req.header('x-hub-signature-256');
+      if (!body || !signature || !(await verify(githubSecret, body, signature).catch(() => false))) {
+        return c.json({ error: 'The signature is missing or wrong.' }, 401);
+      }
+      if (c.req.header('x-github-event') !== 'organization') return c.json({ accepted: 0 });
+      // A webhook's default content type is a form.
+      const json = body.startsWith('payload=') ? (new URLSearchParams(body).get('payload') ?? '') : body;
+      const notice = githubLeaver(parseJson(json), config.review.githubOrg, Date.now());
+      if (notice) await store('github', c.req.header('x-github-delivery') ?? `${isoDay(Date.now())} ${body}`, [notice]);
+      return c.json({ accepted: notice ? 1 : 0 }, notice ? 202 : 200);
+    });
+  }
+  return app;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new UsageError('The body is not JSON.');
+  }
+}

@@ -1,0 +1,46 @@
+import { createActivities } from '../activities/index.js';
+import { promptly } from '../client/connection.js';
+import { ensureSchedule } from '../temporal-config/schedule.js';
+import { createApp } from './http/app.js';
+import { listen } from './http/listen.js';
+import type { Log } from './log.js';
+import { refuseBadCredentials, type Services } from './services.js';
+import { startWorker } from './worker.js';
+
+export interface Serving {
+  url: string;
+  /** Rejects if the worker fails. */
+  finished: Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** The whole long-running process: the Temporal worker, the review's schedule, the HTTP server and Slack's buttons. */
+export async function serve(services: Services, log: Log): Promise<Serving> {
+  const { config, temporal, env } = services;
+  await refuseBadCredentials(services);
+
+  const stops: (() => Promise<unknown>)[] = [];
+  async function stop(): Promise<void> {
+    for (const stopOne of stops.splice(0).reverse()) await stopOne();
+  }
+
+  try {
+    const worker = await startWorker(temporal, createActivities(services));
+    stops.push(worker.stop);
+
+    const hearsSlack = services.slack && (env.SLACK_APP_TOKEN || env.SLACK_SIGNING_SECRET);
+    const slack = hearsSlack ? (await import('./slack/app.js')).startSlackApp(services, log) : undefined;
+    if (slack) stops.push(slack.stop);
+    else if (services.slack) log.warn('The Claim button will not work: set SLACK_APP_TOKEN or SLACK_SIGNING_SECRET.');
+
+    const http = await listen(createApp(services, log, worker.isPolling, slack?.routes), config.http, env);
+    stops.push(http.close);
+
+    await promptly(temporal, () => ensureSchedule(temporal.client, temporal.taskQueue, config.review));
+    log.info({ register: temporal.register, temporal: temporal.destination.options.address, url: http.url }, 'Ready');
+    return { url: http.url, finished: worker.finished, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,41 @@
+import type { WebClient } from '@slack/web-api';
+import { consoleChat } from '../activities/chat/console.js';
+import { slackChat } from '../activities/chat/slack.js';
+import { createSlackClient, explainSlackError } from '../activities/chat/slack-client.js';
+import { configuredDirectories } from '../activities/directories/configured.js';
+import type { Dependencies } from '../activities/index.js';
+import { openRepository } from '../activities/repository/open.js';
+import { snapshotsOf } from '../activities/snapshots.js';
+import type { Temporal } from '../client/connection.js';
+import { lapsesOf } from '../client/lapses.js';
+import { LapseError } from '../config/errors.js';
+import type { Config } from '../config/schema.js';
+
+/** Everything that a worker talks to. */
+export interface Services extends Dependencies {
+  temporal: Temporal;
+  slack?: WebClient;
+  /** Where secrets come from. */
+  env: NodeJS.ProcessEnv;
+}
+
+export async function openServices(config: Config, temporal: Temporal, env: NodeJS.ProcessEnv): Promise<Services> {
+  const repository = await openRepository(config, env);
+  const slack = config.slack && createSlackClient(config.slack.apiUrl, env);
+  return {
+    ...repository,
+    ...{ config, temporal, slack, env },
+    snapshots: snapshotsOf(repository.files, config),
+    chat: slack && config.slack ? slackChat(slack, config.slack, temporal.register) : consoleChat(console.log),
+    directories: configuredDirectories(config, slack, env),
+    lapses: lapsesOf(temporal),
+    now: Date.now,
+  };
+}
+
+/** A refused token fails the deployment that brought it. A service that is only down keeps no worker from starting. */
+export async function refuseBadCredentials({ files, slack }: Services): Promise<void> {
+  for (const answer of await Promise.allSettled([files.head(), slack?.auth.test().catch(explainSlackError)])) {
+    if (answer.status === 'rejected' && answer.reason instanceof LapseError) throw answer.reason;
+  }
+}

@@ -1,0 +1,53 @@
+/** The pieces that both pages share. `html` escapes every value that it is given. */
+import { html } from 'hono/html';
+import type { LapseStatus } from '../../client/rows.js';
+import { isoDay } from '../../workflows/lapse/timetable.js';
+
+export type Html = ReturnType<typeof html> | undefined;
+
+export function layout(title: string, register: string, content: Html[]): ReturnType<typeof html> {
+  return html`<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta name="color-scheme" content="light dark">
+    <title>${title} · lapse</title>
+    <link rel="stylesheet" href="/style.css">
+  </head>
+  <body>
+    <header><a href="/">lapse</a> <span class="quiet">${register}</span></header>
+    <main><h1>${title}</h1>${content}</main>
+    <footer class="quiet">Read-only. Times are UTC. lapse proposes, and a person merges.</footer>
+  </body>
+</html>`;
+}
+
+export function warning(text: string | undefined): Html {
+  return text ? html`<p class="warning" role="alert">${text}</p>` : undefined;
+}
+
+export function badge(state: string): Html {
+  return html`<span class="badge ${state}">${state}</span>`;
+}
+
+export function lapseLink(page: string): Html {
+  return html`<a href="/lapses/${encodeURIComponent(page)}">${page}</a>`;
+}
+
+/** A clock from its start to its deadline, with a mark for each reminder that is sent or to come. */
+export function clockBar({ state, learnedAt, deadline, reminders, timeline }: LapseStatus, now: number): Html {
+  if (!learnedAt || !deadline || !['counting', 'due', 'proposed'].includes(state)) return undefined;
+  const [start, end] = [Date.parse(learnedAt), Date.parse(deadline)];
+  const along = (at: number) => `${(Math.min(Math.max((at - start) / (end - start), 0), 1) * 100).toFixed(1)}%`;
+  const mark = (kind: string) => (at: string) =>
+    html`<circle class="${kind}" cx="${along(Date.parse(at))}" cy="9" r="5"><title>Reminder, ${at.slice(0, 10)}</title></circle>`;
+  const sent = timeline.filter(({ type, at }) => type === 'reminder' && at >= learnedAt).map(({ at }) => at);
+  const label = `${along(now)} of the time has run. Reminders to come: ${reminders.map((at) => at.slice(0, 10)).join(', ') || 'none'}.`;
+  return html`<svg class="bar" role="img" aria-label="${label}">
+      <rect class="track" y="5" width="100%" height="8" rx="4"/>
+      <rect class="run ${state}" y="5" width="${along(now)}" height="8" rx="4"/>
+      ${sent.map(mark('sent'))}${reminders.map(mark('coming'))}
+    </svg>
+    <p class="ends quiet"><span>Started ${isoDay(start)}</span><span>Deadline ${isoDay(end)}</span></p>`;
+}

@@ -1,0 +1,7 @@
+/** Every id begins with the register's task queue, so that two registers share a namespace without colliding. */
+
+export const taskQueueOf = (register: string): string => `lapse-${register}`;
+export const lapseId = (taskQueue: string, page: string): string => `${taskQueue}/page/${page}`;
+export const offboardingId = (taskQueue: string, key: string): string => `${taskQueue}/notice/${key}`;
+export const reviewId = (taskQueue: string): string => `${taskQueue}/review`;
+export const scheduleId = (taskQueue: string): string => `${taskQueue}/review-schedule`;

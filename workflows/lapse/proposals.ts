@@ -1,0 +1,103 @@
+/** The steps of a turn that write to the repository. Each is safe to repeat. */
+import type { Act } from '../messages.js';
+import type { Docket, Lapse, Proposal } from './docket.js';
+import { post, record, tellSquad, tellThreads, WORK_REQUESTS } from './journal.js';
+import { describeScopes } from './landing.js';
+import { openLapse, pageFacts, stateOf, wantedProposal } from './state.js';
+import type { World } from './turn.js';
+
+/** Opens the proposal that the lapse wants, or plans an open one again if its files have changed. */
+export async function propose(docket: Docket, world: World): Promise<void> {
+  const { lapse, seen, page } = docket;
+  const wanted = lapse && wantedProposal(lapse, world.now);
+  if (!lapse || !seen || !wanted || !pageFacts(docket)) return;
+
+  lapse.proposal ??= { ...wanted, branch: branchName(page, wanted.type, lapse) };
+  const { proposal } = lapse;
+  const plannedFor = `${seen.digest}${proposal.conflicts ? ' conflicts' : ''}`;
+  if (proposal.plannedFor === plannedFor || proposal.unconfirmed) return;
+
+  const made = await world.propose({ page, commit: seen.commit, lapse, proposal });
+  const { now } = world;
+  const link = { branch: proposal.branch, url: made.url };
+  const isNew = !proposal.opened;
+  proposal.plannedFor = plannedFor;
+  proposal.opened = { nudgedAt: now, ...proposal.opened, number: made.number, plan: made.plan, scopes: made.scopes };
+  lapse.link = link;
+
+  if (isNew) {
+    const event = { at: now, type: 'proposed', text: announcement(proposal, made.partial), link } as const;
+    tellThreads(docket, event);
+    post(docket, WORK_REQUESTS, event);
+  } else if (made.pushed) {
+    const text = 'The base branch changed, so the proposal has a fresh commit. It needs reviewing again.';
+    tellSquad(docket, { at: now, type: 'refreshed', text, link });
+  }
+  const { warning } = made;
+  if (warning && docket.timeline.findLast(({ type }) => type === 'warning')?.text !== warning) {
+    tellSquad(docket, { at: now, type: 'warning', text: warning, link });
+  }
+}
+
+function announcement({ type, opened }: Proposal, partial: boolean): string {
+  const scopes = describeScopes(opened?.scopes ?? []);
+  if (type === 'claim')
+    return `The change that records the new owner${scopes && ` and restores ${scopes}`} is open for review.`;
+  const effect = scopes ? `removes ${scopes}` : 'records the lapse, with no scope to remove,';
+  const caveat = partial ? ' It is partial: it names possible writes that stay.' : '';
+  return `Nobody claimed the page in time. A change that ${effect} is open for review.${caveat} A claim still stops it.`;
+}
+
+/** A new name each time, since a closed pull request is never reopened. */
+function branchName(page: string, type: Proposal['type'], lapse: Lapse): string {
+  return `lapse/${page.replace(/[^\w-]+/g, '-').slice(0, 60)}-${type}-${lapse.id}-${++lapse.serial}`;
+}
+
+/** Closes first and reads after, so that a merge in between is seen. */
+export async function withdraw(
+  docket: Docket,
+  lapse: Lapse,
+  world: World,
+  read: () => Promise<unknown>,
+): Promise<void> {
+  const { proposal } = lapse;
+  if (!proposal) return;
+  proposal.withdrawing = true;
+  const why = pageFacts(docket)
+    ? `the lapse is now ${stateOf(lapse, world.now)}`
+    : 'the page is gone, renamed or exempt';
+  const closed = await world.withdraw({ branch: proposal.branch, why });
+  if (closed && !proposal.landed) {
+    record(docket, {
+      at: world.now,
+      type: 'withdrawn',
+      text: `Closed the ${proposal.type}: ${why}.`,
+      link: lapse.link,
+    });
+    lapse.link = undefined;
+  }
+  await read();
+  lapse.proposal = undefined;
+  if (docket.lapse) docket.lapse.proposal = undefined;
+}
+
+/** Passes the lapse, and every act that waits, to the workflow of the page's new name. */
+export async function handOver(docket: Docket, to: string, world: World): Promise<void> {
+  const lapse = openLapse(docket);
+  const acts: Act[] = [...docket.held];
+  if (lapse) {
+    // Opening messages that are still queued here would give the new workflow no thread to reply in.
+    const threads = Object.fromEntries(Object.entries(lapse.threads).filter(([, thread]) => thread));
+    const renames = (lapse.renames ?? 0) + 1;
+    const id = `${lapse.id}-rename-${renames}`;
+    acts.unshift({ type: 'adopt', id, by: 'lapse', from: docket.page, lapse: { ...lapse, threads, renames } });
+  }
+  if (acts.length > 0) await world.forward({ page: to, acts });
+
+  const message = `The page is now called ${to}, and its lapse goes on under that name.`;
+  for (const { id } of docket.held.splice(0)) if (id) docket.receipts.push({ id, result: 'accepted', message });
+  if (!lapse) return;
+  Object.assign(lapse, { claim: undefined, outcome: 'retired', renamedTo: to } satisfies Partial<Lapse>);
+  docket.outbox = [];
+  record(docket, { at: world.now, type: 'renamed', text: message });
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import type { Lapse } from './lapse/docket.js';
+
+// Long text is cut, not refused: a claim must never be dropped for being wordy.
+const words = z
+  .string()
+  .trim()
+  .min(1)
+  .transform((text) => text.slice(0, 1000));
+
+export const personSchema = z
+  .object({ name: words.optional(), email: words.optional(), github: words.optional() })
+  .refine((person) => person.name ?? person.email ?? person.github, 'give an email, a GitHub login or a name');
+
+/** Word that a person has left, or will. Instants are milliseconds since the epoch. */
+export const noticeSchema = z.object({
+  person: personSchema,
+  /** How the squad learned, as words that follow "from". */
+  source: words,
+  receivedAt: z.number(),
+  learnedAt: z.number().optional(),
+  lastDay: z.iso.date().optional(),
+  manager: words.optional(),
+});
+export type Notice = z.infer<typeof noticeSchema>;
+
+/** An act with an `id` counts once however often it is sent, and its sender can look for the receipt. */
+const signed = { id: words.optional(), by: words.default('someone with access to Temporal') };
+
+/** The lapse workflow's signals, by name. `claim` and `cancel` are meant for the stock Temporal CLI too. */
+export const signals = {
+  notice: noticeSchema.extend(signed),
+  start: z.object({ ...signed, reason: words }),
+  claim: z.object({
+    ...signed,
+    owner: words,
+    reason: words.optional(),
+    /** The Slack thread in which the claim was made, which expects the answer. */
+    madeIn: z.object({ audience: words, channel: words, ts: words }).optional(),
+  }),
+  cancel: z.object({ ...signed, reason: words }),
+  extend: z.object({ ...signed, duration: z.number().positive(), reason: words }),
+  /** From the workflow of a page that was renamed to this one. */
+  adopt: z.object({
+    ...signed,
+    from: words,
+    lapse: z.custom<Lapse>((lapse) => lapseOutline.safeParse(lapse).success),
+  }),
+};
+
+const lapseOutline = z.object({
+  id: z.string(),
+  departures: z.array(noticeSchema.extend({ leftAt: z.number() })),
+  waitingOn: z.array(personSchema),
+  delivered: z.array(z.unknown()),
+  threads: z.record(z.string(), z.unknown()),
+});
+
+export type ActType = keyof typeof signals;
+export type Act<Type extends ActType = ActType> = {
+  [Name in ActType]: { type: Name } & z.output<(typeof signals)[Name]>;
+}[Type];
+
+export interface Receipt {
+  id: string;
+  result: 'accepted' | 'unchanged' | 'refused';
+  message: string;
+}

@@ -1,0 +1,15 @@
+import { proxyActivities } from '@temporalio/workflow';
+import type { Activities } from '../activities/index.js';
+
+/**
+ * Activities, each call with a summary for Temporal's UI. They give up soon, because a caller that awaits one is deaf
+ * to claims: every caller tries again in its own time. The heartbeat is how a killed worker's work is taken up again.
+ */
+export function activity(summary: string, allowed: '5 minutes' | '1 hour' = '5 minutes'): Activities {
+  return proxyActivities<Activities>({
+    summary,
+    scheduleToCloseTimeout: allowed,
+    heartbeatTimeout: '15 seconds',
+    retry: { maximumAttempts: 3 },
+  });
+}

@@ -1,0 +1,57 @@
+import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
+import { executeChild, sleep, workflowInfo } from '@temporalio/workflow';
+import { agenda } from './agenda.js';
+import { dispatch } from './dispatch.js';
+import { reviewId } from './ids.js';
+import { announce, persistently } from './persist.js';
+import { activity } from './proxies.js';
+import { type Capped, capped, type Hit, type PageNote, type ReviewReport, type RunOptions } from './reports.js';
+
+const SLICE = 500;
+
+/** Asks the directories about every named owner, starts a clock where one has left, and reports the rest. */
+export async function review(options: RunOptions): Promise<ReviewReport> {
+  const step = persistently('The register review', options.dryRun);
+  const { runId, startTime } = workflowInfo();
+  const { commit, eligible, ...overview } = await step('Reading the register', () =>
+    activity('Read and check the register', '1 hour').overview(),
+  );
+
+  const hits: Hit[] = [];
+  const none: Capped<PageNote> = capped([]);
+  let found = { confirmed: none, unverified: none, failures: [] as ReviewReport['failures'] };
+  for (let from = 0; from < eligible; from += SLICE) {
+    const slice = await step(`Asking the directories (${from} of ${eligible} pages)`, () =>
+      activity('Ask the directories', '1 hour').survey({
+        runId,
+        commit,
+        from,
+        size: SLICE,
+        receivedAt: startTime.getTime(),
+      }),
+    );
+    hits.push(...slice.hits);
+    found = {
+      confirmed: capped(slice.confirmed, found.confirmed),
+      unverified: capped(slice.unverified, found.unverified),
+      failures: slice.failures.length > 0 ? slice.failures : found.failures,
+    };
+  }
+
+  const report = { ...(await dispatch(step, { ...options, hits, eligible, guarded: true })), ...overview, ...found };
+  if (!options.dryRun) await announce(agenda(report, 15));
+  return report;
+}
+
+/** What the Schedule starts. Every real review has one workflow id, so this waits out one that a person began. */
+export async function scheduledReview(): Promise<void> {
+  for (;;) {
+    try {
+      await executeChild(review, { workflowId: reviewId(workflowInfo().taskQueue), args: [{ by: 'the schedule' }] });
+      return;
+    } catch (error) {
+      if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+      await sleep('1 hour', { summary: 'Wait for the running review' });
+    }
+  }
+}
