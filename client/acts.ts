@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { SECOND } from '../config/duration.js';
 import { UsageError } from '../config/errors.js';
-import { type Act, type Receipt, signals } from '../workflows/messages.js';
+import { type Act, parseAct, type Receipt } from '../workflows/messages.js';
 import type { Temporal } from './connection.js';
 import { NotYetDone } from './jobs.js';
 import { lapsesOf } from './lapses.js';
@@ -18,8 +18,8 @@ export interface ActResult extends Omit<Receipt, 'id'> {
  * Throws `NotYetDone` if none comes.
  */
 export async function perform(temporal: Temporal, page: string, act: Act): Promise<ActResult> {
-  const issue = signals[act.type].safeParse(act).error?.issues[0];
-  if (issue) throw new UsageError(`The ${issue.path.join('.')} is missing or empty.`);
+  const parsed = parseAct(act.type, act);
+  if ('malformed' in parsed) throw new UsageError(`The ${parsed.malformed.join(' and the ')} is missing or empty.`);
   const lapses = lapsesOf(temporal);
   const id = act.id ?? randomUUID();
   await lapses.send(page, [{ ...act, id }]);

@@ -1,3 +1,7 @@
+/**
+ * Every workflow on a worker shares one copy of this module and of zod, and the SDK freezes what shared modules export.
+ * Zod writes to a schema as it parses, so the schemas stay private here, and none uses zod's own patterns.
+ */
 import { z } from 'zod';
 import type { Lapse } from './lapse/docket.js';
 
@@ -8,18 +12,22 @@ const words = z
   .min(1)
   .transform((text) => text.slice(0, 1000));
 
-export const personSchema = z
+const personSchema = z
   .object({ name: words.optional(), email: words.optional(), github: words.optional() })
   .refine((person) => person.name ?? person.email ?? person.github, 'give an email, a GitHub login or a name');
 
 /** Word that a person has left, or will. Instants are milliseconds since the epoch. */
-export const noticeSchema = z.object({
+const noticeSchema = z.object({
   person: personSchema,
   /** How the squad learned, as words that follow "from". */
   source: words,
   receivedAt: z.number(),
   learnedAt: z.number().optional(),
-  lastDay: z.iso.date().optional(),
+  lastDay: z
+    .string()
+    .regex(/^\d{4}-\d\d-\d\d$/)
+    .refine((day) => Date.parse(day) > 0)
+    .optional(),
   manager: words.optional(),
 });
 export type Notice = z.infer<typeof noticeSchema>;
@@ -28,7 +36,7 @@ export type Notice = z.infer<typeof noticeSchema>;
 const signed = { id: words.optional(), by: words.default('someone with access to Temporal') };
 
 /** The lapse workflow's signals, by name. `claim` and `cancel` are meant for the stock Temporal CLI too. */
-export const signals = {
+const signals = {
   notice: noticeSchema.extend(signed),
   start: z.object({ ...signed, reason: words }),
   claim: z.object({
@@ -60,6 +68,16 @@ export type ActType = keyof typeof signals;
 export type Act<Type extends ActType = ActType> = {
   [Name in ActType]: { type: Name } & z.output<(typeof signals)[Name]>;
 }[Type];
+
+export const ACT_TYPES = Object.keys(signals) as ActType[];
+
+/** The act that a signal carries, or else the fields that are wrong. Their values may be anything, and are left out. */
+export function parseAct(type: ActType, payload: unknown): Act | { malformed: string[] } {
+  const parsed = signals[type].safeParse(payload);
+  return parsed.success
+    ? ({ type, ...parsed.data } as Act)
+    : { malformed: parsed.error.issues.map(({ path }) => path.join('.')) };
+}
 
 export interface Receipt {
   id: string;

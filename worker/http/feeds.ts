@@ -1,7 +1,7 @@
 /** Who has left, according to Okta's and GitHub's events. */
 import { z } from 'zod';
 import { UsageError } from '../../config/errors.js';
-import { type Notice, personSchema } from '../../workflows/messages.js';
+import type { Notice } from '../../workflows/messages.js';
 
 const oktaDelivery = z.object({ data: z.object({ events: z.array(z.unknown()) }) });
 const oktaType = z.object({ eventType: z.literal('user.lifecycle.deactivate') });
@@ -36,8 +36,9 @@ export function oktaLeavers(body: unknown, receivedAt: number): { uuid: string; 
         // A login need not be an email, and Okta writes "unknown" for what it lacks.
         const email = alternateId?.includes('@') ? alternateId : undefined;
         const name = displayName && displayName !== 'unknown' ? displayName : undefined;
-        const person = personSchema.safeParse({ email, name }).data;
-        return type === 'User' && person ? [{ person, source: 'Okta, which deactivated the account', receivedAt }] : [];
+        return type === 'User' && (email ?? name)
+          ? [{ person: { email, name }, source: 'Okta, which deactivated the account', receivedAt }]
+          : [];
       }),
     }))
     .filter(({ notices }) => notices.length > 0);

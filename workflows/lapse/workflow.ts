@@ -7,7 +7,7 @@ import {
   uuid4,
   workflowInfo,
 } from '@temporalio/workflow';
-import { type Act, signals } from '../messages.js';
+import { ACT_TYPES, parseAct } from '../messages.js';
 import { activity } from '../proxies.js';
 import { deliver, nextDelivery, type Post } from './deliveries.js';
 import type { Docket } from './docket.js';
@@ -89,15 +89,11 @@ export async function lapse(docket: Docket): Promise<void> {
 }
 
 function queueSignals(docket: Docket): void {
-  for (const [type, schema] of Object.entries(signals)) {
+  for (const type of ACT_TYPES) {
     setHandler(defineSignal<[unknown]>(type), (payload) => {
-      const parsed = schema.safeParse(payload);
-      if (parsed.success) docket.inbox.push({ type, ...parsed.data } as Act);
-      else
-        log.warn('Ignored a malformed signal', {
-          signal: type,
-          fields: parsed.error.issues.map(({ path }) => path.join('.')),
-        });
+      const act = parseAct(type, payload);
+      if ('malformed' in act) log.warn('Ignored a malformed signal', { signal: type, fields: act.malformed });
+      else docket.inbox.push(act);
     });
   }
 }
