@@ -1,5 +1,27 @@
 import { defineConfig } from 'vitest/config';
 
+const project = (name: string, include: string, timeout = 120_000) => ({
+  test: {
+    name,
+    include: [include],
+    testTimeout: timeout,
+    hookTimeout: timeout,
+    maxConcurrency: 4,
+  },
+});
+
+// The file's ending says which command runs it. Only `main` gets by with Node, git and Temporal in a few minutes.
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], testTimeout: 90_000, hookTimeout: 90_000, maxWorkers: 3 },
+  test: {
+    globalSetup: 'test/support/shared-server.ts',
+    maxWorkers: 2,
+    projects: [
+      project('main', 'test/**/*.test.ts'),
+      project('browser', 'test/**/*.browser.ts'),
+      project('deploy', 'test/**/*.deploy.ts', 600_000),
+      project('faults', 'test/**/*.faults.ts', 240_000),
+      project('record', 'test/**/*.record.ts'),
+      project('bench', 'bench/*.bench.ts', 1_800_000),
+    ],
+  },
 });

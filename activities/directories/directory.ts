@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LapseError } from '../../config/errors.js';
 import type { Standing } from '../../people/types.js';
 import type { Person } from '../../register/facts.js';
+import { PassingFault } from '../faults.js';
 
 export interface Answer {
   directory: string;
@@ -74,7 +75,7 @@ const httpRefusal = z.union([
 
 /** Built from codes alone, because a client's own message can quote the request, token and all. */
 function reasonFor(error: unknown): string {
-  if (error instanceof LapseError) return error.message;
+  if (error instanceof LapseError || error instanceof PassingFault) return error.message;
   if (error instanceof z.ZodError) return 'Its reply was not in the expected form. Check its apiUrl.';
   const code = slackRefusal.safeParse(error).data?.data.error;
   if (code) return `It answered ${code}. Check the token, and its users:read and users:read.email scopes.`;

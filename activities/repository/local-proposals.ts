@@ -2,12 +2,12 @@ import type { Git } from './git.js';
 import { type Change, PLAN_TRAILER, type Proposals, trailerOf } from './repository.js';
 
 /**
- * A proposal is a branch, and its text is the commit message. A ref under `refs/lapse/` remembers the commit that was
+ * A proposal is a branch, and its text is the commit message. A ref under `refs/lapse-pushed/` remembers the commit that was
  * pushed: it tells a deleted branch from one never made, and a person's commit from ours.
  */
 export function localProposals(git: Git, base: string): Proposals {
   const branchRef = (branch: string) => `refs/heads/${branch}`;
-  const pushedRef = (branch: string) => `refs/${branch}`;
+  const pushedRef = (branch: string) => `refs/lapse-pushed/${branch}`;
 
   async function refsOf(branch: string) {
     const format = '--format=%(refname)%00%(objectname)%00%(parent)%00%(worktreepath)%00%(contents)%01';

@@ -64,7 +64,7 @@ export interface Alarm {
 }
 
 /** When the next turn is due, if no signal comes first. What fell due during the last turn, begun `since`, is due now. */
-export function nextAlarm(docket: Docket, since: number): Alarm {
+export function nextAlarm(docket: Docket, since: number, now: number): Alarm {
   const terms = docket.seen?.terms;
   const alarms: Alarm[] = [];
   const lapse = openLapse(docket);
@@ -79,6 +79,6 @@ export function nextAlarm(docket: Docket, since: number): Alarm {
   }
   const routine = docket.blocked
     ? { at: docket.blocked.retryAt, why: 'Try again' }
-    : { at: since + (terms?.poll ?? MINUTE), why: 'Read the page again' };
+    : { at: now + (terms?.poll ?? MINUTE), why: 'Read the page again' };
   return alarms.reduce((first, alarm) => (alarm.at > since && alarm.at < first.at ? alarm : first), routine);
 }

@@ -55,7 +55,7 @@ export async function lapse(docket: Docket): Promise<void> {
       if (isSettled(docket)) {
         await condition(() => hasMail() || (!sending && (docket.outbox.length === 0 || mustRenew())));
       } else {
-        const alarm = nextAlarm(docket, begunAt);
+        const alarm = nextAlarm(docket, begunAt, Date.now());
         await sleepUntil(alarm.at, alarm.why, () => hasMail() || (!sending && mustRenew()));
       }
 
