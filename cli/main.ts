@@ -49,6 +49,7 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
     console.error(`lapse: ${printable(messageOf(error))}`);
-    process.exitCode = error instanceof UsageError ? 2 : 1;
+    // The SDK's runtime would keep a worker that failed to start alive for ever. The write waits for earlier output.
+    process.stdout.write('', () => process.exit(error instanceof UsageError ? 2 : 1));
   }
 }

@@ -59,6 +59,8 @@ const answered = z.object({
 });
 
 function classify(error: Error, route: string): Error {
+  // An App's request for its token comes through here before the call that needed it does.
+  if (error instanceof LapseError || error instanceof PassingFault) return error;
   const parsed = answered.safeParse(error);
   if (!parsed.success) {
     if (error.name === 'HttpError' || error.name === 'AbortError')

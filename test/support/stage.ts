@@ -62,10 +62,10 @@ async function stage(t: Finishing, folder: ReturnType<typeof scratch>, options: 
     return serving;
   }
 
-  function spawnWorker() {
-    const worker = launch(['worker'], folder.root, env);
-    t.onTestFinished(async () => void (await worker.kill()));
-    return worker;
+  function spawn(...args: string[]) {
+    const running = launch(args, folder.root, env);
+    t.onTestFinished(async () => void (await running.kill()));
+    return running;
   }
 
   async function status(page = 'dispatch') {
@@ -77,10 +77,10 @@ async function stage(t: Finishing, folder: ReturnType<typeof scratch>, options: 
   const worker = options.worker === false ? undefined : await startWorker();
   return {
     ...folder,
-    ...{ config, settings, env, temporal, client, said, status, startWorker, spawnWorker },
+    ...{ config, settings, env, temporal, client, said, status, startWorker, spawn },
     url: worker?.url ?? '',
     stopWorker: async () => worker?.stop(),
-    lapse: (...args: string[]) => launch(args, folder.root, env).done,
+    lapse: (...args: string[]) => spawn(...args).done,
     stockCli: (...args: string[]) => promisify(execFile)(binary, args, { env: { ...CLEAN_ENV, ...env } }),
 
     /** A claim counts as reached once its proposal is open. */

@@ -43,14 +43,16 @@ export function takeNotice(docket: Docket, notice: Notice & { by: string }, mome
   }
 
   const lapse = open && (open.claim || !isResting(open.outcome)) ? open : beginLapse(docket, facts, moment.newId());
-  if (isResting(lapse.outcome)) {
-    // It rests under a claim. Should that be abandoned, this departure must count.
+  if (isResting(lapse.outcome) && facts.owner.people.includes(owner)) {
+    // It rests under a claim. Should that be abandoned, an owner's departure must count.
     lapse.outcome = undefined;
     lapse.clock = undefined;
   }
   // Someone presumed gone by a hand-started clock stays so, whatever their last day.
   if (known?.presumed && lapse.clock) departure.leftAt = known.leftAt;
-  const others = (open?.departures ?? []).filter((other) => other !== known && !other.dismissed);
+  const others = (open?.departures ?? []).filter(
+    (other) => other !== known && (isResting(lapse.outcome) || !other.dismissed),
+  );
   lapse.departures = [...others, { ...departure, manager: manager ?? known?.manager }];
   record(docket, { at: now, type: 'departure', by, text: describeDeparture(departure, now) });
 
@@ -69,6 +71,8 @@ export function takeNotice(docket: Docket, notice: Notice & { by: string }, mome
 /** A second notice never restarts a clock. It may move a last day that is still ahead, or wake a resting lapse. */
 function isNews(lapse: Lapse, known: Departure, next: Departure, now: number): boolean {
   if (known.presumed) return true;
+  // Their claim is about to end the lapse, which would end this notice with it.
+  if (known.dismissed && lapse.claim) return true;
   if (isResting(lapse.outcome)) return (next.lastDay ?? '') > (known.lastDay ?? isoDay(known.receivedAt));
   return known.leftAt > now && next.leftAt !== known.leftAt;
 }

@@ -1,0 +1,127 @@
+import { expect, inject, test } from 'vitest';
+import { stringify } from 'yaml';
+import { freePort } from '../../temporal-config/ports.js';
+import { eventually, launch, scratch } from '../support/processes.js';
+import { FILES, LEAVER, RULES } from '../support/sample.js';
+import { hostedStage, localStage, SHORT } from '../support/stage.js';
+
+const oneMessage = (code: number, words: string | RegExp) => ({
+  code,
+  stderr: expect.toSatisfy((text: string) => /^lapse: .*\n$/.test(text) && Boolean(text.match(words))),
+});
+
+test.concurrent('an unknown page, an unreachable Temporal and a missing worker each get one message', async (t) => {
+  const s = await localStage(t, { worker: false });
+  const nobody = { TEMPORAL_ADDRESS: `127.0.0.1:${await freePort()}` };
+  expect(await s.lapse('claim', 'dispach', '--owner', 'Tomas')).toMatchObject(oneMessage(2, 'Did you mean dispatch'));
+  expect(await s.lapse('offboard', '--email', 'mara', '--learned', 'Tuesday')).toMatchObject(
+    oneMessage(2, /email: .*learned: /),
+  );
+  expect(await launch(['status'], s.root, nobody).done).toMatchObject(
+    oneMessage(1, 'Cannot reach Temporal at 127.0.0.1'),
+  );
+  expect(await s.lapse('offboard', '--email', LEAVER.email)).toMatchObject(
+    oneMessage(1, /No worker is running.*The notice is stored/),
+  );
+  expect(await s.lapse('status', '--json')).toMatchObject({
+    code: 0,
+    stdout: '[]\n',
+    stderr: expect.stringMatching(/No worker is running.*1 notice stored/s),
+  });
+});
+
+test.concurrent('a worker with a refused token says which, and exits', async (t) => {
+  const s = await hostedStage(t, { worker: false });
+  s.slack.revoke();
+  expect(await s.lapse('worker')).toMatchObject(oneMessage(1, 'Renew SLACK_BOT_TOKEN'));
+  s.github.revoke();
+  expect(await s.lapse('worker')).toMatchObject(oneMessage(1, 'renew GITHUB_TOKEN'));
+});
+
+test.concurrent('doctor passes a sound set-up, names each fault of a broken one, and writes nothing', async (t) => {
+  const s = await hostedStage(t, { asApp: true });
+  const failures = async () => {
+    const { code, stdout } = await s.lapse('doctor', '--json');
+    const failed = JSON.parse(stdout).filter(({ result }) => result === 'fail');
+    return { code, ...Object.fromEntries(failed.map(({ check, detail }) => [check, detail])) };
+  };
+  expect(await failures()).toEqual({ code: 0 });
+  await s.slack.removeBot(s.slack.squad);
+  await s.slack.archive(s.slack.workRequests);
+  s.github.revoke();
+  expect(await failures()).toEqual({
+    code: 1,
+    Repository: expect.stringContaining('401'),
+    'Squad channel': 'Invite the app to #squad.',
+    'Work requests': '#work-requests is archived.',
+  });
+  expect([await s.heard(), await s.github.branches()]).toEqual([[], ['main']]);
+});
+
+test.concurrent('status, extend and audit tell who did what, and why', async (t) => {
+  const s = await localStage(t, { clock: { ...SHORT, grace: '1d', maxExtension: '2d' } });
+  await s.client.offboard(LEAVER);
+  expect((await s.lapse('extend', 'dispatch', '--by', '2d', '--reason', 'Holidays', '--as', 'Lena')).code).toBe(0);
+  expect((await s.lapse('status', 'dispatch')).stdout).toMatch(
+    /is counting: 3 days left.*At stake: dispatch \(vans:write\).*Lena extended the clock by 2d \(Holidays\).*The deadline\n$/s,
+  );
+  await s.client.claim('dispatch', { owner: 'Tomas Brandt', by: 'Tomas' });
+  s.git('merge', '--ff-only', (await s.until('claiming')).branch);
+  await s.temporal.client.workflow.getHandle((await s.until('claimed')).workflowId).result();
+  await s.client.cancel('dispatch', { reason: 'Too late' });
+
+  const rows = JSON.parse((await s.lapse('audit', '--json')).stdout);
+  const story = rows.filter(({ event }) => event !== 'opening').map(({ source, event }) => `${source} ${event}`);
+  expect(story).toEqual([
+    ...['departure', 'counting', 'extended', 'claim', 'proposed', 'claimed', 'refused'].map((it) => `temporal ${it}`),
+    'change-log claim',
+  ]);
+});
+
+test.concurrent('clocks left under an old name are reported', async (t) => {
+  const s = await localStage(t, { worker: false });
+  await s.temporal.client.workflow.start('lapse', {
+    workflowId: `${s.temporal.taskQueue}/page/dispatch`,
+    taskQueue: s.temporal.taskQueue,
+  });
+  s.write({ 'lapse.yaml': stringify({ ...s.settings, name: `${s.settings.name}-moved` }) });
+  expect((await s.lapse('status')).stderr).toMatch(new RegExp(`filed under .*${s.settings.name}`));
+});
+
+test.concurrent('a clock survives the killing of `lapse dev` and its embedded Temporal', async (t) => {
+  const folder = scratch(t);
+  folder.commit({
+    ...FILES,
+    'lapse.yaml': stringify({
+      ...RULES,
+      repository: { path: '.' },
+      clock: { ...SHORT, grace: '12s' },
+      http: { port: 0 },
+    }),
+  });
+  const dev = () => {
+    const running = launch(['dev'], folder.root, { TEMPORAL_CLI: inject('temporal').binary });
+    t.onTestFinished(async () => void (await running.kill()));
+    return running;
+  };
+  const status = async () => JSON.parse((await folder.lapse('status', '--json')).stdout)[0];
+
+  const first = dev();
+  await first.saying('Ready');
+  const second = dev();
+  const { deadline } = JSON.parse((await folder.lapse('offboard', '--email', LEAVER.email, '--json')).stdout).pages
+    .items[0];
+  await first.saying('dispatch needs a new owner');
+  expect(await second.done).toMatchObject(oneMessage(1, 'already running'));
+  await first.kill();
+
+  const again = dev();
+  await again.saying('is open for review');
+  expect(await status()).toMatchObject({ state: 'proposed', deadline });
+  expect(folder.branches()).toHaveLength(1);
+  expect(folder.git('status', '--porcelain')).toBe('');
+  expect((await again.kill('SIGTERM')).code).toBe(0);
+  await eventually(async () =>
+    expect(await folder.lapse('status')).toMatchObject(oneMessage(1, 'embedded Temporal server is not running')),
+  );
+});

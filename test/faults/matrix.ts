@@ -1,0 +1,119 @@
+/** Each outside write, each way of failing around it, and the one ending that all of them must reach. */
+import { expect } from 'vitest';
+import { eventually, type Finishing } from '../support/processes.js';
+import type { Match, SeenRequest } from '../support/proxy.js';
+import { FROZEN, LEAVER, lapseEntries, pathOf, ROSTER, ROSTER_SECRET, roster } from '../support/sample.js';
+import { type HostedStage, hostedStage } from '../support/stage.js';
+
+interface Write {
+  service: 'github' | 'slack';
+  match: Match;
+  /** What a person does once the freeze is open, to bring the write about. By default they merge it. */
+  after?: 'cancel' | 'refresh' | 'review';
+}
+
+const slackPost = (words: RegExp, after?: Write['after']): Write => ({
+  service: 'slack',
+  after,
+  match: ({ path, body }: SeenRequest) =>
+    path.endsWith('chat.postMessage') && words.test(decodeURIComponent(body.replaceAll('+', ' '))),
+});
+const github = (match: RegExp, after?: Write['after']): Write => ({ service: 'github', match, after });
+
+export const WRITES = {
+  'the opening message': slackPost(/needs a new owner/),
+  'a reminder': slackPost(/Reminder/),
+  "the thread's news of the proposal": slackPost(/^(?=.*thread_ts).*is open for review/s),
+  'the work request': slackPost(/^(?!.*thread_ts).*is open for review/s),
+  'the news of the merge': slackPost(/The freeze is merged/),
+  "the review's report": slackPost(/Register review/, 'review'),
+  'the update of the opening message': { service: 'slack', match: 'chat.update' },
+  'the tree': github(/^POST .*git\/trees$/),
+  'the commit': github(/^POST .*git\/commits$/),
+  'the ref': github(/^POST .*git\/refs$/),
+  'the pull request': github(/^POST .*pulls$/),
+  'the request for reviewers': github(/^POST .*requested_reviewers$/),
+  'the fresh commit': github(/^PATCH .*git\/refs/, 'refresh'),
+  'the comment': github(/^POST .*comments$/, 'cancel'),
+  'the close': github(/^PATCH .*pulls\/1$/, 'cancel'),
+  "the branch's deletion": github(/^DELETE .*git\/refs/, 'cancel'),
+} satisfies Record<string, Write>;
+
+export const FAILURES = ['killed before', 'killed after', 'reply lost'] as const;
+
+export const CLOCK = { grace: '14s', reminders: ['7s'], poll: '1s' };
+
+export async function survives(t: Finishing, name: keyof typeof WRITES, failure: (typeof FAILURES)[number]) {
+  const { service, match, after }: Write = WRITES[name];
+  const s = await hostedStage(t, { clock: CLOCK, worker: false });
+  const workers = [s.spawn('worker')];
+  const crash = async () => {
+    await workers[0]?.kill();
+    workers.push(s.spawn('worker'));
+  };
+  const faults = {
+    'killed before': { before: crash },
+    'killed after': { after: crash },
+    'reply lost': { drop: 'reply' },
+  } as const;
+  const fault = s[service].intercept(match, faults[failure]);
+  await workers[0]?.saying('Ready');
+  await s.client.offboard(LEAVER);
+  await s.until('proposed');
+  await s.hears('is open for review');
+
+  if (after === 'review') {
+    await s.client.review();
+    await s.hears('Register review');
+  } else if (after === 'refresh') {
+    await s.github.commit({ [ROSTER]: roster({ dispatch: '[vans:read, vans:write, locks:write]' }) });
+    await eventually(async () => expect((await s.status()).atStake[0]?.scopes).toHaveLength(2));
+  }
+  if (after === 'cancel') {
+    await s.temporal.client.workflow.getHandle((await s.status()).workflowId).signal('cancel', { reason: 'A mistake' });
+    await s.hears('Correction');
+    await eventually(async () => expect(await s.github.branches()).toEqual(['main']));
+    expect(await s.github.pulls()).toMatchObject([{ state: 'closed', merged: false }]);
+    expect(await s.github.comments(1)).toHaveLength(1);
+    expect(lapseEntries(await s.github.read(pathOf('dispatch')))).toBe(0);
+  } else await mergesOnce(s);
+
+  await fault.fired;
+  await nothingRepeatedOrLeaked(s, workers);
+}
+
+export async function mergesOnce(s: HostedStage) {
+  await eventually(() => s.github.merge(1));
+  await s.temporal.client.workflow.getHandle((await s.until('frozen')).workflowId).result();
+  expect(await s.github.pulls()).toMatchObject([{ merged: true, reviewers: ['maintainer'] }]);
+  expect(await s.github.read(ROSTER)).toBe(FROZEN);
+  expect(lapseEntries(await s.github.read(pathOf('dispatch')))).toBe(1);
+}
+
+export async function nothingRepeatedOrLeaked(s: HostedStage, workers: { output: object }[]) {
+  await eventually(async () => {
+    const unfinished = (await s.histories()).filter(
+      ({ run }) => run.type === 'bulletin' && run.status.name === 'RUNNING',
+    );
+    expect(unfinished).toEqual([]);
+  });
+  const [squad, workRequests] = [await s.heard(), await s.heard(s.slack.workRequests)];
+  expect(squad).toEqual([...new Set(squad)]);
+  expect(squad.filter((text) => text.startsWith('Reminder')).length).toBeLessThan(2);
+  expect(workRequests.filter((text) => text.includes('is open for review'))).toHaveLength(1);
+  expect((await s.slack.messages(s.slack.squad)).filter(({ text }) => text.startsWith('dispatch'))).toHaveLength(1);
+
+  // A history's own toJSON would hide its payloads in base64.
+  const plain = (value: unknown): unknown =>
+    value instanceof Uint8Array
+      ? Buffer.from(value).toString()
+      : value && typeof value === 'object'
+        ? Object.values(value).map(plain)
+        : value;
+  const histories = JSON.stringify(plain((await s.histories()).map(({ history }) => history)));
+  expect(histories).toContain('vans:write');
+  const everything =
+    histories + JSON.stringify([workers.map(({ output }) => output), s.slack.requests.map(({ body }) => body)]);
+  for (const secret of [s.github.token, s.slack.token, ROSTER_SECRET, 'scopes: ['])
+    expect(everything).not.toContain(secret);
+}

@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { expect, test } from 'vitest';
+import { eventually } from '../support/processes.js';
+import { LEAVER, ROSTER_SECRET } from '../support/sample.js';
+import { localStage } from '../support/stage.js';
+
+test.concurrent('the worker serves its health, its metrics, and a status page for this machine alone', async (t) => {
+  const s = await localStage(t);
+  await s.client.offboard(LEAVER);
+  await s.client.review();
+  const { deadline, workflowId } = await s.until('counting');
+  const read = async (path: string) => (await fetch(s.url + path)).text();
+  const metric = async (name: string) =>
+    Number(new RegExp(`^lapse_${name}.* (\\S+)$`, 'm').exec(await read('/metrics'))?.[1]);
+
+  expect([await read('/healthz'), await read('/readyz')]).toEqual(['ok', 'ok']);
+  expect(await metric('lapses.state="counting"')).toBe(1);
+  expect(await metric('nearest_deadline_timestamp_seconds')).toBe(Date.parse(deadline ?? '') / 1000);
+  expect(await metric('last_review_timestamp_seconds')).toBeGreaterThan(Date.parse('2026') / 1000);
+  expect([await metric('failed_deliveries'), await metric('review_scheduled')]).toEqual([0, 1]);
+
+  expect(await read('/')).toContain('30 days left');
+  expect(await read('/lapses/dispatch')).toContain('-      scopes: [vans:read, vans:write]');
+  expect(await read('/lapses/dispatch')).not.toContain(ROSTER_SECRET);
+  expect((await fetch(`${s.url}/lapses/nothing`)).status).toBe(404);
+  for (const headers of [{ host: 'lapse.example.com' }, { 'x-forwarded-for': '203.0.113.9' }]) {
+    const [response] = await once(get(s.url, { headers }), 'response');
+    expect(response.resume().statusCode).toBe(403);
+  }
+
+  await s.temporal.client.workflow.getHandle(workflowId).terminate();
+  await eventually(async () => expect(await metric('stopped')).toBe(1));
+  expect(await read('/')).toContain('ITS WORKFLOW WAS TERMINATED');
+});
+
+test.concurrent('with a token, the status page asks for it', async (t) => {
+  const s = await localStage(t, {
+    env: { LAPSE_STATUS_TOKEN: 'open:sesame' },
+    settings: { http: { port: 0, host: '127.0.0.1' } },
+  });
+  const status = async (authorization: string) => (await fetch(s.url, { headers: { authorization } })).status;
+  const basic = `Basic ${Buffer.from('anyone:open:sesame').toString('base64')}`;
+  expect(await Promise.all(['', 'Bearer wrong', 'Bearer open:sesame', basic].map(status))).toEqual([
+    401, 401, 200, 200,
+  ]);
+});
