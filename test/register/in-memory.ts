@@ -1,0 +1,44 @@
+import { configSchema } from '../../config/schema.js';
+import { planClaim } from '../../register/claim.js';
+import type { FileEdit } from '../../register/facts.js';
+import { planFreeze } from '../../register/freeze.js';
+import { parseOwner } from '../../register/owner.js';
+import { isPageFile, parsePage } from '../../register/page.js';
+import { assembleRegister } from '../../register/register.js';
+import { FILES, RULES, TOMAS } from '../support/sample.js';
+
+export type Texts = Record<string, string>;
+
+/** The sample register with some files replaced. `freeze` and `claim` return their plan, and the register after it. */
+export function registerOf(changes: Texts = {}, settings = {}) {
+  const texts: Texts = { ...FILES, ...changes };
+  const config = configSchema.parse({ repository: { path: '.' }, ...RULES, ...settings });
+  const sources = Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }));
+  const register = assembleRegister(
+    {
+      pages: sources.filter(({ path }) => isPageFile(path)).flatMap((source) => parsePage(source) ?? []),
+      rosters: sources.filter(({ path }) => config.roster.files.includes(path)),
+      openapi: sources.find(({ path }) => path === config.scopes.openapi),
+    },
+    config,
+  );
+  const merged = <Plan extends { files: FileEdit[] }>(plan: Plan) => ({
+    ...plan,
+    after: registerOf(
+      { ...texts, ...Object.fromEntries(plan.files.map(({ path, content }) => [path, content])) },
+      settings,
+    ),
+  });
+  return {
+    ...{ texts, config, register },
+    freeze: (slug = 'dispatch') => merged(planFreeze(register, slug, { date: '2027-03-31', since: '2027-03-01' })),
+    claim: (slug = 'dispatch', owner = TOMAS) =>
+      merged(
+        planClaim(register, slug, {
+          date: '2027-04-02',
+          claimant: parseOwner(owner),
+          departed: [{ email: 'mara@example.com' }],
+        }),
+      ),
+  };
+}
