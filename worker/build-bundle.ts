@@ -6,8 +6,8 @@ import { packageFile } from '../config/package.js';
 const { code } = await bundleWorkflowCode({
   workflowsPath: packageFile('dist/workflows/index.js'),
   payloadConverterPath: packageFile('dist/workflows/payload-converter.js'),
-  // Each workflow would otherwise evaluate and hold a copy of zod.
-  preloadModules: [packageFile('dist/workflows/messages.js')],
+  // Each workflow would otherwise evaluate and hold its own copy of all this code. So no module may keep state.
+  preloadModules: [packageFile('dist/workflows/index.js')],
   logger: new DefaultLogger('WARN'),
 });
 await writeFile(packageFile('dist/workflow-bundle.js'), code);

@@ -11,6 +11,8 @@ export const WORKFLOW_BUNDLE = { codePath: packageFile('dist/workflow-bundle.js'
 export const TUNING = {
   // A lapse sleeps nearly all the time, and its short history is cheap to replay.
   maxCachedWorkflows: 200,
+  // GitHub refuses a hundred requests at once.
+  maxConcurrentActivityTaskExecutions: 40,
   shutdownGraceTime: '20 seconds',
 } satisfies Partial<WorkerOptions>;
 

@@ -1,5 +1,5 @@
 /**
- * Every workflow on a worker shares one copy of this module and of zod, and the SDK freezes what shared modules export.
+ * Every workflow on a worker shares one copy of the modules, and the SDK freezes what shared modules export.
  * Zod writes to a schema as it parses, so the schemas stay private here, and none uses zod's own patterns.
  */
 import { z } from 'zod';

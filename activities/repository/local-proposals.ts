@@ -1,3 +1,4 @@
+import { batched } from '../batched.js';
 import type { Git } from './git.js';
 import { type Change, PLAN_TRAILER, type Proposals, trailerOf } from './repository.js';
 
@@ -9,16 +10,20 @@ export function localProposals(git: Git, base: string): Proposals {
   const branchRef = (branch: string) => `refs/heads/${branch}`;
   const pushedRef = (branch: string) => `refs/lapse-pushed/${branch}`;
 
-  async function refsOf(branch: string) {
+  const listRefs = batched(async (branches: string[]) => {
     const format = '--format=%(refname)%00%(objectname)%00%(parent)%00%(worktreepath)%00%(contents)%01';
-    const listing = await git.run(['for-each-ref', format, branchRef(branch), pushedRef(branch)]);
-    const refs = listing
+    const listing = await git.run(['for-each-ref', format, ...branches.map(branchRef), ...branches.map(pushedRef)]);
+    return listing
       .toString()
       .split('\x01\n')
       .map((row) => {
         const [name, sha = '', parent, worktree, message = ''] = row.split('\0');
         return { name, sha, parent, worktree, message };
       });
+  });
+
+  async function refsOf(branch: string) {
+    const refs = await listRefs(branch);
     return {
       tip: refs.find(({ name }) => name === branchRef(branch)),
       pushed: refs.find(({ name }) => name === pushedRef(branch)),

@@ -1,10 +1,17 @@
 import type { Config } from '../../config/schema.js';
+import { batched } from '../batched.js';
 import { gitIn } from './git.js';
 import { localFiles } from './local-files.js';
 import { localProposals } from './local-proposals.js';
 import type { Repository } from './repository.js';
 
-export async function openRepository({ repository }: Config, env: NodeJS.ProcessEnv): Promise<Repository> {
+export async function openRepository(config: Config, env: NodeJS.ProcessEnv): Promise<Repository> {
+  const { files, proposals } = await open(config, env);
+  // Clocks that started together poll together.
+  return { files: { ...files, head: batched(files.head) }, proposals };
+}
+
+async function open({ repository }: Config, env: NodeJS.ProcessEnv): Promise<Repository> {
   const { path = '.', github, apiUrl, branch: base } = repository;
   if (!github) return { files: localFiles(gitIn(path), base), proposals: localProposals(gitIn(path), base) };
 

@@ -9,7 +9,7 @@ import { packageFile } from '../../config/package.js';
 export type Finishing = Pick<TestContext, 'onTestFinished'>;
 export type Changes = Record<string, string | null>;
 
-export const LAPSE = packageFile('dist/cli/main.js');
+export const LAPSE = packageFile('dist/bin/lapse.js');
 
 /** The developer's own tokens, Temporal profile and git settings must never reach a test. */
 export const CLEAN_ENV = {

@@ -1,0 +1,26 @@
+import { setTimeout } from 'node:timers/promises';
+
+/** The least time between reads, in milliseconds. */
+const GATHERING = 100;
+
+/**
+ * Lets callers who ask at about the same time share one read. Nobody is given a read that began before they asked,
+ * so each answer is as fresh as a read of their own.
+ */
+export function batched<Result, Key = void>(read: (keys: Key[]) => Promise<Result>): (key: Key) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  let next: { keys: Key[]; result: Promise<Result> } | undefined;
+  return (key) => {
+    if (!next) {
+      const keys: Key[] = [];
+      const result = last.then(() => {
+        next = undefined;
+        return read(keys);
+      });
+      next = { keys, result };
+      last = result.catch(() => {}).then(() => setTimeout(GATHERING));
+    }
+    next.keys.push(key);
+    return next.result;
+  };
+}
