@@ -8,6 +8,7 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import { DAY, HOUR, MINUTE } from '../config/duration.js';
+import { bulletinId, taskQueueIn } from './ids.js';
 import { SQUAD, WORK_REQUESTS } from './lapse/journal.js';
 import { backoff } from './lapse/timetable.js';
 import { activity } from './proxies.js';
@@ -45,7 +46,7 @@ export function persistently(job: string, dryRun = false): Step {
 
 /** Leaves a message for the squad with a workflow of its own, so that Slack cannot hold up the caller. */
 export async function announce(message: Bulletin): Promise<void> {
-  const workflowId = `${workflowInfo().taskQueue}/bulletin/${uuid4()}`;
+  const workflowId = bulletinId(taskQueueIn(workflowInfo().workflowId), uuid4());
   await startChild(bulletin, { workflowId, args: [message], parentClosePolicy: ParentClosePolicy.ABANDON });
 }
 

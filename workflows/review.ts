@@ -2,7 +2,7 @@ import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { executeChild, sleep, workflowInfo } from '@temporalio/workflow';
 import { agenda } from './agenda.js';
 import { dispatch } from './dispatch.js';
-import { reviewId } from './ids.js';
+import { reviewId, taskQueueIn } from './ids.js';
 import { announce, persistently } from './persist.js';
 import { activity } from './proxies.js';
 import { type Capped, capped, type Hit, type PageNote, type ReviewReport, type RunOptions } from './reports.js';
@@ -47,7 +47,10 @@ export async function review(options: RunOptions): Promise<ReviewReport> {
 export async function scheduledReview(): Promise<void> {
   for (;;) {
     try {
-      await executeChild(review, { workflowId: reviewId(workflowInfo().taskQueue), args: [{ by: 'the schedule' }] });
+      await executeChild(review, {
+        workflowId: reviewId(taskQueueIn(workflowInfo().workflowId)),
+        args: [{ by: 'the schedule' }],
+      });
       return;
     } catch (error) {
       if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;

@@ -81,7 +81,8 @@ async function stage(t: Finishing, folder: ReturnType<typeof scratch>, options: 
     url: worker?.url ?? '',
     stopWorker: async () => worker?.stop(),
     lapse: (...args: string[]) => spawn(...args).done,
-    stockCli: (...args: string[]) => promisify(execFile)(binary, args, { env: { ...CLEAN_ENV, ...env } }),
+    stockCli: (...args: string[]) =>
+      promisify(execFile)(binary, args, { env: { ...CLEAN_ENV, ...env }, maxBuffer: 2 ** 26 }),
 
     /** A claim counts as reached once its proposal is open. */
     until: (state: State, page = 'dispatch') =>

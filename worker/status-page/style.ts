@@ -45,7 +45,10 @@ tbody th { min-width: 7rem; font-weight: 600; }
 .diff { font-size: .85rem; white-space: pre-wrap; }
 .diff span { display: block; }
 @media (max-width: 36rem) {
-  .wide { display: none; }
+  .wide, thead { display: none; }
+  tr { display: grid; grid-template-columns: 1fr auto; }
+  th, td:not(:last-child) { padding-bottom: 0; border: 0; }
+  td:last-child { grid-column: 1 / -1; }
   .timeline li { grid-template-columns: 1fr; }
 }
 `;

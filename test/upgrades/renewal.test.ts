@@ -1,0 +1,36 @@
+import { setTimeout } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { eventually } from '../support/processes.js';
+import { renewingServer } from '../support/renewing-server.js';
+import { LEAVER, TOMAS } from '../support/sample.js';
+import { localStage } from '../support/stage.js';
+
+test('a waiting lapse continues as new, and loses neither a signal nor its deadline', async (t) => {
+  const s = await localStage(t, { clock: { poll: '100ms', maxExtension: '1d' }, address: await renewingServer(t) });
+  await s.client.offboard(LEAVER);
+  const { deadline, workflowId } = await s.until('counting');
+  const handle = s.temporal.client.workflow.getHandle(workflowId);
+  const renews = async () => {
+    const { runId } = await handle.describe();
+    await eventually(async () => expect((await handle.describe()).runId).not.toBe(runId));
+  };
+
+  const signals = 40;
+  for (let sent = 0; sent < signals; sent += 1) {
+    await handle.signal('extend', { duration: 1000, reason: 'Counted once' });
+    await setTimeout((sent * 37) % 120);
+  }
+  await renews();
+  await eventually(async () =>
+    expect(Date.parse((await s.status()).deadline ?? '') - Date.parse(deadline ?? '')).toBe(signals * 1000),
+  );
+  expect((await s.histories()).filter(({ run }) => run.status.name === 'CONTINUED_AS_NEW').length).toBeGreaterThan(2);
+
+  await s.client.claim('dispatch', { owner: TOMAS });
+  await renews();
+  expect(s.branches()).toEqual([(await s.until('claiming')).branch]);
+  await s.client.cancel('dispatch', { reason: 'Staying' });
+  await renews();
+  await eventually(async () => expect(await s.client.status()).toMatchObject([{ state: 'cancelled' }]));
+  expect(s.said.filter((text) => text.includes('needs a new owner'))).toHaveLength(1);
+});
