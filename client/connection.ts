@@ -1,4 +1,11 @@
-import { Client, Connection, type ConnectionOptions, isGrpcServiceError } from '@temporalio/client';
+import {
+  Client,
+  Connection,
+  type ConnectionOptions,
+  isGrpcServiceError,
+  ScheduleNotFoundError,
+  WorkflowNotFoundError,
+} from '@temporalio/client';
 import { loadClientConnectConfig } from '@temporalio/envconfig';
 import { SECOND } from '../config/duration.js';
 import { LapseError, messageOf, UsageError } from '../config/errors.js';
@@ -102,6 +109,12 @@ export async function promptly<Result>(
     }
     throw error;
   }
+}
+
+/** For `.catch`. */
+export function unlessMissing(error: unknown): undefined {
+  if (error instanceof WorkflowNotFoundError || error instanceof ScheduleNotFoundError) return undefined;
+  throw error;
 }
 
 /** Not a `LapseError`, so that an activity retries it. */

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { type WorkflowExecutionInfo, WorkflowNotFoundError } from '@temporalio/client';
+import type { WorkflowExecutionInfo } from '@temporalio/client';
 import { z } from 'zod';
 import { MINUTE } from '../config/duration.js';
 import { LapseError } from '../config/errors.js';
@@ -9,7 +9,7 @@ import { lapseId } from '../workflows/ids.js';
 import { docketFrom, STATUS_MEMO, type Status } from '../workflows/lapse/status.js';
 import type { lapse } from '../workflows/lapse/workflow.js';
 import type { Act, Receipt } from '../workflows/messages.js';
-import { promptly, type Temporal } from './connection.js';
+import { promptly, type Temporal, unlessMissing } from './connection.js';
 
 export interface LapseRun extends Status {
   workflowId: string;
@@ -47,16 +47,9 @@ const statusOutline = z.object({ format: z.number(), page: z.string() });
 export function lapsesOf(temporal: Temporal): Lapses {
   const { client, taskQueue } = temporal;
 
-  async function execution(page: string): Promise<Execution | undefined> {
-    const describing = () =>
-      client.workflow
-        .getHandle(lapseId(taskQueue, page))
-        .describe()
-        .catch((error: unknown) => {
-          if (error instanceof WorkflowNotFoundError) return undefined;
-          throw error;
-        });
-    return promptly(temporal, describing);
+  async function describe(page: string): Promise<LapseRun | undefined> {
+    const describing = () => client.workflow.getHandle(lapseId(taskQueue, page)).describe().catch(unlessMissing);
+    return runOf(await promptly(temporal, describing));
   }
 
   async function search(filter: string): Promise<LapseRun[]> {
@@ -71,7 +64,28 @@ export function lapsesOf(temporal: Temporal): Lapses {
     return found.flatMap((each) => runOf(each) ?? []).filter(({ state }) => state);
   }
 
-  const describe: Lapses['describe'] = async (page) => runOf(await execution(page));
+  async function sendOne(page: string, { type, ...payload }: Act): Promise<void> {
+    const workflowId = lapseId(taskQueue, page);
+    const signalling = () =>
+      client.workflow
+        .getHandle(workflowId)
+        .signal(type, payload)
+        .then(() => true, unlessMissing);
+    if (await promptly(temporal, signalling)) return;
+    // No run is open. The last one hands on its timeline, threads and receipts, and its clock if it was terminated.
+    const docket = docketFrom(page, await describe(page));
+    await promptly(temporal, () =>
+      client.workflow.signalWithStart<typeof lapse, [unknown]>('lapse', {
+        workflowId,
+        taskQueue,
+        args: [docket],
+        signal: type,
+        signalArgs: [payload],
+        staticSummary: `Ownership of \`${page.replaceAll('`', "'").slice(0, 150)}\``,
+      }),
+    );
+  }
+
   const runs: Lapses['runs'] = () => search("ExecutionStatus != 'ContinuedAsNew'");
 
   return {
@@ -88,21 +102,7 @@ export function lapsesOf(temporal: Temporal): Lapses {
       return (await promptly(temporal, () => client.workflow.count(query))).count;
     },
     async send(page, acts) {
-      // A run that has ended hands on its timeline, threads and receipts, for as long as Temporal keeps it.
-      const last = await execution(page);
-      const docket = docketFrom(page, last?.status.name === 'COMPLETED' ? runOf(last) : undefined);
-      for (const { type, ...payload } of acts) {
-        await promptly(temporal, () =>
-          client.workflow.signalWithStart<typeof lapse, [unknown]>('lapse', {
-            workflowId: lapseId(taskQueue, page),
-            taskQueue,
-            args: [docket],
-            signal: type,
-            signalArgs: [payload],
-            staticSummary: `Ownership of \`${page.replaceAll('`', "'").slice(0, 150)}\``,
-          }),
-        );
-      }
+      for (const act of acts) await sendOne(page, act);
     },
     async receipts(page, ids, keepWaiting) {
       for (let pause = 50; ; pause = Math.min(pause * 2, 1000)) {

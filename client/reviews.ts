@@ -1,17 +1,11 @@
-import { ScheduleNotFoundError, WorkflowNotFoundError } from '@temporalio/client';
 import { reviewId, scheduleId } from '../workflows/ids.js';
-import { promptly, type Temporal } from './connection.js';
+import { promptly, type Temporal, unlessMissing } from './connection.js';
 
 export interface ReviewTimes {
   last?: Date;
   runningSince?: Date;
   /** Missing when the schedule is paused or does not exist. */
   next?: Date;
-}
-
-function unlessMissing(error: unknown): undefined {
-  if (error instanceof WorkflowNotFoundError || error instanceof ScheduleNotFoundError) return undefined;
-  throw error;
 }
 
 export async function reviewTimes(temporal: Temporal): Promise<ReviewTimes> {

@@ -4,8 +4,9 @@ import type { LapseStatus } from './rows.js';
 
 /** What a person most needs to know of a lapse besides its state, as one line of plain text. */
 export function summaryOf(status: LapseStatus, now: number): string {
-  const { page, stopped, blocked, partial, surviving, undelivered } = status;
-  if (stopped) return `ITS WORKFLOW WAS ${stopped.toUpperCase()}, so no clock runs. Run \`lapse start ${page}\`.`;
+  const { stopped, blocked, partial, surviving, undelivered } = status;
+  if (stopped)
+    return `ITS WORKFLOW WAS ${stopped.toUpperCase()}, so nothing happens. Give the notice again to resume it.`;
   return [
     nextStep(status, now),
     partial &&

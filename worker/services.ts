@@ -1,7 +1,7 @@
 import type { WebClient } from '@slack/web-api';
 import { consoleChat } from '../activities/chat/console.js';
 import { slackChat } from '../activities/chat/slack.js';
-import { createSlackClient, explainSlackError } from '../activities/chat/slack-client.js';
+import { checkAppToken, createSlackClient, explainSlackError } from '../activities/chat/slack-client.js';
 import { configuredDirectories } from '../activities/directories/configured.js';
 import type { Dependencies } from '../activities/index.js';
 import { openRepository } from '../activities/repository/open.js';
@@ -34,8 +34,13 @@ export async function openServices(config: Config, temporal: Temporal, env: Node
 }
 
 /** A refused token fails the deployment that brought it. A service that is only down keeps no worker from starting. */
-export async function refuseBadCredentials({ files, slack }: Services): Promise<void> {
-  for (const answer of await Promise.allSettled([files.head(), slack?.auth.test().catch(explainSlackError)])) {
+export async function refuseBadCredentials({ config, files, slack, env }: Services): Promise<void> {
+  const answers = await Promise.allSettled([
+    files.head(),
+    slack?.auth.test().catch(explainSlackError),
+    slack && env.SLACK_APP_TOKEN && checkAppToken(config.slack?.apiUrl, env.SLACK_APP_TOKEN),
+  ]);
+  for (const answer of answers) {
     if (answer.status === 'rejected' && answer.reason instanceof LapseError) throw answer.reason;
   }
 }

@@ -21,6 +21,15 @@ export function createSlackClient(apiUrl: string | undefined, env: NodeJS.Proces
   return new WebClient(token, slackOptions(apiUrl));
 }
 
+/** Asks for a socket's address, and leaves it unused. */
+export async function checkAppToken(apiUrl: string | undefined, token: string): Promise<void> {
+  await new WebClient(token, slackOptions(apiUrl)).apps.connections.open().catch((error: unknown) => {
+    const code = slackErrorCode(error) ?? '';
+    if (!REMEDIES[code] && code !== 'not_allowed_token_type') explainSlackError(error);
+    throw new LapseError(`Slack answered ${code}. SLACK_APP_TOKEN must be an app-level token with connections:write.`);
+  });
+}
+
 const RENEW = 'Renew SLACK_BOT_TOKEN.';
 const REMEDIES: Record<string, string> = {
   channel_not_found: "Check the channel's id, and invite the app if it is private.",

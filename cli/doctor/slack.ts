@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { WebClient } from '@slack/web-api';
 import { parse } from 'yaml';
 import { channelId } from '../../activities/chat/slack.js';
-import { createSlackClient, explainSlackError } from '../../activities/chat/slack-client.js';
+import { checkAppToken, createSlackClient, explainSlackError } from '../../activities/chat/slack-client.js';
 import { LapseError } from '../../config/errors.js';
 import { packageFile } from '../../config/package.js';
 import type { Config } from '../../config/schema.js';
@@ -50,7 +50,7 @@ export async function examineSlack(
           : `Can post in ${checked.length} of ${counterparts.length} channels`;
       }),
       checking('Claim button', async () => {
-        if (env.SLACK_APP_TOKEN) return 'By Socket Mode';
+        if (env.SLACK_APP_TOKEN) return checkAppToken(slack.apiUrl, env.SLACK_APP_TOKEN).then(() => 'By Socket Mode');
         return env.SLACK_SIGNING_SECRET
           ? 'By signed requests to /v1/slack'
           : { warn: 'It needs SLACK_APP_TOKEN or SLACK_SIGNING_SECRET on the worker.' };

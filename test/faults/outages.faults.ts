@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { startServer } from '../../temporal-config/embedded.js';
@@ -104,7 +105,7 @@ test.concurrent('two workers run at once', async (t) => {
   await through(t, async () => {}, { count: 2 });
 });
 
-test.concurrent('Temporal is restarted mid-clock under a running worker', async (t) => {
+test.concurrent('Temporal is killed and restarted mid-clock under a running worker', async (t) => {
   const options = {
     binary: inject('temporal').binary,
     database: join(scratch(t).root, 'temporal.db'),
@@ -113,7 +114,9 @@ test.concurrent('Temporal is restarted mid-clock under a running worker', async 
   let server = await startServer(options);
   t.onTestFinished(() => server.stop());
   const restart = async () => {
-    await server.stop();
+    // The database is this test's alone, and its newest process is the server.
+    process.kill(Number(execFileSync('pgrep', ['--newest', '--full', options.database])), 'SIGKILL');
+    await server.exited;
     server = await startServer(options);
   };
   await through(t, restart, { address: server.address });

@@ -129,9 +129,9 @@ test.concurrent('a click arrives over Socket Mode too', async (t) => {
   t.onTestFinished(() => server.close());
   await once(server, 'listening');
   const s = await hostedStage(t, { env: { SLACK_APP_TOKEN: 'xapp-test' }, users, worker: false });
-  s.slack.intercept('apps.connections.open', {
-    body: { ok: true, url: `ws://127.0.0.1:${(server.address() as AddressInfo).port}` },
-  });
+  await expect(s.startWorker()).rejects.toThrow('SLACK_APP_TOKEN must be an app-level token');
+  const url = `ws://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  s.slack.intercept('apps.connections.open', { body: { ok: true, url } }, { times: 2 });
   const [[socket]] = await Promise.all([once(server, 'connection'), s.startWorker()]);
   socket.send(JSON.stringify({ type: 'hello' }));
 

@@ -32,6 +32,8 @@ test.concurrent('the worker serves its health, its metrics, and a status page fo
   await s.temporal.client.workflow.getHandle(workflowId).terminate();
   await eventually(async () => expect(await metric('stopped')).toBe(1));
   expect(await read('/')).toContain('ITS WORKFLOW WAS TERMINATED');
+  await s.client.offboard(LEAVER);
+  expect(await s.status()).toMatchObject({ state: 'counting', deadline, stopped: null });
 });
 
 test.concurrent('with a token, the status page asks for it', async (t) => {
