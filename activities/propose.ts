@@ -72,7 +72,7 @@ export async function propose(writing: Writing, input: ProposeInput): Promise<Pr
     const warning =
       'The base branch has changed, so this proposal is out of date. A person has worked on its branch, so it was left alone: please update it by hand.';
     stopIfSuperseded();
-    await proposals.comment(review, `stale-${plan}`, warning);
+    await proposals.comment(review, `stale-${tip.sha}`, warning);
     return outcome(review, { plan: opened.plan, scopes: opened.scopes, warning });
   }
 
