@@ -1,5 +1,5 @@
 import { makeTelemetryFilterString, Runtime, type Logger as SdkLogger } from '@temporalio/worker';
-import { type Logger, pino } from 'pino';
+import { type Level, type Logger, pino } from 'pino';
 import { UsageError } from '../config/errors.js';
 
 export type Log = Logger;
@@ -25,15 +25,15 @@ export function createLog(level: string): Log {
 
 /** Sends the SDK's logs to `log`, and serves its metrics. Call it once in a process, before any worker. */
 export function installRuntime(log: Log, metricsAddress?: string): void {
-  const at =
-    (level: 'trace' | 'debug' | 'info' | 'warn' | 'error'): SdkLogger['info'] =>
-    (message, meta = {}) =>
-      log[level](meta, message);
-  const levels = { TRACE: at('trace'), DEBUG: at('debug'), INFO: at('info'), WARN: at('warn'), ERROR: at('error') };
+  const write: SdkLogger['log'] = (level, message, meta = {}) => log[level.toLowerCase() as Level](meta, message);
   Runtime.install({
     logger: {
-      log: (level, message, meta) => levels[level](message, meta),
-      ...{ trace: levels.TRACE, debug: levels.DEBUG, info: levels.INFO, warn: levels.WARN, error: levels.ERROR },
+      log: write,
+      trace: write.bind(null, 'TRACE'),
+      debug: write.bind(null, 'DEBUG'),
+      info: write.bind(null, 'INFO'),
+      warn: write.bind(null, 'WARN'),
+      error: write.bind(null, 'ERROR'),
     },
     // The process stops its parts in its own order.
     shutdownSignals: [],

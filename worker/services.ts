@@ -24,7 +24,10 @@ export async function openServices(config: Config, temporal: Temporal, env: Node
   const slack = config.slack && createSlackClient(config.slack.apiUrl, env);
   return {
     ...repository,
-    ...{ config, temporal, slack, env },
+    config,
+    temporal,
+    slack,
+    env,
     snapshots: snapshotsOf(repository.files, config),
     chat: slack && config.slack ? slackChat(slack, config.slack, temporal.register) : consoleChat(console.log),
     directories: configuredDirectories(config, slack, env),

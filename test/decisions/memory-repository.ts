@@ -61,7 +61,10 @@ export function memoryRepository(initial: Record<string, string>, onOpen: (branc
 
   const open = () => [...reviews.values()].filter(({ status }) => status === 'open').map(({ branch }) => branch);
   return {
-    ...{ files, proposals, commit, open },
+    files,
+    proposals,
+    commit,
+    open,
     read: (path: string) => at()[path],
     close: () => open().map((branch) => settle(branch, 'closed')),
     merge() {

@@ -87,7 +87,10 @@ export function simulation({
   }
 
   return {
-    ...{ repository, said, faults, act },
+    repository,
+    said,
+    faults,
+    act,
     now: () => now,
     isOpen: () => alarm !== undefined,
     docket: () => docket,

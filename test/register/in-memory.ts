@@ -30,7 +30,9 @@ export function registerOf(changes: Texts = {}, settings = {}) {
     ),
   });
   return {
-    ...{ texts, config, register },
+    texts,
+    config,
+    register,
     freeze: (slug = 'dispatch') => merged(planFreeze(register, slug, { date: '2027-03-31', since: '2027-03-01' })),
     claim: (slug = 'dispatch', owner = TOMAS) =>
       merged(

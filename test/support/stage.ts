@@ -77,7 +77,15 @@ async function stage(t: Finishing, folder: ReturnType<typeof scratch>, options: 
   const worker = options.worker === false ? undefined : await startWorker();
   return {
     ...folder,
-    ...{ config, settings, env, temporal, client, said, status, startWorker, spawn },
+    config,
+    settings,
+    env,
+    temporal,
+    client,
+    said,
+    status,
+    startWorker,
+    spawn,
     url: worker?.url ?? '',
     stopWorker: async () => worker?.stop(),
     lapse: (...args: string[]) => spawn(...args).done,

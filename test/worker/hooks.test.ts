@@ -52,7 +52,9 @@ test.concurrent("Okta's hook is verified, and its leaver is the target of a deac
 
   const user = (alternateId: string) => ({ type: 'User', alternateId, displayName: 'unknown' });
   const event = (uuid: string, target: string, more = {}) => ({
-    ...{ uuid, eventType: 'user.lifecycle.deactivate', outcome: { result: 'SUCCESS' } },
+    uuid,
+    eventType: 'user.lifecycle.deactivate',
+    outcome: { result: 'SUCCESS' },
     ...{
       actor: user('yuna@example.com'),
       target: [{ type: 'AppInstance', alternateId: 'yuna@example.com' }, user(target)],

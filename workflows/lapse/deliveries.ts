@@ -27,7 +27,9 @@ export async function deliver(docket: Docket, delivery: Delivery, world: Post): 
   const lapse = delivery.about ?? docket.lapse;
   try {
     const thread = await world.deliver({
-      ...{ key, to, event },
+      key,
+      to,
+      event,
       page: docket.page,
       card: lapse && { lapse, state: stateOf(lapse, world.now), facts: pageFacts(docket) },
       isRepeat: delivery.failures > 0,

@@ -26,7 +26,11 @@ export function takeNotice(docket: Docket, notice: Notice & { by: string }, mome
       email: owner.email ?? notice.person.email,
       github: owner.github ?? notice.person.github,
     },
-    ...{ source, receivedAt, learnedAt, lastDay, manager },
+    source,
+    receivedAt,
+    learnedAt,
+    lastDay,
+    manager,
     leftAt: leftAt(notice),
     matchedBy: matchPerson(owner, notice.person),
   };

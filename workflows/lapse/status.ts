@@ -20,7 +20,11 @@ export function statusOf(docket: Docket, now: number): Status {
   const waiting = held.some(({ type }) => type === 'notice' || type === 'adopt') ? 'watching' : undefined;
   return {
     format: 1,
-    ...{ page, lapse, receipts, timeline, failing },
+    page,
+    lapse,
+    receipts,
+    timeline,
+    failing,
     state: lapse ? stateOf(lapse, now) : waiting,
     facts: pageFacts(docket),
     blocked: blocked && { reason: blocked.reason, since: blocked.since },
