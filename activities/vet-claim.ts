@@ -15,7 +15,7 @@ export async function vetClaim(
   if (claimant.who !== 'people') {
     return {
       refusal:
-        'A claim names a person, as in "Sam Okafor (@sokafor, sam@example.com)". A team or "unassigned" is no claim.',
+        'A claim names a person, as in "Tomas Brandt (@tbrandt, tomas@example.com)". A team or "unassigned" is no claim.',
     };
   }
   const { ask } = await openDirectories(directories.map(impatient));

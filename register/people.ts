@@ -14,13 +14,13 @@ function fold(text = ''): string {
     .replace(/[‐‑]/g, '-');
 }
 
-/** Words without case or accents. A hyphen or an apostrophe joins, so `Reyes-Lund` is never `Reyes`. */
+/** Words without case or accents. A hyphen or an apostrophe joins, so `Holm-Berg` is never `Holm`. */
 export function wordsOf(text: string): string[] {
   return fold(text).match(/[\p{L}\p{M}\p{N}]+(?:['-][\p{L}\p{M}\p{N}]+)*/gu) ?? [];
 }
 
 function nameOf({ name = '' }: Person): string {
-  // HR systems write `Reyes, Dana`.
+  // HR systems write `Holm, Mara`.
   const parts = name.split(',');
   const surnameFirst = parts.length === 2 && !/^\s*(jr|sr|i{2,3}|iv|phd)\.?\s*$/i.test(parts[1] ?? '');
   return wordsOf(surnameFirst ? parts.reverse().join(' ') : name).join(' ');
@@ -44,12 +44,12 @@ export function matchPerson(a: Person, b: Person): 'email' | 'github' | 'name' |
 export function personKeys(person: Person): string[] {
   const identifiers = { email: fold(person.email), github: handleOf(person), name: nameOf(person) };
   const keys = Object.entries(identifiers).flatMap(([kind, value]) => (value ? [`${kind}:${value}`] : []));
-  // A notice with only `dana.reyes@` must still surface a page that says only `Dana Reyes`.
+  // A notice with only `mara.holm@` must still surface a page that says only `Mara Holm`.
   const spelled = identifiers.name ? [] : wordsOf(identifiers.email.split('@')[0] ?? '');
   return spelled.length > 1 ? [...keys, `name:${spelled.join(' ')}`] : keys;
 }
 
-/** Plain text, such as `Dana Reyes (@dreyes, dana@example.com)`. */
+/** Plain text, such as `Mara Holm (@mholm, mara@example.com)`. */
 export function describePerson({ name, email, github }: Person): string {
   const identifiers = [github && `@${github.replace(/^@/, '')}`, email].filter(Boolean);
   const [first = 'an unnamed person', ...others] = name ? [name, ...identifiers] : identifiers;

@@ -50,7 +50,7 @@ export const claimCommand = act(
   command(
     'claim <page>',
     'Stop the clock and propose a new owner. On a frozen page, also propose the restore.',
-    'lapse claim dispatch --owner "Sam Okafor (@sokafor, sam@example.com)"',
+    'lapse claim dispatch --owner "Tomas Brandt (@tbrandt, tomas@example.com)"',
   )
     .requiredOption('--owner <person>', 'as the page should name them, with ", Team" if that changes too')
     .option(...WHY),
