@@ -7,6 +7,8 @@ const project = (name: string, include: string, timeout = 120_000) => ({
     testTimeout: timeout,
     hookTimeout: timeout,
     maxConcurrency: 4,
+    // Loading the SDK and the clients afresh for each file would add most of a minute.
+    isolate: false,
   },
 });
 

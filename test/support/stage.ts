@@ -9,17 +9,14 @@ import { consoleChat } from '../../activities/chat/console.js';
 import { connect, embeddedAt } from '../../client/connection.js';
 import { lapseClient } from '../../client/lapse-client.js';
 import { loadConfig } from '../../config/load.js';
-import { createLog, installRuntime } from '../../worker/log.js';
 import { serve } from '../../worker/serve.js';
 import { openServices } from '../../worker/services.js';
 import type { State } from '../../workflows/lapse/docket.js';
 import { type GitHubOptions, startGitHub } from './github.js';
+import { log } from './log.js';
 import { CLEAN_ENV, eventually, type Finishing, launch, scratch } from './processes.js';
 import { FILES, RULES } from './sample.js';
 import { type SlackUser, startSlack } from './slack.js';
-
-const log = createLog(process.env.LAPSE_LOG_LEVEL ?? 'silent');
-installRuntime(log);
 
 /** A clock that never runs out in a test, and one that soon does. */
 export const LONG = { poll: '500ms' };

@@ -1,13 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { Worker } from '@temporalio/worker';
 import { expect, test } from 'vitest';
-import { createLog, installRuntime } from '../../worker/log.js';
+import '../support/log.js';
 import { WORKFLOW_BUNDLE } from '../../worker/worker.js';
 import * as workflows from '../../workflows/index.js';
 import { STATES } from '../../workflows/lapse/docket.js';
 import { recordedHistories } from './histories.js';
 
-installRuntime(createLog('silent'));
 const histories = recordedHistories();
 const code = readFileSync(WORKFLOW_BUNDLE.codePath, 'utf8');
 
