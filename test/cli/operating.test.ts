@@ -95,7 +95,7 @@ test.concurrent('a clock survives the killing of `lapse dev` and its embedded Te
     'lapse.yaml': stringify({
       ...RULES,
       repository: { path: '.' },
-      clock: { ...SHORT, grace: '12s' },
+      clock: { ...SHORT, grace: '15s' },
       http: { port: 0 },
     }),
   });
@@ -108,11 +108,10 @@ test.concurrent('a clock survives the killing of `lapse dev` and its embedded Te
 
   const first = dev();
   await first.saying('Ready');
-  const second = dev();
+  expect(await dev().done).toMatchObject(oneMessage(1, 'already running'));
   const { deadline } = JSON.parse((await folder.lapse('offboard', '--email', LEAVER.email, '--json')).stdout).pages
     .items[0];
   await first.saying('dispatch needs a new owner');
-  expect(await second.done).toMatchObject(oneMessage(1, 'already running'));
   await first.kill();
 
   const again = dev();

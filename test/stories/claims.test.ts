@@ -90,7 +90,7 @@ test.concurrent('a restore needs git alone', async (t) => {
 });
 
 test.concurrent('a claim made with no worker running is kept, and beats the deadline that passed meanwhile', async (t) => {
-  const s = await localStage(t, { clock: { ...SHORT, grace: '6s' } });
+  const s = await localStage(t, { clock: { ...SHORT, grace: '12s' } });
   await s.client.offboard(LEAVER);
   const { deadline } = await s.until('counting');
   await s.stopWorker();

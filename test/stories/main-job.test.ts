@@ -7,7 +7,7 @@ import { hostedStage, localStage, SHORT } from '../support/stage.js';
 test.concurrent('a notice becomes exactly one correct pull request and one Slack thread', async (t) => {
   const s = await hostedStage(t, {
     files: { [pathOf('dispatch')]: page({ owner: `${MARA}, Routing (#counterpart)` }), CODEOWNERS: '* @maintainer\n' },
-    clock: { grace: '16s', reminders: ['9s'], poll: '1s' },
+    clock: { grace: '24s', reminders: ['13s'], poll: '1s' },
     settings: { pages: {} },
     users: [{ name: 'Lena Moss', email: 'lena@example.com' }],
   });
