@@ -1,7 +1,7 @@
 import { asyncLocalStorage, Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
 import { SECOND } from '../config/duration.js';
-import { LapseError, messageOf } from '../config/errors.js';
+import { LapseError, sentenceOf } from '../config/errors.js';
 import { NEEDS_PERSON } from '../workflows/trouble.js';
 import { PassingFault } from './faults.js';
 
@@ -40,7 +40,7 @@ export function supervised<All extends Record<string, (input: never) => Promise<
 
 /** The cause is left behind on purpose: a client's error can hold its request, and so a token or a file. */
 export function toFailure(error: unknown): ApplicationFailure {
-  const message = messageOf(error).replace(/[^.!?]$/, '$&.');
+  const message = sentenceOf(error);
   if (error instanceof LapseError) return ApplicationFailure.nonRetryable(message, NEEDS_PERSON);
   const retryAfter = error instanceof PassingFault ? error.retryAfter : undefined;
   return ApplicationFailure.create({

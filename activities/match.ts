@@ -1,4 +1,5 @@
 import type { Claimants } from '../client/lapses.js';
+import { indexBy } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { mentions, ownerKeys } from '../register/owner.js';
 import { isExempt, type Page } from '../register/page.js';
@@ -19,11 +20,7 @@ export interface Matching {
 
 /** Rules R1 and R2. A page that someone is claiming counts as naming them, since it is about to. */
 export function matchLeavers(register: Register, claimants: Claimants, leavers: Person[]): Matching {
-  const byKey = new Map<string, { person: Person; index: number }[]>();
-  for (const [index, person] of leavers.entries()) {
-    for (const key of personKeys(person))
-      byKey.get(key)?.push({ person, index }) ?? byKey.set(key, [{ person, index }]);
-  }
+  const byKey = indexBy(leavers.entries(), ([, person]) => personKeys(person));
 
   const matches: Matching['matches'] = [];
   const asides: PageResult[] = [];
@@ -31,7 +28,7 @@ export function matchLeavers(register: Register, claimants: Claimants, leavers: 
   for (const page of register.pages.values()) {
     const claiming = claimants.get(page.slug) ?? [];
     const keys = [...ownerKeys(page.owner), ...claiming.flatMap(personKeys)];
-    const candidates = new Map(keys.flatMap((key) => byKey.get(key) ?? []).map(({ index, person }) => [index, person]));
+    const candidates = new Map(keys.flatMap((key) => byKey.get(key) ?? []));
     const named: number[] = [];
     for (const [index, person] of candidates) {
       const isOwner = [...page.owner.people, ...claiming].some((owner) => matchPerson(owner, person));

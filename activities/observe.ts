@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { LapseError } from '../config/errors.js';
+import { LapseError, sentenceOf } from '../config/errors.js';
 import type { Settings } from '../config/schema.js';
 import { isExempt, type LogEntry, type Page } from '../register/page.js';
 import { findRename, requirePage } from '../register/register.js';
@@ -62,7 +62,7 @@ function factsOf({ config, files }: Reading, { register }: Snapshot, slug: strin
     return { ...facts, stakes: stakesOf(register, slug) };
   } catch (error) {
     if (!(error instanceof LapseError)) throw error;
-    return { ...facts, rosterTrouble: error.message.replace(/[^.!?]$/, '$&.') };
+    return { ...facts, rosterTrouble: sentenceOf(error) };
   }
 }
 

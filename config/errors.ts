@@ -11,3 +11,8 @@ export class UsageError extends LapseError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The message with a full stop, for where more text follows it. */
+export function sentenceOf(error: unknown): string {
+  return messageOf(error).replace(/[^.!?]$/, '$&.');
+}

@@ -3,7 +3,6 @@ import { command, configOf, printJson } from '../command.js';
 
 interface Options {
   strict?: boolean;
-  json?: boolean;
   format: 'text' | 'json' | 'github';
 }
 

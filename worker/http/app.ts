@@ -1,4 +1,4 @@
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
@@ -14,6 +14,7 @@ import { metrics } from './metrics.js';
 const BODY_LIMIT = 1024 * 1024;
 
 export function createApp(services: Services, log: Log, isPolling: () => boolean, slack = new Hono()): Hono {
+  const health = (c: Context) => (isPolling() ? c.text('ok') : c.text('The worker has stopped.', 503));
   return new Hono()
     .use(
       secureHeaders({
@@ -24,10 +25,10 @@ export function createApp(services: Services, log: Log, isPolling: () => boolean
     .use(
       bodyLimit({ maxSize: BODY_LIMIT, onError: (c) => c.json({ error: 'The body is over the limit of 1 MB.' }, 413) }),
     )
-    .get('/healthz', (c) => (isPolling() ? c.text('ok') : c.text('The worker has stopped.', 503)))
+    .get('/healthz', health)
     .get('/readyz', async (c) => {
       await ping(services.temporal, 2 * SECOND);
-      return isPolling() ? c.text('ok') : c.text('The worker has stopped.', 503);
+      return health(c);
     })
     .get('/metrics', metrics(services))
     .route('/v1', hooks(services))
