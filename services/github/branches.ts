@@ -1,34 +1,24 @@
 import { LapseError, TransientError } from '../../config/errors.js';
-import { cached } from '../cached.js';
 import { PLAN_TRAILER, type Proposals, trailerOf } from '../repository.js';
-import { reasonIn, unless } from './client.js';
+import { reasonIn } from './client.js';
 import type { GitHubRepo } from './files.js';
-import { graphql } from './graphql.js';
+import { githubRefs, NO_COMMIT } from './refs.js';
 
 /** A commit is ours only while it still has the tree that it was made with. An amended one keeps its message. */
 const TREE_TRAILER = 'Lapse-Tree';
-
-const NO_COMMIT = '0'.repeat(40);
-const UPDATE_REFS = 'mutation($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }';
 
 export function commitMessage(title: string, plan: string, tree: string): string {
   return `${title}\n\n${PLAN_TRAILER}: ${plan}\n${TREE_TRAILER}: ${tree}\n`;
 }
 
-export function githubBranches({ octokit, repo }: GitHubRepo): Pick<Proposals, 'tip' | 'push' | 'deleteBranch'> {
-  const nodeId = cached(1, async () => (await octokit.repos.get(repo)).data.node_id);
-  const shaOf = async (branch: string) =>
-    (await octokit.git.getRef({ ...repo, ref: `heads/${branch}` }).catch(unless(404)))?.data.object.sha;
-
-  /** Unlike REST, this moves a branch only if it is still at `beforeOid`, so a person's commit is never lost. */
-  async function move(branch: string, beforeOid: string, afterOid: string) {
-    const refUpdates = [{ name: `refs/heads/${branch}`, beforeOid, afterOid, force: true }];
-    return graphql(octokit, UPDATE_REFS, { input: { repositoryId: await nodeId(repo.repo), refUpdates } });
-  }
+export function githubBranches(remote: GitHubRepo): Pick<Proposals, 'tip' | 'push' | 'deleteBranch'> {
+  const { octokit, repo } = remote;
+  const refs = githubRefs(remote);
+  const refOf = (branch: string) => `refs/heads/${branch}`;
 
   return {
     async tip(branch) {
-      const sha = await shaOf(branch);
+      const sha = await refs.tip(refOf(branch));
       if (!sha) return undefined;
       const { message, tree, parents } = (await octokit.git.getCommit({ ...repo, commit_sha: sha })).data;
       const ours = trailerOf(message, TREE_TRAILER) === tree.sha;
@@ -44,21 +34,20 @@ export function githubBranches({ octokit, repo }: GitHubRepo): Pick<Proposals, '
       const message = commitMessage(title, plan, tree);
       const { sha } = (await octokit.git.createCommit({ ...repo, message, tree, parents: [parent] })).data;
       if (!replacing) {
-        await octokit.git.createRef({ ...repo, ref: `refs/heads/${branch}`, sha }).catch(async (error: unknown) => {
-          unless(422)(error);
-          if (!(await shaOf(branch))) throw error;
-        });
+        // An earlier attempt may have made it meanwhile.
+        await refs.create(refOf(branch), sha);
         return;
       }
-      const reply = await move(branch, replacing, sha);
-      if (reply.errors.length === 0) return;
-      if ((await shaOf(branch)) !== replacing)
-        throw new TransientError(`${branch} moved while it was being refreshed.`);
-      throw new LapseError(`GitHub would not refresh ${branch}. ${reasonIn(reply)} See \`lapse doctor\`.`);
+      const outcome = await refs.move(refOf(branch), replacing, sha);
+      if (outcome === 'done') return;
+      if (outcome === 'lost') throw new TransientError(`${branch} moved while it was being refreshed.`);
+      throw new LapseError(
+        `GitHub would not refresh ${branch}. ${reasonIn(outcome.refused)} If it is in a merge queue, take it out, since it is out of date. Otherwise see \`lapse doctor\`.`,
+      );
     },
     async deleteBranch(branch, { sha }) {
       // A branch that is already gone, that has moved, or that a rule protects, does no harm.
-      await move(branch, sha, NO_COMMIT);
+      await refs.move(refOf(branch), sha, NO_COMMIT);
     },
   };
 }

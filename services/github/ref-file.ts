@@ -1,15 +1,16 @@
-import { TransientError } from '../../config/errors.js';
+import { LapseError, TransientError } from '../../config/errors.js';
 import type { RefFile } from '../clock-store.js';
 import { CLOCKS_FILE, CLOCKS_MESSAGE } from '../clock-store.js';
 import type { Files } from '../repository.js';
-import { unless } from './client.js';
+import { reasonIn } from './client.js';
 import type { GitHubRepo } from './files.js';
+import { githubRefs } from './refs.js';
 
-export function githubRefFile({ octokit, repo }: GitHubRepo, files: Files, fullRef: string): RefFile {
-  const ref = fullRef.replace(/^refs\//, '');
-  const tip = async () => (await octokit.git.getRef({ ...repo, ref }).catch(unless(404)))?.data.object.sha;
+export function githubRefFile(remote: GitHubRepo, files: Files, ref: string): RefFile {
+  const { octokit, repo } = remote;
+  const refs = githubRefs(remote);
   return {
-    tip,
+    tip: () => refs.tip(ref),
     async read(commit) {
       const entries = (await files.list(commit, '')).filter(({ path }) => path === CLOCKS_FILE);
       return new TextDecoder().decode([...(await files.read(entries)).values()][0]);
@@ -20,13 +21,10 @@ export function githubRefFile({ octokit, repo }: GitHubRepo, files: Files, fullR
       const { sha } = (
         await octokit.git.createCommit({ ...repo, message: CLOCKS_MESSAGE, tree, parents: parent ? [parent] : [] })
       ).data;
-      // Without `force`, GitHub moves a ref only to a descendant.
-      const moving = parent
-        ? octokit.git.updateRef({ ...repo, ref, sha })
-        : octokit.git.createRef({ ...repo, ref: fullRef, sha });
-      await moving.catch(async (error: unknown) => {
-        throw (await tip()) === parent ? error : new TransientError(`${fullRef} moved while it was being written.`);
-      });
+      const outcome = await (parent ? refs.move(ref, parent, sha) : refs.create(ref, sha));
+      if (outcome === 'done') return;
+      if (outcome === 'lost') throw new TransientError(`${ref} moved while it was being written.`);
+      throw new LapseError(`GitHub would not update ${ref}. ${reasonIn(outcome.refused)} See \`lapse doctor\`.`);
     },
   };
 }

@@ -40,13 +40,13 @@ export const WRITES = {
   'the ref': github(/^POST .*git\/refs$/, undefined, /refs\/heads/),
   'the pull request': github(/^POST .*pulls$/),
   'the request for reviewers': github(/^POST .*requested_reviewers$/),
-  'the fresh commit': github(/^POST .*graphql$/, 'refresh', /updateRefs/),
+  'the fresh commit': github(/^POST .*graphql$/, 'refresh', /updateRefs.*refs\/heads/),
   'the comment': github(/^POST .*comments$/, 'cancel'),
   'the close': github(/^PATCH .*pulls\/1$/, 'cancel'),
   "the branch's deletion": github(/^POST .*graphql$/, 'cancel', /updateRefs.*"afterOid":"0{40}"/),
   "the clocks' commit": github(/^POST .*git\/commits$/, undefined, /open clocks/),
   "the clocks' first ref": github(/^POST .*git\/refs$/, undefined, /refs\/lapse/),
-  "the clocks' later ref": github(/^PATCH .*git\/refs\/lapse/),
+  "the clocks' later ref": github(/^POST .*graphql$/, undefined, /updateRefs.*refs\/lapse/),
   'the news of drift': slackPost(/has drifted/, 'drift'),
 } satisfies Record<string, Write>;
 

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import type { Api, Git } from './github-git.js';
+import type { Api } from './github-git.js';
 import type { Caller } from './github-org.js';
 
 /** Applies to every branch. Of its rules, only `creation`, `non_fast_forward` and `deletion` are enforced. */
@@ -12,8 +12,9 @@ export interface Ruleset {
 
 interface Dependencies {
   api: Api;
-  git: Git;
   rulesets: Ruleset[];
+  /** The branches whose pull requests are in the merge queue. */
+  mergeQueue: Set<string>;
   closeFrom(branch: string): Promise<void>;
 }
 
@@ -22,8 +23,8 @@ interface UpdateRefsInput {
   refUpdates: { name: string; beforeOid?: string; afterOid: string; force?: boolean }[];
 }
 
-/** Rulesets, and GraphQL's conditional update of a branch. */
-export function guardedRefs({ api, git, rulesets, closeFrom }: Dependencies) {
+/** Rulesets, the merge queue, and GraphQL's conditional update of a ref. */
+export function guardedRefs({ api, rulesets, mergeQueue, closeFrom }: Dependencies) {
   const forbids = (type: string) => rulesets.some((it) => !it.canBypass && it.rules.some((rule) => rule.type === type));
   const violation = (what: string) => `Repository rule violations found\n\nCannot ${what} this branch\n\n`;
   const described = () =>
@@ -55,14 +56,17 @@ export function guardedRefs({ api, git, rulesets, closeFrom }: Dependencies) {
     if (repositoryId !== (await api('GET', '')).node_id) return refused('Could not resolve to a node');
     const { name, beforeOid, afterOid, force } = update;
     const branch = name.replace('refs/heads/', '');
-    const path = `/git/refs/heads/${encodeURIComponent(branch)}`;
-    if (beforeOid && beforeOid !== (await git.tip(branch))) return refused(`${name} is not at ${beforeOid}`);
+    const ref = encodeURIComponent(name.replace('refs/', ''));
+    const path = `/git/refs/${ref}`;
+    if (beforeOid && beforeOid !== (await api('GET', `/git/ref/${ref}`))?.object.sha)
+      return refused('Something went wrong while executing your query.');
+    if (mergeQueue.has(branch)) return refused('Branches that are queued for merging cannot be updated.');
     if (/^0+$/.test(afterOid)) {
       if (forbids('deletion')) return refused(violation('delete'));
       await closeFrom(branch);
       await api('DELETE', path);
     } else {
-      if (forbids('non_fast_forward')) return refused(violation('force-push to'));
+      if (branch !== name && forbids('non_fast_forward')) return refused(violation('force-push to'));
       await api('PATCH', path, { sha: afterOid, force });
     }
     return { data: { updateRefs: { clientMutationId: null } } };

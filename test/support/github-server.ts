@@ -23,12 +23,13 @@ interface Dependencies {
   org: Organisation;
   credentials: Credentials;
   rulesets: Ruleset[];
+  mergeQueue: Set<string>;
 }
 
 const pathOf = (request: Request) => new URL(request.url).pathname.replace(/^\/api\/v3/, '');
 
 /** GitHub's API: whatever `emulate` is too kind about is settled here, and the rest goes on to it. */
-export function githubServer({ emulator, repo, api, git, org, credentials, rulesets }: Dependencies) {
+export function githubServer({ emulator, repo, api, git, org, credentials, rulesets, mergeQueue }: Dependencies) {
   async function forward(c: Context<Caller>, query = new URL(c.req.url).searchParams): Promise<Response> {
     const body = (await c.req.text()) ? await c.req.json() : undefined;
     const reply = await emulator.send(c.get('login'), c.req.method, `${c.req.path}?${query}`, body);
@@ -40,7 +41,7 @@ export function githubServer({ emulator, repo, api, git, org, credentials, rules
   }
 
   const pulls = pullRequests({ api, git, org, forward });
-  const refs = guardedRefs({ api, git, rulesets, closeFrom: pulls.closeFrom });
+  const refs = guardedRefs({ api, rulesets, mergeQueue, closeFrom: pulls.closeFrom });
   const app = new Hono<Caller>({ getPath: pathOf });
   app.notFound((c) => c.json({ message: 'Not Found' }, 404));
 
@@ -74,6 +75,9 @@ export function githubServer({ emulator, repo, api, git, org, credentials, rules
     if (!(await api('GET', `/git/ref/${encodeURIComponent(c.req.param('ref'))}`)))
       return c.json({ message: 'Reference does not exist' }, 422);
     if (c.req.method === 'DELETE') await pulls.closeFrom(branch);
+    // Only a branch is checked for a fast-forward.
+    else if (branch === c.req.param('ref'))
+      return c.json(await api('PATCH', `/git/refs/${branch}`, { ...(await c.req.json()), force: true }));
     return forward(c);
   });
 

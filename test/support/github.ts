@@ -54,7 +54,17 @@ export async function startGitHub(options: GitHubOptions = {}) {
   };
   const credentials = { tokens: new Map([[TOKEN, BOT]]), revoked: false };
   const rulesets: Ruleset[] = [];
-  const { service, pulls, inTurn } = githubServer({ emulator, repo: REPO, api, git, org, credentials, rulesets });
+  const mergeQueue = new Set<string>();
+  const { service, pulls, inTurn } = githubServer({
+    emulator,
+    repo: REPO,
+    api,
+    git,
+    org,
+    credentials,
+    rulesets,
+    mergeQueue,
+  });
   const proxy = await startProxy(service);
 
   async function listAll(path: string, page = 1): ReturnType<Api> {
@@ -70,6 +80,7 @@ export async function startGitHub(options: GitHubOptions = {}) {
     app: { ...APP, privateKey },
     org,
     rulesets,
+    mergeQueue,
     /** The next reads of an open pull request say `mergeable: null`. */
     delayMergeable: pulls.delayMergeable,
     members: org.members,

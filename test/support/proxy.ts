@@ -32,6 +32,8 @@ export interface Fault {
   /** Runs once the service has applied the request, and the reply is then lost. */
   after?: Callback;
   drop?: 'request' | 'reply';
+  /** Sends the reply's headers and half its body. The connection then breaks, or ends as if nothing were missing. */
+  cut?: 'broken' | 'ended';
 }
 
 /** Settles when the fault has first run its course. `fired` is the same promise. */
@@ -84,7 +86,7 @@ export async function startProxy(service: Service) {
     const rule = takeRule(seen);
     try {
       const reply = await replyTo(seen, request, rule?.fault);
-      if (reply) outgoing.writeHead(reply.status, Object.fromEntries(reply.headers)).end(await reply.text());
+      if (reply) await send(reply, outgoing, rule?.fault.cut);
       else outgoing.destroy();
       rule?.resolve(seen);
     } catch (error) {
@@ -120,6 +122,14 @@ export async function startProxy(service: Service) {
       await closed;
     },
   };
+}
+
+async function send(reply: Response, outgoing: ServerResponse, cut: Fault['cut']): Promise<void> {
+  const whole = await reply.text();
+  const body = cut ? whole.slice(0, whole.length / 2) : whole;
+  outgoing.writeHead(reply.status, Object.fromEntries(reply.headers));
+  if (cut === 'broken') outgoing.write(body, () => outgoing.destroy());
+  else outgoing.end(body);
 }
 
 function matches(match: Match, request: SeenRequest): boolean {
