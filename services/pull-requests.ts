@@ -78,8 +78,6 @@ export async function ensurePullRequest(
   if (pushed) {
     const { entries } = await target.snapshots.at(commit);
     stopIfSuperseded();
-    // The text goes first: once the commit is there, a retry finds nothing to do.
-    if (pullRequest) await proposals.describe(pullRequest, { title, body });
     const files = draft.files.map(({ path, content }) => ({
       path,
       content,
@@ -88,6 +86,9 @@ export async function ensurePullRequest(
     await proposals.push({ branch, parent: commit, plan, title, body, files }, tip?.sha);
   }
   stopIfSuperseded();
+  // The text follows the commit, which a merge queue or a rule may refuse. An earlier attempt may have stopped between the two.
+  if (pullRequest && (pushed || (tip?.plan === plan && opened?.plan !== plan)))
+    await proposals.describe(pullRequest, { title, body });
   pullRequest ??= await proposals.open(branch, { title, body });
   const { number, url } = pullRequest;
   const warnings =

@@ -29,7 +29,7 @@ async function setUp(proposals = {}, branch = BRANCH) {
   const ensure = async (content: string, opened?: Ensured) => {
     const files = [{ path: PATH, before: 'a: 1\n', content }];
     const commit = await repository.files.head();
-    const draft = { title: 'Freeze', body: 'Why', branch, commit, pages: ['dispatch'], files, flags: [] };
+    const draft = { title: 'Freeze', body: `Sets ${content}`, branch, commit, pages: ['dispatch'], files, flags: [] };
     return ensurePullRequest(target, draft, opened);
   };
   const doctor = (isApp = false) => examineRulesets(createOctokit(github.url, env), config, { isApp });
@@ -41,10 +41,39 @@ it("keeps a person's commit that lands just as the branch is refreshed or delete
     const { github, proposals, ensure } = await setUp();
     const opened = await ensure('a: 2\n');
     github.intercept('graphql', { meanwhile: () => github.commit({ [PATH]: 'mine\n' }, BRANCH) });
-    if (act === 'refresh') await expect(ensure('a: 3\n', opened)).rejects.toThrow(TransientError);
+    const lostRace = new TransientError(`${BRANCH} moved while it was being refreshed.`);
+    if (act === 'refresh') await expect(ensure('a: 3\n', opened)).rejects.toThrow(lostRace);
     else await ensureWithdrawn(proposals, { branch: BRANCH, why: 'it was claimed' });
     expect(await github.read(PATH, BRANCH)).toBe('mine\n');
   }
+});
+
+it("does not take a fault of GitHub's for a lost race", async () => {
+  const { github, proposals, ensure } = await setUp();
+  await ensure('a: 2\n');
+  const withdraw = () => ensureWithdrawn(proposals, { branch: BRANCH, why: 'it was claimed' });
+  github.intercept('graphql', { body: { errors: [{ message: 'Something went wrong' }] } });
+  await expect(withdraw()).rejects.toThrow(TransientError);
+  await withdraw();
+  expect(await github.tip(BRANCH)).toBeUndefined();
+});
+
+it('describes only a commit that the branch holds, in a merge queue and after a failure', async () => {
+  const { github, ensure } = await setUp();
+  const opened = await ensure('a: 2\n');
+  github.mergeQueue.add(BRANCH);
+  await expect(ensure('a: 3\n', opened)).rejects.toThrow(/would not refresh.*queued for merging/);
+  expect(await github.pulls()).toMatchObject([{ body: 'Sets a: 2\n' }]);
+
+  github.mergeQueue.clear();
+  github.intercept(/^PATCH .*pulls/, { status: 502 });
+  await expect(ensure('a: 3\n', opened)).rejects.toThrow(TransientError);
+  const refreshed = await ensure('a: 3\n', opened);
+  expect([await github.read(PATH, BRANCH), await github.pulls()]).toMatchObject(['a: 3\n', [{ body: 'Sets a: 3\n' }]]);
+
+  const before = github.requests.length;
+  await ensure('a: 3\n', refreshed);
+  expect(github.requests.slice(before).filter(({ method }) => method !== 'GET')).toEqual([]);
 });
 
 it('asks for reviewers again after a 502 or a rate limit', async () => {
