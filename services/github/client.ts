@@ -39,6 +39,12 @@ export function createOctokit(apiUrl: string | undefined, env: NodeJS.ProcessEnv
   octokit.hook.before('request', () => {
     if (Date.now() < limitedUntil) throw new TransientError(RATE_LIMITED, limitedUntil - Date.now());
   });
+  // Octokit hands over a body that it could not read or parse as text, and its paging takes empty text for an empty list.
+  octokit.hook.after('request', ({ status, data }, { method, url }) => {
+    const isJson = typeof data === 'object' && data !== null && !(data instanceof ArrayBuffer);
+    if (status < 300 && status !== 204 && !isJson)
+      throw new TransientError(`GitHub's answer to ${method} ${url} was cut off, or is not JSON.`);
+  });
   octokit.hook.error('request', (error, { method, url }) => {
     const known = classify(error, `${method} ${url}`);
     if (known instanceof TransientError && known.retryAfter) limitedUntil = Date.now() + known.retryAfter;

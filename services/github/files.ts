@@ -5,7 +5,7 @@ import { LapseError } from '../../config/errors.js';
 import { cached } from '../cached.js';
 import type { Entry, Files } from '../repository.js';
 import { unless } from './client.js';
-import { graphql } from './graphql.js';
+import { graphql, inBatches } from './graphql.js';
 
 export interface GitHubRepo {
   octokit: Octokit;
@@ -73,9 +73,7 @@ export function githubFiles({ octokit, repo, base, webUrl }: GitHubRepo): Files 
     async read(entries) {
       const blobs = new Map<string, Uint8Array>();
       const small = entries.filter(({ size }) => size < SMALL);
-      for (let from = 0; small.length > FEW && from < small.length; from += BATCH) {
-        await readBatch(small.slice(from, from + BATCH), blobs);
-      }
+      if (small.length > FEW) await inBatches(small, BATCH, (batch) => readBatch(batch, blobs));
       const missing = entries.filter(({ sha }) => !blobs.has(sha));
       // Single requests for a whole large register would spend the hour's quota.
       if (missing.length > 5 * BATCH) throw new LapseError("GitHub's GraphQL API did not return the register's pages.");

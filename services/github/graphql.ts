@@ -20,5 +20,27 @@ export async function graphql(octokit: Octokit, query: string, variables: object
   const says = (words: RegExp) => reply.errors.some(({ type, message }) => words.test(`${type} ${message}`));
   if (says(/rate.limit/i)) throw rateLimited(headers);
   if (says(/something went wrong/i)) throw new TransientError("GitHub's GraphQL API had a fault of its own.");
+  if (says(/RESOURCE_LIMITS_EXCEEDED|request in time/))
+    throw new TransientError('GitHub stopped a query that took too long.');
   return reply;
+}
+
+/**
+ * Reads `items` in batches of `size`. GitHub stops a query after ten seconds, which looks like any other passing fault,
+ * so after such a fault the batches are a quarter of the size, until a single item fails.
+ */
+export async function inBatches<Item>(
+  items: Item[],
+  size: number,
+  read: (batch: Item[]) => Promise<void>,
+): Promise<void> {
+  for (let from = 0; from < items.length; from += size) {
+    const batch = items.slice(from, from + size);
+    try {
+      await read(batch);
+    } catch (error) {
+      if (!(error instanceof TransientError) || error.retryAfter || batch.length === 1) throw error;
+      return inBatches(items.slice(from), Math.ceil(batch.length / 4), read);
+    }
+  }
 }

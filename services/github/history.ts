@@ -5,7 +5,7 @@ import { type HistoryReader, isLapseMessage } from '../history.js';
 import type { Files } from '../repository.js';
 import { reasonIn } from './client.js';
 import type { GitHubRepo } from './files.js';
-import { graphql } from './graphql.js';
+import { graphql, inBatches } from './graphql.js';
 import { mailmapOf } from './mailmap.js';
 
 const BATCH = 50;
@@ -51,15 +51,14 @@ export function githubHistory(
     const respell = mailmapOf(Buffer.concat([...mailmap.values()]).toString());
 
     const nodes = new Map<string, Node[]>();
-    for (let from = 0; from < Math.min(pages.length, MOST_PAGES); from += BATCH) {
-      const paths = pages.slice(from, from + BATCH);
+    await inBatches(pages.slice(0, MOST_PAGES), BATCH, async (paths) => {
       const fields = paths.map(
         (path, index) =>
           `p${index}: history(first: ${COMMITS_PER_PAGE}, path: ${JSON.stringify(path)}) { nodes { ${FIELDS} } }`,
       );
       const answer = await ask(head, fields.join(' '), historiesSchema);
       for (const [index, path] of paths.entries()) nodes.set(path, answer[`p${index}`]?.nodes ?? []);
-    }
+    });
     const [oldest] = [...nodes.values()]
       .flatMap((own) => own.slice(-1))
       .sort((a, b) => a.authoredDate.localeCompare(b.authoredDate));

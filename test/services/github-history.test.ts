@@ -1,6 +1,8 @@
-import { Octokit } from '@octokit/rest';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { TransientError } from '../../config/errors.js';
+import { createOctokit } from '../../services/github/client.js';
 import { githubHistory } from '../../services/github/history.js';
+import { startProxy } from '../support/proxy.js';
 
 const node = (oid: string, parents: number, message = 'Edit') => ({
   oid,
@@ -10,39 +12,42 @@ const node = (oid: string, parents: number, message = 'Edit') => ({
   author: { name: 'ines', email: 'Ines@laptop.example', user: { login: 'ines' } },
 });
 
-function reader(answer: (query: string) => object | null) {
+async function reader(answer: (query: string) => object | null) {
   const queries: string[] = [];
-  const fetch = async (_url: string, { body }: { body: string }) => {
-    const { query } = JSON.parse(body);
+  const github = await startProxy(async (request) => {
+    const { query } = (await request.json()) as { query: string };
     queries.push(query);
     return Response.json({ data: { repository: { object: answer(query) } } });
-  };
+  });
+  onTestFinished(github.stop);
   const files = {
     list: async () => [{ path: '.mailmap', sha: 'm', mode: '100644', size: 1 }],
     read: async () => new Map([['m', Buffer.from('# People\nInes Hale <ines@example.com> <ines@laptop.example>\n')]]),
   };
   const read = githubHistory(
-    { octokit: new Octokit({ request: { fetch } }), repo: { owner: 'acme', repo: 'fleet' } },
+    { octokit: createOctokit(github.origin, { GITHUB_TOKEN: 'token' }), repo: { owner: 'acme', repo: 'fleet' } },
     files,
   );
   const pages = (count: number) => Array.from({ length: count }, (_, index) => `docs/${index}.md`);
   return {
+    github,
     queries,
     read: (count: number) => read({ commit: 'head', folder: 'docs', pages: pages(count), rosters: ['values.yaml'] }),
   };
 }
+
+const nodes = [node('merge', 2), node('ours', 1, 'Freeze\n\nLapse-Plan: abc'), node('edit', 1), node('first', 1)];
+const answerAll = (query: string) =>
+  query.includes('blame(')
+    ? { blame: { ranges: [{ startingLine: 3, endingLine: 4, commit: node('edit', 1) }] } }
+    : Object.fromEntries([...query.matchAll(/(\w+): history/g)].map(([, alias]) => [alias, { nodes }]));
 
 test.for([
   [24, 2],
   [51, 3],
   [2000, 11],
 ])('the history of %i pages and a roster takes %i queries', async ([count, requests]) => {
-  const nodes = [node('merge', 2), node('ours', 1, 'Freeze\n\nLapse-Plan: abc'), node('edit', 1), node('first', 1)];
-  const { queries, read } = reader((query) =>
-    query.includes('blame(')
-      ? { blame: { ranges: [{ startingLine: 3, endingLine: 4, commit: node('edit', 1) }] } }
-      : Object.fromEntries([...query.matchAll(/(\w+): history/g)].map(([, alias]) => [alias, { nodes }])),
-  );
+  const { queries, read } = await reader(answerAll);
   const { pages, rosters, notes } = await read(count);
   expect(queries).toHaveLength(requests);
   expect(notes).toHaveLength(count > 500 ? 1 : 0);
@@ -62,5 +67,29 @@ test.for([
 });
 
 test('a reply without history is a failure, and never an empty history', async () => {
-  await expect(reader(() => null).read(1)).rejects.toThrow('did not return the history');
+  await expect((await reader(() => null)).read(1)).rejects.toThrow('did not return the history');
+});
+
+test.for([
+  { status: 502 },
+  { status: 504 },
+  { body: { errors: [{ message: 'Something went wrong while executing your query.' }] } },
+  { body: { data: null, errors: [{ type: 'RESOURCE_LIMITS_EXCEEDED', message: 'Too much' }] } },
+])('a batch that GitHub stops is asked for in smaller ones: %j', async (fault) => {
+  const { github, read } = await reader(answerAll);
+  github.intercept(({ body }) => body.includes('p5: history'), fault, { times: Infinity });
+  const { pages } = await read(60);
+  expect([...pages.values()].map(({ length }) => length)).toEqual(Array(60).fill(3));
+  // Each timeout costs ten seconds, so a size that has failed is not tried again.
+  expect(github.requests.filter(({ body }) => body.includes('p5: history'))).toHaveLength(2);
+});
+
+test.for([
+  [{ status: 502 }, 4],
+  [{ status: 429 }, 1],
+] as const)('smaller batches do not hide %j', async ([fault, requests]) => {
+  const { github, read } = await reader(answerAll);
+  github.intercept('graphql', fault, { times: Infinity });
+  await expect(read(60)).rejects.toThrow(TransientError);
+  expect(github.requests).toHaveLength(requests);
 });
