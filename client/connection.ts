@@ -93,7 +93,16 @@ export async function ping(temporal: Temporal, timeout: number): Promise<void> {
   await promptly(temporal, () => temporal.connection.workflowService.describeNamespace({ namespace }), timeout);
 }
 
-const GRPC = { deadlineExceeded: 4, notFound: 5, permissionDenied: 7, unavailable: 14, unauthenticated: 16 };
+const GRPC = {
+  invalidArgument: 3,
+  deadlineExceeded: 4,
+  notFound: 5,
+  permissionDenied: 7,
+  unavailable: 14,
+  unauthenticated: 16,
+};
+
+const grpcCodeOf = (error: unknown) => [error, error instanceof Error && error.cause].find(isGrpcServiceError)?.code;
 
 /** Makes calls with a deadline, since the SDK would otherwise keep trying, and words what went wrong with the server. */
 export async function promptly<Result>(
@@ -106,12 +115,12 @@ export async function promptly<Result>(
     return await temporal.connection.withDeadline(Date.now() + timeout, call);
   } catch (error) {
     if (error instanceof Error && error.cause instanceof MissingKey) throw error.cause;
-    const code = [error, error instanceof Error && error.cause].find(isGrpcServiceError)?.code;
+    const code = grpcCodeOf(error);
     if (code === GRPC.unavailable || code === GRPC.deadlineExceeded) throw new TemporalUnreachable(options.address);
     if (code === GRPC.notFound)
-      throw new LapseError(`Temporal has no namespace ${namespace}. Create it, or set TEMPORAL_NAMESPACE.`);
+      throw new TemporalRefusal(`Temporal has no namespace ${namespace}. Create it, or set TEMPORAL_NAMESPACE.`);
     if (code === GRPC.permissionDenied || code === GRPC.unauthenticated) {
-      throw new LapseError(
+      throw new TemporalRefusal(
         `Temporal at ${options.address} refused the credentials. Check TEMPORAL_API_KEY or the TLS settings.`,
       );
     }
@@ -132,4 +141,13 @@ export class TemporalUnreachable extends Error {
       `Cannot reach Temporal at ${address}. Start one with \`lapse dev\`, or check TEMPORAL_ADDRESS and the TLS settings.`,
     );
   }
+}
+
+class TemporalRefusal extends LapseError {}
+
+/** Whether a call failed because of the server or the way to it, and not because of what was asked. */
+export function isTemporalFault(error: unknown): boolean {
+  if (error instanceof TemporalUnreachable || error instanceof TemporalRefusal) return true;
+  const code = grpcCodeOf(error);
+  return code !== undefined && code !== GRPC.invalidArgument;
 }

@@ -1,7 +1,11 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { sign } from '@octokit/webhooks-methods';
+import { pino } from 'pino';
 import { expect, inject, test } from 'vitest';
 import { startServer } from '../../temporal-config/embedded.js';
 import { createApp } from '../../worker/http/app.js';
+import { listen } from '../../worker/http/listen.js';
 import { createLog } from '../../worker/log.js';
 import { openServices } from '../../worker/services.js';
 import { eventually } from '../support/processes.js';
@@ -120,6 +124,41 @@ test.concurrent('a notice is accepted while no worker polls, and an endpoint wit
   );
   await s.startWorker();
   await s.until('counting');
+});
+
+test.concurrent('a chunked body is read like any other, up to the same limit', async (t) => {
+  const s = await localStage(t, { env, worker: false });
+  const server = await listen(await appOf(s), s.config.http, env);
+  t.onTestFinished(server.close);
+  async function status(path: string, body: string, headers: Record<string, string> = BEARER) {
+    const sending = request(`${server.url}/v1/${path}`, { method: 'POST', headers, agent: false });
+    sending.on('error', () => {}).write(body.slice(0, 5));
+    const [response] = await once(sending.end(body.slice(5)), 'response');
+    return response.resume().statusCode;
+  }
+  const removal = JSON.stringify({ action: 'member_removed', membership: { user: { login: 'ypark' } } });
+  const signed = { 'x-github-event': 'organization', 'x-hub-signature-256': await sign('hook-secret', removal) };
+  expect({
+    notice: await status('offboarding', JSON.stringify(LEAVER)),
+    okta: await status('okta', '{"data":{"events":[]}}', { authorization: 'okta-secret' }),
+    github: await status('github', removal, signed),
+    atTheLimit: await status('offboarding', JSON.stringify(LEAVER).padStart(2 ** 20)),
+    overTheLimit: await status('offboarding', JSON.stringify(LEAVER).padStart(2 ** 20 + 1)),
+    empty: await status('deployed', ''),
+    nowhere: await status('nowhere', '{}'),
+  }).toEqual({ notice: 202, okta: 200, github: 202, atTheLimit: 202, overTheLimit: 413, empty: 400, nowhere: 404 });
+  await eventually(async () => expect(await notices(s)).toBe(3));
+});
+
+test.concurrent("a failure that is not Temporal's gets 500, and is logged", async (t) => {
+  const s = await localStage(t, { env, worker: false });
+  const services = await openServices(s.config, s.temporal, s.env);
+  const lines: string[] = [];
+  const log = pino({ serializers: { error: String } }, { write: (line) => lines.push(line) });
+  const lapses = { ...services.lapses, list: () => Promise.reject(new TypeError('A slip')) };
+  const response = await createApp({ ...services, lapses }, log, () => true).request('/metrics');
+  expect([response.status, await response.text()]).toEqual([500, expect.not.stringMatching(/Temporal|A slip/)]);
+  expect(lines).toEqual([expect.stringContaining('A slip')]);
 });
 
 test.concurrent('with Temporal down the sender gets 503', async (t) => {
