@@ -18,6 +18,16 @@ const statusWords = z.array(z.union([text, z.boolean(), z.number()]).transform(S
 const channelId = text.regex(/^[CG][A-Z0-9]+$/, "expected a channel's id, such as C0123456789, not its name");
 const apiUrl = z.url({ protocol: /^https?$/ });
 
+const PASSWORD_IN_URL = 'must not hold a user name or password. Put them in LAPSE_USAGE_USER and LAPSE_USAGE_TOKEN';
+// Any @ counts, since a password that holds a / is not parsed as one, and may not leave a URL at all.
+const usageUrl = z
+  .url({
+    protocol: /^https?$/,
+    abort: true,
+    error: ({ input }) => (String(input).includes('@') ? PASSWORD_IN_URL : undefined),
+  })
+  .refine((url) => !url.includes('@'), PASSWORD_IN_URL);
+
 const labelName = text.regex(/^[a-zA-Z_]\w*$/, "expected a label's name, such as client_id");
 
 const timezone = text.refine((timeZone) => {
@@ -135,7 +145,9 @@ export const configSchema = z.strictObject({
     .prefault({}),
   usage: z
     .strictObject({
-      url: apiUrl.describe('A Prometheus API, without /api/v1. Its bearer token is LAPSE_USAGE_TOKEN.'),
+      url: usageUrl.describe(
+        'A Prometheus API, without /api/v1. Its bearer token is LAPSE_USAGE_TOKEN, or with LAPSE_USAGE_USER its password.',
+      ),
       tenant: text.optional().describe('Sent as X-Scope-OrgID, for Mimir.'),
       metric: text
         .regex(/^[a-zA-Z_:][\w:]*\s*(?:\{.*\})?$/, 'expected a counter, such as api_requests_total{env="prod"}')

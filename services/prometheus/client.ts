@@ -21,17 +21,22 @@ const answerSchema = z.object({
 export type Series = z.output<typeof seriesSchema>;
 export type Query = (promql: string, range: Range) => Promise<Series[]>;
 
-const REMEDIES: Record<number, string> = {
-  400: 'check usage.metric',
-  401: 'check LAPSE_USAGE_TOKEN and usage.tenant',
-  403: 'check LAPSE_USAGE_TOKEN and usage.tenant',
-  404: 'check usage.url',
-};
+function authorization(user: string | undefined, token = ''): string {
+  return user ? `Basic ${Buffer.from(`${user}:${token}`).toString('base64')}` : `Bearer ${token}`;
+}
 
 /** A LapseError from here is safe to publish: it repeats nothing that was sent or received. */
 export function rangeQueries({ url, tenant }: UsageSettings, env: NodeJS.ProcessEnv, signal: AbortSignal): Query {
+  const [user, token] = [env.LAPSE_USAGE_USER?.trim(), env.LAPSE_USAGE_TOKEN?.trim()];
+  const signIn = `check ${user ? 'LAPSE_USAGE_USER, ' : ''}LAPSE_USAGE_TOKEN and usage.tenant`;
+  const remedies: Record<number, string> = {
+    400: 'check usage.metric',
+    401: signIn,
+    403: signIn,
+    404: 'check usage.url',
+  };
   const headers = {
-    ...(env.LAPSE_USAGE_TOKEN && { authorization: `Bearer ${env.LAPSE_USAGE_TOKEN}` }),
+    ...((user || token) && { authorization: authorization(user, token) }),
     ...(tenant && { 'x-scope-orgid': tenant }),
   };
   return async (query, { start, end, step }) => {
@@ -44,7 +49,7 @@ export function rangeQueries({ url, tenant }: UsageSettings, env: NodeJS.Process
     });
     if (!response.ok) {
       await response.body?.cancel();
-      const remedy = REMEDIES[response.status];
+      const remedy = remedies[response.status];
       throw new LapseError(`the metrics server answered ${response.status}${remedy ? ` (${remedy})` : ''}`);
     }
     const { data, warnings } = answerSchema.parse(await response.json());

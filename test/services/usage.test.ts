@@ -2,9 +2,11 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, test } from 'vitest';
+import { stringify } from 'yaml';
 import { deliver } from '../../activities/messaging.js';
 import { propose } from '../../activities/propose.js';
 import { DAY } from '../../config/duration.js';
+import { parseSettings } from '../../config/load.js';
 import type { Lapse } from '../../lifecycle/lapse.js';
 import type { Proposed } from '../../lifecycle/ports.js';
 import { type Counter, judgeUsage, type Usage, unknownUsage } from '../../register/plans/usage.js';
@@ -17,7 +19,7 @@ import { describeFreeze } from '../../wording/pull-request.js';
 import { memoryRepository } from '../lifecycle/memory-repository.js';
 import { registerOf } from '../register/in-memory.js';
 import type { Finishing } from '../support/processes.js';
-import { FILES } from '../support/sample.js';
+import { FILES, RULES } from '../support/sample.js';
 
 const ROWS = [{ principal: 'dispatch', scopes: ['vans:write'] }];
 const USAGE = { url: 'http://127.0.0.1', metric: 'requests_total', labels: { principal: 'client', scope: 'scope' } };
@@ -31,13 +33,13 @@ const USED: Usage = {
 };
 const LAPSE = { id: 'one', departures: [], threads: {}, delivered: [], waitingOn: [] } as unknown as Lapse;
 
-async function askServer(t: Finishing, listener: RequestListener) {
+async function askServer(t: Finishing, listener: RequestListener, env: object = { LAPSE_USAGE_TOKEN: 'usage-token' }) {
   const server = createServer(listener).listen(0, '127.0.0.1');
   await once(server, 'listening');
   t.onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const { register, config } = registerOf({}, { usage: { ...USAGE, url, tenant: 'depot' } });
-  return usageReader(config.usage, { LAPSE_USAGE_TOKEN: 'usage-token' })(register, ROWS);
+  return usageReader(config.usage, { ...env })(register, ROWS);
 }
 
 test('the token and the tenant are sent, and a refusal is not repeated', async (t) => {
@@ -50,6 +52,31 @@ test('the token and the tenant are sent, and a refusal is not repeated', async (
   expect(usage).toEqual(
     unknownUsage(ROWS, 'the metrics server answered 401 (check LAPSE_USAGE_TOKEN and usage.tenant)'),
   );
+});
+
+test('with a user name, the token is the password of Basic authentication', async (t) => {
+  let authorization: string | undefined;
+  const refuse: RequestListener = (request, response) => {
+    authorization = request.headers.authorization;
+    response.writeHead(401).end(authorization);
+  };
+  const usage = await askServer(t, refuse, { LAPSE_USAGE_USER: '123456', LAPSE_USAGE_TOKEN: 'pä:ss\n' });
+  expect(authorization).toBe(`Basic ${Buffer.from('123456:pä:ss').toString('base64')}`);
+  expect(usage).toEqual(
+    unknownUsage(ROWS, 'the metrics server answered 401 (check LAPSE_USAGE_USER, LAPSE_USAGE_TOKEN and usage.tenant)'),
+  );
+});
+
+test.for([
+  'https://123456:s3cret@prometheus.example.com/api',
+  'https://s3cret@prometheus.example.com',
+  'https://me:12/s3cret@prometheus.example.com',
+  'https://me:s3cret/x@prometheus.example.com',
+])('a URL that holds a password is refused, and not repeated: %s', (url) => {
+  const parse = () =>
+    parseSettings('lapse.yaml', stringify({ ...RULES, repository: { path: '.' }, usage: { ...USAGE, url } }));
+  expect(parse).toThrow(/^lapse.yaml:\d+: usage.url must not hold a user name or password.*LAPSE_USAGE_USER.*$/);
+  expect(parse).not.toThrow('s3cret');
 });
 
 test.for<[string, RequestListener]>([
