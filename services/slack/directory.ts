@@ -19,14 +19,15 @@ export const accountSchema = z.object({
   is_bot: z.boolean().nullish(),
   is_restricted: z.boolean().nullish(),
   is_stranger: z.boolean().nullish(),
-  enterprise_user: z.object({ teams: z.array(z.string()).nullish() }).nullish(),
+  enterprise_user: z.object({ enterprise_id: z.string().nullish(), teams: z.array(z.string()).nullish() }).nullish(),
   profile: z.object({ real_name: z.string().nullish(), email: z.string().nullish() }).nullish(),
 });
 const pageSchema = z.object({
   members: z.array(accountSchema),
   response_metadata: z.object({ next_cursor: z.string().optional() }).optional(),
 });
-const callerSchema = z.object({ team_id: z.string() });
+/** The app's own workspace and, on Enterprise Grid, its company. */
+export const callerSchema = z.object({ team_id: z.string(), enterprise_id: z.string().nullish() });
 
 type Account = z.output<typeof accountSchema>;
 
@@ -36,12 +37,12 @@ export function slackDirectory(web: WebClient): Directory {
     name: NAME,
     async open() {
       const patiently = waitingOutRateLimits();
-      const { team_id } = callerSchema.parse(await patiently(() => web.auth.test()));
+      const caller = callerSchema.parse(await patiently(() => web.auth.test()));
       const accounts: Account[] = [];
       let cursor: string | undefined;
       do {
         const page = pageSchema.parse(await patiently(() => web.users.list({ limit: PAGE_SIZE, cursor })));
-        accounts.push(...page.members.filter((account) => isColleague(account, team_id)));
+        accounts.push(...page.members.filter((account) => isColleague(account, caller)));
         cursor = page.response_metadata?.next_cursor;
       } while (cursor);
 
@@ -74,9 +75,11 @@ function waitingOutRateLimits() {
   };
 }
 
-export function isColleague(account: Account, team: string): boolean {
+/** `is_stranger` is not enough: it is false for another company's people once they share a channel with the app. */
+export function isColleague(account: Account, us: z.output<typeof callerSchema>): boolean {
   // On Enterprise Grid, a colleague's home may be another workspace of the same company.
-  const isOurs = (account.team_id ?? team) === team || Boolean(account.enterprise_user);
+  const isInOurGrid = Boolean(us.enterprise_id) && account.enterprise_user?.enterprise_id === us.enterprise_id;
+  const isOurs = account.team_id === us.team_id || isInOurGrid;
   return isOurs && !account.is_stranger && !account.is_bot && account.id !== 'USLACKBOT';
 }
 

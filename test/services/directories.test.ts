@@ -61,6 +61,12 @@ describe('Slack', () => {
     expect((await consult(directory, email('moved'), email('dana'))).standings).toEqual(['unknown', 'departed']);
   });
 
+  it("does not take an account in another company's Grid for a colleague's", async () => {
+    const theirs = { ...dana, external: true, teams: [] };
+    const { directory } = await setUp([{ ...crowd[0], teams: ['T0OTHER'] }, theirs]);
+    expect((await consult(directory, email('p0'), email('dana'))).standings).toEqual(['present', 'unknown']);
+  });
+
   it('waits out a rate limit between pages, and lists only once', async () => {
     const { slack, directory } = await setUp([...crowd, dana]);
     slack.intercept('users.list', { status: 429, headers: { 'retry-after': '1' } }, { skip: 1 });

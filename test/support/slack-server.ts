@@ -2,6 +2,7 @@ import type { Service } from './proxy.js';
 import { blocksSchema } from './slack-blocks.js';
 
 export const TEAM = 'T000000001';
+const GRID = 'E000000001';
 export const BOT_ID = 'B0LAPSE';
 
 export interface SlackUser {
@@ -12,9 +13,9 @@ export interface SlackUser {
   bot?: boolean;
   /** Is a member of the squad's channel. */
   inSquad?: boolean;
-  /** Belongs to another workspace, and is seen through a shared channel. */
+  /** Belongs to another company, and is seen through a shared channel, so `is_stranger` is not set. */
   external?: boolean;
-  /** On Enterprise Grid, the company's workspaces that they are still in. */
+  /** On Enterprise Grid, their company's workspaces that they are still in. The first is their home. */
   teams?: string[];
 }
 
@@ -41,6 +42,7 @@ const fail = (error: string, more = {}) => ({ ok: false, error, ...more });
 /** Slack's Web API: whatever `emulate` is too kind about is settled here, and the rest goes on to it by `call`. */
 export function slackServer(workspace: Workspace, call: (method: string, args?: Json) => Promise<Json>): Service {
   const userWith = (id: string) => workspace.users.find((user) => user.id === id);
+  const isOnGrid = () => workspace.users.some(({ teams, external }) => teams && !external);
   const timeOf = (ts: string) => workspace.postedAt.get(ts) ?? Number(ts);
   const describe = (user: Workspace['users'][number]) => describeUser(user, workspace.showsEmails);
 
@@ -83,7 +85,11 @@ export function slackServer(workspace: Workspace, call: (method: string, args?: 
   }
 
   const methods: Record<string, (method: string, args: Json) => Json | Promise<Json>> = {
-    'auth.test': async (method) => ({ ...(await call(method)), bot_id: BOT_ID }),
+    'auth.test': async (method) => ({
+      ...(await call(method)),
+      bot_id: BOT_ID,
+      enterprise_id: isOnGrid() ? GRID : undefined,
+    }),
     'chat.postMessage': write,
     'chat.update': write,
     'chat.postEphemeral': write,
@@ -125,11 +131,15 @@ export function slackServer(workspace: Workspace, call: (method: string, args?: 
   return async (request) => {
     const method = new URL(request.url).pathname.replace('/api/', '');
     const args = await argumentsOf(request);
-    // A slash command's response_url, which takes no token.
-    if (method === 'response')
-      return Response.json({
-        ok: workspace.ephemerals.push({ ...args, user: new URL(request.url).searchParams.get('user') }) > 0,
-      });
+    // A response_url takes no token, and works wherever the app is not.
+    if (method === 'response') {
+      const { user, from } = Object.fromEntries(new URL(request.url).searchParams);
+      if (!blocksSchema.safeParse(args.blocks).success) return Response.json(fail('invalid_blocks'), { status: 400 });
+      // Unless told otherwise, the answer to a click takes the place of the clicked message, for everyone.
+      const isPrivate = args.response_type !== 'in_channel' && (from !== 'click' || args.replace_original === false);
+      if (isPrivate) workspace.ephemerals.push({ ...args, user });
+      return Response.json({ ok: true });
+    }
     const token = request.headers.get('authorization')?.replace('Bearer ', '') ?? args.token;
     if (!token) return Response.json(fail('not_authed'));
     if (token !== workspace.token || workspace.revoked) return Response.json(fail('invalid_auth'));
@@ -175,14 +185,13 @@ function describeUser(user: Workspace['users'][number], showsEmails: boolean): J
   const { id, name, email, deleted = false, guest = false, bot = false, external = false } = user;
   return {
     id,
-    team_id: external ? 'T0ELSEWHERE' : TEAM,
+    team_id: external ? 'T0ELSEWHERE' : (user.teams?.[0] ?? TEAM),
     name: id.toLowerCase(),
     deleted,
     is_bot: bot,
     profile: { real_name: name, display_name: '', email: showsEmails ? email : undefined },
     // A deactivated account keeps its profile and loses most other fields.
     ...(deleted ? {} : { real_name: name, is_restricted: guest, is_ultra_restricted: false }),
-    ...(user.teams ? { enterprise_user: { teams: user.teams } } : {}),
-    ...(external ? { is_stranger: true } : {}),
+    ...(user.teams ? { enterprise_user: { enterprise_id: external ? 'E0ELSEWHERE' : GRID, teams: user.teams } } : {}),
   };
 }

@@ -32,7 +32,14 @@ async function send(s: HostedStage, user: string, form: Record<string, string>):
   return told()[before];
 }
 
-export const deliver = (s: HostedStage, click: Json) => send(s, click.user.id, { payload: JSON.stringify(click) });
+const responseUrl = (s: HostedStage, user: string, from: 'click' | 'command') =>
+  `${s.slack.url}response?${new URLSearchParams({ user, from })}`;
+
+export function deliver(s: HostedStage, click: Json) {
+  const payload = { response_url: responseUrl(s, click.user.id, 'click'), ...click };
+  return send(s, click.user.id, { payload: JSON.stringify(payload) });
+}
+
 export const press = async (s: HostedStage, click: Json): Promise<string> => (await deliver(s, click)).text;
 
 export function slash(s: HostedStage, who: string, text = '', more = {}) {
@@ -43,6 +50,7 @@ export function slash(s: HostedStage, who: string, text = '', more = {}) {
     user_id,
     channel_id: s.slack.squad,
     team_id: 'T000000001',
+    response_url: responseUrl(s, user_id, 'command'),
     ...more,
   });
 }

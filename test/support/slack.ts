@@ -87,7 +87,7 @@ export async function startSlack({ users = [] as SlackUser[], channels = [] as s
       return channel ? messages(channel) : [];
     },
 
-    /** The arguments of each `chat.postEphemeral` that was accepted. */
+    /** The arguments of each private answer, by `chat.postEphemeral` or a `response_url`. */
     ephemerals: () => [...workspace.ephemerals],
 
     async say(channel: string, text: string, thread_ts?: string): Promise<string> {

@@ -71,6 +71,34 @@ test.concurrent('the Claim button refuses who it should, and two clicks at once 
   expect(await press(s, click(other))).toContain('The page names them once the change is merged');
 });
 
+test.concurrent('people of another company can press, ask and be picked for nothing, and are told so where the app is not', async (t) => {
+  const outsiders = [
+    { name: 'From Their Workspace', email: 'one@example.org', external: true, inSquad: true },
+    { name: 'From Their Grid', email: 'two@example.org', external: true, inSquad: true, teams: ['T0ELSEWHERE'] },
+  ];
+  const colleague = { name: 'From Our Grid', email: 'three@example.com', inSquad: true, teams: ['T0SISTER'] };
+  const s = await hostedStage(t, { env, users: [...outsiders, colleague] });
+  await s.client.offboard(LEAVER);
+  const opening = await messageWith('needs a new owner', () => s.slack.messages(s.slack.squad));
+  const channel = s.slack.counterpart;
+  await s.slack.removeBot(channel);
+
+  for (const { name } of outsiders) {
+    expect(await press(s, clickOn(s, opening, 'Claim', name, { channel }))).toContain('Only a full member');
+    const suggestion = (who: string, pick: string) => clickOn(s, opening, 'Suggest someone', who, { pick, channel });
+    expect(await press(s, suggestion(name, colleague.name))).toContain('Only a full member');
+    expect(await press(s, suggestion(colleague.name, name))).toContain('Pick a full member');
+    expect((await slash(s, name, '', { channel_id: channel })).text).toContain('Only a full member');
+    expect((await slash(s, colleague.name, `offboard <@${s.slack.user(name).id}>`)).text).toContain('a visitor');
+  }
+  expect((await s.status()).state).toBe('counting');
+
+  // A response_url lasts half an hour, and five answers.
+  s.slack.intercept('response', { status: 404 });
+  await press(s, clickOn(s, opening, 'Claim', colleague.name));
+  expect((await s.until('claiming')).claimant).toContain(colleague.email);
+});
+
 test.concurrent('an old button on a page since renamed and frozen asks for the restore', async (t) => {
   const s = await hostedStage(t, { env, users, clock: SHORT });
   await s.client.offboard(LEAVER);
@@ -97,8 +125,7 @@ test.concurrent('the slash command shows the status to members, and a directory 
   expect(await ask('Yuna Park', 'dispatch')).toMatch(/vans:write.*lapse_claim/);
   expect(await ask('Yuna Park', '<!channel>')).toContain('&lt;!channel&gt; has no lapse');
   expect(await ask('Yuna Park', 'help')).toContain('/lapse offboard @person');
-  const response_url = `${s.slack.url}response?user=${s.slack.user('Yuna Park').id}`;
-  expect(await slash(s, 'Yuna Park', 'help', { response_url })).toHaveProperty('response_type', 'ephemeral');
+  expect(await slash(s, 'Yuna Park', 'help')).toHaveProperty('response_type', 'ephemeral');
   // The GitHub stand-in is a host that is not Slack's.
   expect(await slash(s, 'Yuna Park', 'help', { response_url: `${s.github.url}/not-slack` })).toHaveProperty('channel');
   expect(JSON.stringify(s.github.requests)).not.toContain('not-slack');

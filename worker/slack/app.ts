@@ -45,8 +45,8 @@ export function startSlackApp(services: SlackServices, log: Log): { routes: Hono
   // Slack wants its answer within three seconds, so every request is acknowledged first.
   app.action<Click>(/^lapse_/, async ({ ack, body }) => {
     await ack();
-    const { user, channel, message } = body;
-    const asker = { user: user.id, channel: channel?.id ?? user.id, thread_ts: message?.thread_ts };
+    const { user, channel, message, response_url: responseUrl } = body;
+    const asker = { user: user.id, channel: channel?.id ?? user.id, thread_ts: message?.thread_ts, responseUrl };
     await reply(clickId(body), asker, () => answerClick(services, body));
   });
   app.command(/.*/, async ({ ack, command }) => {

@@ -3,7 +3,7 @@ import { leaversAmong } from '../../activities/observe.js';
 import { LapseError } from '../../config/errors.js';
 import type { Person } from '../../register/facts.js';
 import { describePerson } from '../../register/person.js';
-import { accountSchema, isColleague } from '../../services/slack/directory.js';
+import { accountSchema, callerSchema, isColleague } from '../../services/slack/directory.js';
 import { explainSlackError } from '../../services/slack/errors.js';
 import type { Services, SlackServices } from '../services.js';
 
@@ -12,11 +12,9 @@ export async function account(
   slack: WebClient,
   user: string,
 ): Promise<{ person: Person; isMember: boolean } | undefined> {
-  const [{ team_id = '' }, info] = await Promise.all([slack.auth.test(), slack.users.info({ user })]).catch(
-    explainSlackError,
-  );
+  const [caller, info] = await Promise.all([slack.auth.test(), slack.users.info({ user })]).catch(explainSlackError);
   const found = accountSchema.parse(info.user);
-  if (!isColleague(found, team_id)) return undefined;
+  if (!isColleague(found, callerSchema.parse(caller))) return undefined;
   const person = { name: found.profile?.real_name || undefined, email: found.profile?.email || undefined };
   return { person, isMember: !found.is_restricted && !found.deleted };
 }

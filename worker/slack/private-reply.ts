@@ -7,7 +7,7 @@ export interface Asker {
   user: string;
   channel: string;
   thread_ts?: string;
-  /** A slash command's, which works in channels that the app is not in. */
+  /** Comes with a click or a command. Unlike `chat.postEphemeral`, it works where the app is not a member. */
   responseUrl?: string;
 }
 
@@ -21,7 +21,13 @@ export async function replyInPrivate(
     const response = await fetch(responseUrl, {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ response_type: 'ephemeral', ...content }),
+      // By default, the answer to a click would replace the clicked message.
+      body: JSON.stringify({
+        response_type: 'ephemeral',
+        replace_original: false,
+        thread_ts: asker.thread_ts,
+        ...content,
+      }),
       redirect: 'error',
       signal: AbortSignal.timeout(REQUEST_TIMEOUT),
     }).catch(() => undefined);
