@@ -1,9 +1,10 @@
 import { embeddedAt } from '../client/connection.js';
 import { registerName } from '../client/identity.js';
+import { SECOND } from '../config/duration.js';
 import { LapseError } from '../config/errors.js';
 import type { Config } from '../config/schema.js';
 import { temporalBinary } from '../temporal-config/binary.js';
-import { devFolder } from '../temporal-config/dev-folder.js';
+import { type DevFolder, devFolder } from '../temporal-config/dev-folder.js';
 import { type EmbeddedServer, startServer } from '../temporal-config/embedded.js';
 import { freePort, LOOPBACK } from '../temporal-config/ports.js';
 import { runWorker } from './run-worker.js';
@@ -18,11 +19,13 @@ export async function runDev(config: Config): Promise<void> {
     fail = reject;
   });
   failure.catch(() => {});
-  const unlock = await folder.lock(fail);
+  const lock = await folder.lock(fail);
+  const watching = watchDisk(folder);
   let server: EmbeddedServer | undefined;
   try {
     const uiPort = await freePort(USUAL_PORTS.ui);
-    server = await startServer({ binary, database: folder.database, port: await freePort(USUAL_PORTS.server), uiPort });
+    const port = await freePort(USUAL_PORTS.server);
+    server = await startServer({ binary, database: folder.database, port, uiPort, onSpawn: lock.heldBy });
     const { address } = server;
     folder.remember(address, registerName(config));
     server.exited.then(() =>
@@ -31,7 +34,7 @@ export async function runDev(config: Config): Promise<void> {
 
     await runWorker(config, {
       logLevel: 'warn',
-      destination: embeddedAt(address),
+      destination: embeddedAt(address, folder),
       failure,
       onReady(url) {
         console.log(
@@ -46,11 +49,24 @@ export async function runDev(config: Config): Promise<void> {
       },
     });
   } catch (error) {
+    const fault = folder.diskFault();
+    if (fault) throw new LapseError(fault);
     // The lock, the server or the worker may be the first to trip over a deleted folder.
     throw (server && folder.loss()) ?? error;
   } finally {
+    clearInterval(watching);
     await server?.stop();
     // A lock that is lost cannot be released.
-    await unlock().catch(() => {});
+    await lock.release().catch(() => {});
   }
+}
+
+/** Says when the disk fills and when it has room again, since the clocks would otherwise stand still in silence. */
+function watchDisk(folder: DevFolder): NodeJS.Timeout {
+  let said: string | undefined;
+  return setInterval(() => {
+    const fault = folder.diskFault();
+    if (fault !== said) console.error(`lapse: ${fault ?? 'The disk has room again, and the clocks go on.'}`);
+    said = fault;
+  }, 10 * SECOND);
 }

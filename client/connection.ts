@@ -12,13 +12,15 @@ import { SECOND } from '../config/duration.js';
 import { LapseError, messageOf, UsageError } from '../config/errors.js';
 import type { Config } from '../config/schema.js';
 import { MissingKey, payloadCodec } from '../temporal-config/codec.js';
-import { devFolder } from '../temporal-config/dev-folder.js';
+import { type DevFolder, devFolder } from '../temporal-config/dev-folder.js';
 import { taskQueueOf } from '../workflows/ids.js';
 import { registerName } from './identity.js';
 
 export interface Destination {
   options: Pick<ConnectionOptions, 'tls' | 'metadata'> & { address: string; apiKey?: string };
   namespace: string;
+  /** For the server of `lapse dev`: what to say if its disk is full. */
+  diskFault?(): string | undefined;
 }
 
 /** One register's place in Temporal. */
@@ -34,20 +36,20 @@ export interface Temporal {
 
 const CONNECT_TIMEOUT = 5 * SECOND;
 
-export function embeddedAt(address: string): Destination {
-  return { options: { address }, namespace: 'default' };
+export function embeddedAt(address: string, folder?: DevFolder): Destination {
+  return { options: { address }, namespace: 'default', diskFault: folder?.diskFault };
 }
 
 /** `TEMPORAL_ADDRESS` first, then a running `lapse dev`, then a Temporal profile, then Temporal's own default. */
 export function findTemporal(config: Config, env: NodeJS.ProcessEnv): Destination {
   const dev = devFolder(config.file);
-  if (!env.TEMPORAL_ADDRESS && dev.address && dev.isRunning()) return embeddedAt(dev.address);
+  if (!env.TEMPORAL_ADDRESS && dev.address && dev.isRunning()) return embeddedAt(dev.address, dev);
   const { connectionOptions, namespace = 'default' } = standardSettings(env);
   const { address, tls, metadata, apiKey } = connectionOptions;
   // The default port may be some other project's server, which would take a notice and never act on it.
   if (!address && dev.address) {
     throw new LapseError(
-      'The embedded Temporal server is not running. Start it with `lapse dev`, or set TEMPORAL_ADDRESS.',
+      'The embedded Temporal server is not running, or `lapse dev` is suspended. Start it with `lapse dev`, resume it with `fg`, or set TEMPORAL_ADDRESS.',
     );
   }
   return { options: { address: address ?? 'localhost:7233', tls, metadata, apiKey }, namespace };
@@ -89,7 +91,9 @@ export async function connect(
 }
 
 export async function ping(temporal: Temporal, timeout: number): Promise<void> {
-  const { namespace } = temporal.destination;
+  const { namespace, diskFault } = temporal.destination;
+  const fault = diskFault?.();
+  if (fault) throw new TemporalUnreachable(fault);
   await promptly(temporal, () => temporal.connection.workflowService.describeNamespace({ namespace }), timeout);
 }
 
@@ -110,13 +114,18 @@ export async function promptly<Result>(
   call: () => Promise<Result>,
   timeout = 10 * SECOND,
 ): Promise<Result> {
-  const { options, namespace } = temporal.destination;
+  const { options, namespace, diskFault } = temporal.destination;
   try {
     return await temporal.connection.withDeadline(Date.now() + timeout, call);
   } catch (error) {
     if (error instanceof Error && error.cause instanceof MissingKey) throw error.cause;
     const code = grpcCodeOf(error);
-    if (code === GRPC.unavailable || code === GRPC.deadlineExceeded) throw new TemporalUnreachable(options.address);
+    if (code === GRPC.unavailable || code === GRPC.deadlineExceeded) {
+      throw new TemporalUnreachable(
+        diskFault?.() ??
+          `Cannot reach Temporal at ${options.address}. Start one with \`lapse dev\`, or check TEMPORAL_ADDRESS and the TLS settings.`,
+      );
+    }
     if (code === GRPC.notFound)
       throw new TemporalRefusal(`Temporal has no namespace ${namespace}. Create it, or set TEMPORAL_NAMESPACE.`);
     if (code === GRPC.permissionDenied || code === GRPC.unauthenticated) {
@@ -135,13 +144,7 @@ export function unlessMissing(error: unknown): undefined {
 }
 
 /** Not a `LapseError`, so that an activity retries it. */
-export class TemporalUnreachable extends Error {
-  constructor(address: string) {
-    super(
-      `Cannot reach Temporal at ${address}. Start one with \`lapse dev\`, or check TEMPORAL_ADDRESS and the TLS settings.`,
-    );
-  }
-}
+export class TemporalUnreachable extends Error {}
 
 class TemporalRefusal extends LapseError {}
 

@@ -1,9 +1,10 @@
 /** `.lapse/`, beside the settings file: the embedded server's database, and how other commands find that server. */
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import lockfile from 'proper-lockfile';
 import { z } from 'zod';
 import { LapseError } from '../config/errors.js';
+import { type DevLock, isLocked, lockFolder } from './dev-lock.js';
+import { diskFault } from './disk.js';
 
 const recordSchema = z.object({
   format: z.literal(1),
@@ -11,8 +12,6 @@ const recordSchema = z.object({
   /** The register's name for each settings file, kept so that clocks survive the folder being moved. */
   registers: z.record(z.string(), z.string()),
 });
-
-const LOCK = { stale: 5000, update: 1000 };
 
 export interface DevFolder {
   database: string;
@@ -22,15 +21,15 @@ export interface DevFolder {
   isRunning(): boolean;
   /** The error to report if the database has gone from under a running server. */
   loss(): LapseError | undefined;
-  /** Two servers would both open the one database, and corrupt it. Returns how to unlock. */
-  lock(onLost: (error: LapseError) => void): Promise<() => Promise<void>>;
+  /** What to say if the disk is full. The server goes on answering then, but stores nothing. */
+  diskFault(): string | undefined;
+  lock(onLost: (error: LapseError) => void): Promise<DevLock>;
   remember(address: string, register: string): void;
 }
 
 export function devFolder(configFile: string): DevFolder {
   const folder = join(dirname(configFile), '.lapse');
   const recordFile = join(folder, 'dev.json');
-  const lockOptions = { ...LOCK, lockfilePath: join(folder, 'lock') };
   const record = readRecord(recordFile);
   const database = join(folder, 'temporal.db');
   const lost = () =>
@@ -42,18 +41,14 @@ export function devFolder(configFile: string): DevFolder {
     loss: () => (existsSync(database) ? undefined : lost()),
     address: record?.address,
     register: record?.registers[basename(configFile)],
-    isRunning: () => record !== undefined && lockfile.checkSync(folder, lockOptions),
+    isRunning: () => record !== undefined && isLocked(folder),
+    diskFault: () => diskFault(folder),
     async lock(onLost) {
       mkdirSync(folder, { recursive: true });
+      const fault = diskFault(folder);
+      if (fault) throw new LapseError(fault);
       writeFileSync(join(folder, '.gitignore'), '*\n');
-      // The retries outlast the lock of a process that was killed.
-      const retries = { retries: 14, factor: 1, minTimeout: 500 };
-      const onCompromised = () => onLost(lost());
-      return lockfile.lock(folder, { ...lockOptions, retries, onCompromised }).catch((error: NodeJS.ErrnoException) => {
-        throw error.code === 'ELOCKED'
-          ? new LapseError(`lapse dev is already running on ${folder}. Use that one, or stop it first.`)
-          : error;
-      });
+      return lockFolder(folder, () => onLost(lost()));
     },
     remember(address, register) {
       const registers = { ...record?.registers, [basename(configFile)]: register };

@@ -6,6 +6,7 @@ import { msToTs } from '@temporalio/common';
 import { DAY, SECOND } from '../config/duration.js';
 import { LapseError } from '../config/errors.js';
 import { packageFile } from '../config/package.js';
+import type { ServerProcess } from './dev-lock.js';
 import { freePort, LOOPBACK } from './ports.js';
 
 export interface ServerOptions {
@@ -16,6 +17,8 @@ export interface ServerOptions {
   /** Without one, there is no web UI. */
   uiPort?: number;
   dynamicConfig?: Record<string, unknown>;
+  /** Called as soon as the process exists, which is well before it answers. */
+  onSpawn?(server: ServerProcess): void;
 }
 
 export interface EmbeddedServer {
@@ -34,6 +37,7 @@ export async function startServer({
   port,
   uiPort,
   dynamicConfig,
+  onSpawn,
 }: ServerOptions): Promise<EmbeddedServer> {
   const grpcPort = port ?? (await freePort());
   // By default a timer takes at least a second, which is a whole day of the demo.
@@ -52,6 +56,7 @@ export async function startServer({
     stdio: 'pipe',
     detached: true,
   });
+  if (tether.pid) onSpawn?.({ processGroup: tether.pid, port: grpcPort });
   let lastWords = '';
   tether.stderr.on('data', (chunk) => {
     lastWords = String(chunk).trim().split('\n').at(-1) ?? '';

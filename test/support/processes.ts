@@ -28,8 +28,15 @@ export const oneMessage = (code: number, words: string | RegExp) => ({
   stderr: expect.toSatisfy((text: string) => /^lapse: .*\n$/.test(text) && Boolean(text.match(words))),
 });
 
-export function launch(args: string[], cwd: string, env: NodeJS.ProcessEnv = {}, entry = LAPSE) {
-  const child = spawn(process.execPath, [entry, ...args], { cwd, env: { ...CLEAN_ENV, ...env } });
+export function launch(
+  args: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv = {},
+  entry = LAPSE,
+  wrapper: string[] = [],
+) {
+  const [program, ...rest] = [...wrapper, process.execPath, entry, ...args];
+  const child = spawn(program, rest, { cwd, env: { ...CLEAN_ENV, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].setEncoding('utf8').on('data', (text) => {
