@@ -1,3 +1,4 @@
+import { LapseError } from '../config/errors.js';
 import type { ClockRecord } from '../lifecycle/clock-record.js';
 import type { ProposalStatus } from '../lifecycle/ports.js';
 import type { Description } from '../wording/pull-request.js';
@@ -80,6 +81,13 @@ export interface Repository {
   clocks: ClockStore;
   files: Files;
   proposals: Proposals;
+}
+
+/** A register's name is derived from its branch unless it is set, so mending the branch alone would leave the clocks behind. */
+export function missingBase(base: string, hint: string): LapseError {
+  return new LapseError(
+    `The repository has no branch ${base}: ${hint}. Set repository.branch to the base branch. If clocks are running, first set \`name\` to the one that \`lapse doctor\` shows.`,
+  );
 }
 
 export const PLAN_TRAILER = 'Lapse-Plan';

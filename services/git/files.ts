@@ -1,5 +1,5 @@
 import { LapseError } from '../../config/errors.js';
-import type { Entry, Files } from '../repository.js';
+import { type Entry, type Files, missingBase } from '../repository.js';
 import type { Git } from './run.js';
 
 /** Reads commits, never working files: what is not committed to the base branch has not happened. */
@@ -29,7 +29,7 @@ export function localFiles(git: Git, base: string): Files {
         throw new LapseError(`repository.path is not a usable git repository (${stderr.split('\n')[0]}).`);
       if (prefix)
         throw new LapseError(`repository.path must be the root of its git repository, not its folder ${prefix}.`);
-      if (!commit) throw new LapseError(`The repository has no branch ${base} with a commit. Check repository.branch.`);
+      if (!commit) throw missingBase(base, 'it was renamed or deleted, or has no commit yet');
       return commit;
     },
     list: (commit, folder, options) =>

@@ -2,13 +2,15 @@ import { DEFAULT_PREFIX } from '../../lifecycle/branches.js';
 import { batched } from '../batched.js';
 import { PLAN_TRAILER, type Proposals, trailerOf } from '../repository.js';
 import { makeCommit } from './commit.js';
+import { localFiles } from './files.js';
 import type { Git } from './run.js';
 
 /**
  * A proposal is a branch, and its text is the commit message. A ref under `refs/lapse-pushed/` remembers the commit that was
  * pushed: it tells a deleted branch from one never made, and a person's commit from ours.
  */
-export function localProposals(git: Git, base: string): Proposals {
+export function localProposals(repository: Git, base: string): Proposals {
+  const git = namingMissingBase(repository, base);
   const branchRef = (branch: string) => `refs/heads/${branch}`;
   const pushedRef = (branch: string) => `refs/lapse-pushed/${branch}`;
 
@@ -106,5 +108,18 @@ export function localProposals(git: Git, base: string): Proposals {
     label: async () => undefined,
     comment: async () => {},
     close: async () => {},
+  };
+}
+
+/** git has a different error for a missing branch in each command, so after any failure the base branch is looked for. */
+function namingMissingBase(git: Git, base: string): Git {
+  const { head } = localFiles(git, base);
+  return {
+    ...git,
+    run: (args, input) =>
+      git.run(args, input).catch(async (error: unknown) => {
+        await head();
+        throw error;
+      }),
   };
 }

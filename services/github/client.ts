@@ -119,7 +119,7 @@ function classify(error: Error, route: string): Error {
   const remedies: Record<number, string> = {
     401: 'The token is wrong, expired or revoked: renew GITHUB_TOKEN or the App key.',
     403: 'The token needs write access to contents and pull requests.',
-    404: 'Check repository.github and repository.branch, and that the token can see the repository.',
+    404: 'Check repository.github, and that the token can see the repository.',
   };
   const sentences = [`GitHub answered ${status} to ${route}.`, reasonIn(response.data), remedies[status]];
   return new GitHubRefusal(sentences.filter(Boolean).join(' '), status);

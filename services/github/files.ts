@@ -3,7 +3,7 @@ import type { Octokit } from '@octokit/rest';
 import { z } from 'zod';
 import { LapseError } from '../../config/errors.js';
 import { cached } from '../cached.js';
-import type { Entry, Files } from '../repository.js';
+import { type Entry, type Files, missingBase } from '../repository.js';
 import { unless } from './client.js';
 import { graphql, inBatches } from './graphql.js';
 
@@ -29,6 +29,16 @@ const batchSchema = z.object({
   data: z.object({ repository: z.record(z.string(), z.object({ text: z.string().nullish() }).nullable()) }),
 });
 
+/** The base branch's commit. */
+export async function baseCommit({ octokit, repo, base }: Omit<GitHubRepo, 'webUrl'>): Promise<string> {
+  const found = (await octokit.git.getRef({ ...repo, ref: `heads/${base}` }).catch(unless(404)))?.data;
+  if (found?.ref === `refs/heads/${base}`) return found.object.sha;
+  // A redirect is not followed, since pull requests are still listed and opened by the name in the settings.
+  if (found) throw missingBase(base, `GitHub redirects it to ${found.ref.replace('refs/heads/', '')}`);
+  // A repository that the token cannot see is a 404 too, and fails here.
+  throw missingBase(base, `its default branch is ${(await octokit.repos.get(repo)).data.default_branch}`);
+}
+
 export function githubFiles({ octokit, repo, base, webUrl }: GitHubRepo): Files {
   // Trees never change, so a new commit costs a request only for each folder that it touched.
   const treeOf = cached(64, async (sha) =>
@@ -52,7 +62,7 @@ export function githubFiles({ octokit, repo, base, webUrl }: GitHubRepo): Files 
   }
 
   return {
-    head: async () => (await octokit.git.getRef({ ...repo, ref: `heads/${base}` })).data.object.sha,
+    head: () => baseCommit({ octokit, repo, base }),
     async list(commit, folder, options) {
       let tree = await treeOf(await rootOf(commit));
       for (const name of folder.split('/').filter(Boolean)) {

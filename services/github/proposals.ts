@@ -2,7 +2,7 @@ import { DEFAULT_PREFIX } from '../../lifecycle/branches.js';
 import type { Proposals, PullRequest } from '../repository.js';
 import { githubBranches } from './branches.js';
 import { GitHubRefusal, unless } from './client.js';
-import type { GitHubRepo } from './files.js';
+import { baseCommit, type GitHubRepo } from './files.js';
 
 /** Tells a proposal from people's pull requests where its branch does not. */
 const MARKER = '<!-- lapse:proposal -->';
@@ -83,8 +83,10 @@ export function githubProposals(remote: GitHubRepo): Proposals {
       } catch (error) {
         unless(422)(error);
         const existing = await find(branch);
-        if (!existing) throw error;
-        return existing;
+        if (existing) return existing;
+        // The base branch may have been renamed since it was read.
+        await baseCommit(remote);
+        throw error;
       }
     },
     async describe(pullRequest, { title, body }) {
