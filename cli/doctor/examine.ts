@@ -7,6 +7,7 @@ import { createOctokit } from '../../services/github/client.js';
 import { readBaseRegister } from '../../services/read-base.js';
 import { createSlackClient } from '../../services/slack/client.js';
 import { count } from '../terminal.js';
+import { examineManagedUsers } from './managed-users.js';
 import { after, checking, type Result } from './result.js';
 import { examineRulesets } from './rulesets.js';
 import { examineSlack } from './slack.js';
@@ -50,7 +51,9 @@ export async function examine(config: Config, env: NodeJS.ProcessEnv): Promise<R
     reading.catch(() => undefined),
   );
   const directories = checking('Directories', () => openEach(config, env));
-  return (await Promise.all([examineTemporal(config), repository, slack, directories])).flat();
+  return (
+    await Promise.all([examineTemporal(config), repository, slack, directories, examineManagedUsers(config, env)])
+  ).flat();
 }
 
 async function writeAccess(
