@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LapseError } from '../../config/errors.js';
+import { LapseError, TransientError } from '../../config/errors.js';
 import type { Commit, History } from '../../register/owners/history.js';
 import { type HistoryReader, isLapseMessage } from '../history.js';
 import type { Files } from '../repository.js';
@@ -85,7 +85,13 @@ export function githubHistory(
     };
     for (const path of rosters) {
       const fields = `blame(path: ${JSON.stringify(path)}) { ranges { startingLine endingLine commit { ${FIELDS} } } }`;
-      const blame = (await ask(head, fields, blameSchema)).blame.ranges.flatMap((range) =>
+      // A blame cannot be split, so a large file's may always time out.
+      const answer = await ask(head, fields, blameSchema).catch((error: unknown) => {
+        if (!(error instanceof TransientError)) throw error;
+        history.notes.push(`The history of ${path} was not read. ${error.message} A local checkout has no time limit.`);
+      });
+      if (!answer) continue;
+      const blame = answer.blame.ranges.flatMap((range) =>
         unlessMerge(range.commit).map((commit) => ({ from: range.startingLine, to: range.endingLine, commit })),
       );
       history.rosters.set(path, { blame, edits: [] });

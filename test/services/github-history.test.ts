@@ -93,3 +93,10 @@ test.for([
   await expect(read(60)).rejects.toThrow(TransientError);
   expect(github.requests).toHaveLength(requests);
 });
+
+test("a roster whose blame times out is named, and the pages' commits are kept", async () => {
+  const { github, read } = await reader(answerAll);
+  github.intercept(({ body }) => body.includes('blame('), { status: 502 });
+  const { pages, rosters, notes } = await read(2);
+  expect([pages.size, rosters.size, notes]).toEqual([2, 0, [expect.stringMatching(/values\.yaml.*502/)]]);
+});
