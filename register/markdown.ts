@@ -18,8 +18,15 @@ export function codeSpan(text: string): string {
   return fence + padding + oneLine(text) + padding + fence;
 }
 
+/** These are invisible, and can make a screen show the text around them backwards. */
+export function withoutDirectionMarks(text: string): string {
+  return text.replace(/\p{Bidi_Control}/gu, '');
+}
+
 export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return withoutDirectionMarks(text)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
 }
 
 export function escapeMarkdown(text: string): string {
@@ -30,5 +37,5 @@ export function escapeMarkdown(text: string): string {
 export function plainText(markdown: string): string {
   const unlinked = markdown.replace(/(?<!\\)\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g, '$1');
   const markup = /\\([!-/:-@[-`{-~])|[*`]|(?<![\p{L}\d])_{1,3}|_{1,3}(?![\p{L}\d])/gu;
-  return oneLine(unlinked.replace(markup, '$1').replaceAll('&amp;', '&').replaceAll('&nbsp;', ' '));
+  return oneLine(unlinked.replace(markup, '$1'));
 }

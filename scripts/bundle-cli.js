@@ -2,7 +2,17 @@
 import { isAbsolute } from 'node:path';
 import { build } from 'rolldown';
 
-const INLINED = ['commander', 'diff', 'fastest-levenshtein', 'js-yaml', 'lru-cache', 'picocolors', 'yaml', 'zod'];
+const INLINED = [
+  'commander',
+  'diff',
+  'entities/decode',
+  'fastest-levenshtein',
+  'js-yaml',
+  'lru-cache',
+  'picocolors',
+  'yaml',
+  'zod',
+];
 
 await build({
   input: { lapse: 'dist/cli/main.js' },

@@ -36,7 +36,8 @@ export function staleBefore(cron: string, today: string): string {
 export function checkReviewed(page: Page, limit: string): Finding[] {
   const day = lastReviewed(page);
   if (!day || day >= limit) return [];
-  const line = page.text.slice(0, fieldsOf(layoutOf(page.text), 'reviewed')[0]?.start).split('\n').length;
+  const layout = layoutOf(page.text);
+  const line = layout.text.slice(0, fieldsOf(layout, 'reviewed')[0]?.start).split('\n').length;
   const message = `The page was last reviewed before ${limit}, which is more than two reviews ago.`;
   const remedy = 'Review it and set Last reviewed, or set review.ask so that its owner is asked. This starts no clock.';
   return [warning('stale-review', { ...placeOf(page, 'owner'), line }, message, remedy)];

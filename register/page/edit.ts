@@ -1,6 +1,7 @@
 import { LapseError } from '../../config/errors.js';
 import type { FileEdit } from '../facts.js';
-import { applySplices, insertAt, insertLines, newlineAt, type Splice } from '../splice.js';
+import { insertAt, insertLines, newlineAt, type Splice } from '../splice.js';
+import { decode } from './decode.js';
 import { fieldsOf, type Layout, layoutOf, versionOf } from './layout.js';
 import { isNewestFirst, logPartsOf } from './log-order.js';
 import { type Page, readPage } from './page.js';
@@ -24,15 +25,16 @@ export function editPage(page: Page, { date, words, editOwner }: PageChange): { 
   const next =
     page.log.reduce((most, it) => (it.type === 'other' ? most : Math.max(most, it.version)), page.version) + 1;
   const entry = `${date} v${next}: ${words}`;
-  const content = applySplices(page.text, [
+  const content = layout.edit([
     { ...version, text: String(next) },
     ...editOwner(owner.value).map((it) => ({ ...it, start: owner.start + it.start, end: owner.start + it.end })),
-    addEntry(page.text, layout, entry, owner.item.marker),
+    addEntry(layout, entry, owner.item.marker),
   ]);
 
   // An entry that cannot be read back would leave a freeze that nothing can restore.
   const edited = readPage(page.path, content);
-  if (edited?.problems.length !== 0 || edited.log.findLast(({ type }) => type !== 'other')?.text !== entry) {
+  const newest = edited?.log.findLast(({ type }) => type !== 'other');
+  if (edited?.problems.length !== 0 || newest?.text !== decode(entry).text) {
     throw new LapseError(
       `${page.path}: a new change-log entry would not read back as the newest. ` +
         'Close any open code fence, and give each entry its date and version.',
@@ -41,8 +43,8 @@ export function editPage(page: Page, { date, words, editOwner }: PageChange): { 
   return { file: { path: page.path, before: page.text, content }, entry };
 }
 
-function addEntry(text: string, layout: Layout, entry: string, fieldMarker: string): Splice {
-  const { logSection } = layout;
+function addEntry(layout: Layout, entry: string, fieldMarker: string): Splice {
+  const { text, logSection } = layout;
   const parts = logPartsOf(layout);
   const dated = parts.filter(({ entries }) => entries.some(({ date, version }) => date || version));
   const anchors = dated.length > 0 ? dated : parts;

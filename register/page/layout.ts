@@ -1,5 +1,6 @@
 import { oneLine } from '../markdown.js';
 import type { Span } from '../splice.js';
+import { type Decoded, decode } from './decode.js';
 import { type Item, isWithin, type Outline, outlineOf, sectionOf } from './outline.js';
 
 export interface Field {
@@ -11,19 +12,20 @@ export interface Field {
   start: number;
 }
 
-/** Where a page keeps its fields and its change log. Reading and editing both start here. */
-export interface Layout extends Outline {
+/** Where a page keeps its fields and its change log. Reading and editing both start here. Offsets are those of `text`. */
+export interface Layout extends Outline, Decoded {
   fields: Field[];
   logSection?: Span;
   /** In the page's order. */
   logItems: Item[];
 }
 
-const LABEL = /^(\*\*|__)([^*_]{1,60}?)(?::\s*\1|\1\s*:|\1(?=\s))\s*/;
+const LABEL = /^(\*\*|__)([^*_]{1,60}?)(?:\\?:\s*\1|\1\s*\\?:|\1(?=\s))\s*/;
 const LOG_TITLE = /^[^a-z]*(?:change[ -]?log|(?:change|revision|version) history)\b/i;
 
-export function layoutOf(text: string): Layout {
-  const outline = outlineOf(text);
+export function layoutOf(source: string): Layout {
+  const decoded = decode(source);
+  const outline = outlineOf(decoded.text);
   const logSection = sectionOf(outline, LOG_TITLE) ?? sectionOf(outline, /^(?:history|changes)$/i);
   const fields: Field[] = [];
   const logItems: Item[] = [];
@@ -38,7 +40,7 @@ export function layoutOf(text: string): Layout {
     const start = Math.min(item.own.start + lead.length, item.own.end);
     fields.push({ label: oneLine(label).toLowerCase(), item, value: own.slice(lead.length).trimEnd(), start });
   }
-  return { ...outline, fields, logSection, logItems };
+  return { ...outline, ...decoded, fields, logSection, logItems };
 }
 
 const LABELS = {

@@ -7,7 +7,7 @@ import { type LogEntry, type Loss, NO_CLIENTS_NAMED, SEPARATORS } from './change
 const CODE = String.raw`\{(\d+)\}`;
 const ROWS = String.raw`(?<rows>(?:\{\d+\}(?: ?\([^()]*\))?[,; ]*(?:and )?)+)`;
 const ROW = new RegExp(String.raw`${CODE}(?: ?\(([^()]*)\))?`, 'g');
-const STAMP = /^(?:[\d\s:.,/|()[\]*_–—-]|v(?:ersion )?(?=\d))*/i;
+const STAMP = /^(?:[\d\s:.,/|()[\]*_\\–—-]|v(?:ersion )?(?=\d))*/i;
 const FREEZE = /^counterpart ownership lapsed(?:,? unclaimed since\b|; write scopes removed from )/i;
 const CLAIM = /^counterpart ownership claimed by (?!(?:nobody|no[ -]one|unassigned)(?:[.,;]|$))/i;
 const RESTORE = /^freeze lifted until (\d{4}-\d\d-\d\d(?:T[\d:]{5,8}Z)?)/i;

@@ -14,14 +14,14 @@ export interface Mentions {
 const WORD = String.raw`principal(?:s|\(s\))?`;
 const LABEL = new RegExp(
   [
-    String.raw`${WORD}(?: \([^()\n]{0,40}\))?[*_" ]{0,4}(?:[:|]|</)`,
+    String.raw`${WORD}(?: \([^()\n]{0,40}\))?[*_" \\]{0,6}(?:[:|]|</)`,
     String.raw`(?:\*\*|__|^[ \t]{0,8}#{1,6} )(?:[\w ]{1,20} )?${WORD}`,
     String.raw`^[ \t*_+-]{0,12}${WORD}[*_ ]{0,4}(?:$|[-–—=\x60])`,
   ].join('|'),
   'gim',
 );
 
-/** A page that `mustList` its clients and has no Principal label may have misspelt it. */
+/** `text` is decoded. A page that `mustList` its clients and has no Principal label may have misspelt it. */
 export function mentionsIn(text: string, layout?: Layout, mustList = false): Mentions {
   if (text.search(LABEL) < 0) return { inField: '', inFile: mustList ? text : '' };
   if (!layout) return { inFile: text };

@@ -69,7 +69,7 @@ function replaceWho(owner: Owner, value: string, newcomers: string, goes: (perso
 }
 
 function withSeparator(value: string, { start, end }: Member): Splice {
-  return { start: value.slice(0, start).search(/\s*(?:[,;&|–—-]|&amp;|\band|\bwith|<br ?\/?>)*\s*$/i), end };
+  return { start: value.slice(0, start).search(/\s*(?:[,;&|\\–—-]|\band|\bwith|<br ?\/?>)*\s*$/i), end };
 }
 
 function isSurelyPerson(person: Person, hasTeam: boolean): boolean {

@@ -9,17 +9,19 @@ export interface Part extends Span {
   bracketed: string[];
 }
 
-const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '<': '>' };
+const CLOSERS: Record<string, string> = { '(': ')', '[': ']' };
 
-/** The outermost pairs of brackets. One that is escaped or never closed is ordinary text. */
+/** The outermost pairs of brackets, escaped or not: a reader sees no difference. One that is never closed is ordinary text. */
 function bracketsIn(text: string): Span[] {
   const pairs: Span[] = [];
-  const open: number[] = [];
-  for (const { 0: mark, index } of text.matchAll(/\\.|<[^<>()\s]*>|[()[\]]/g)) {
+  const open: { start: number; closer: string }[] = [];
+  for (const { 0: mark, index } of text.matchAll(/\\?(?:<(?:\[[^[\]]*\]\([^()]*\)|[^<>()\s])*>|[()[\]])|\\./g)) {
+    const bracket = mark.replace(/^\\/, '');
+    const closer = CLOSERS[bracket];
     let start: number | undefined;
-    if (mark.startsWith('<')) start = index;
-    else if (CLOSERS[mark]) open.push(index);
-    else if (mark === CLOSERS[text.charAt(open.at(-1) ?? -1)]) start = open.pop();
+    if (/^<.*>$/s.test(bracket)) start = index;
+    else if (closer) open.push({ start: index, closer });
+    else if (bracket === open.at(-1)?.closer) start = open.pop()?.start;
     if (start === undefined) continue;
     while ((pairs.at(-1)?.start ?? -1) > start) pairs.pop();
     pairs.push({ start, end: index + mark.length });
@@ -41,25 +43,25 @@ function readPart(source: string): Pick<Part, 'source' | 'bare' | 'bracketed'> {
   let bare = '';
   let done = 0;
   for (const { start, end } of bracketsIn(source)) {
-    const inside = source.slice(start + 1, end - 1);
+    const [, opener, inside = ''] = /^(\\?.)(.*?)\\?.$/s.exec(source.slice(start, end)) ?? [];
     bare += source.slice(done, start);
     done = end;
-    const isLinkText = source[start] === '[' && (bare.trim() === '' || source[end] === '(');
+    const isLinkText = opener?.endsWith('[') && (bare.trim() === '' || source[end] === '(');
     if (isLinkText && /^[^[\]]*$/.test(inside)) {
       const label = readPart(inside);
       bare += label.bare;
       bracketed.push(...label.bracketed);
-    } else if (source[start] === '<' && !inside.includes('@')) bare += source.slice(start, end);
+    } else if (opener?.endsWith('<') && !inside.includes('@')) bare += source.slice(start, end);
     else bracketed.push(inside);
   }
   return { source, bare: bare + source.slice(done), bracketed };
 }
 
 /** The last is the end of a struck-out name. */
-const JOINT = /(?<=\s)(?:and|with|&amp;|&)(?=\s)|(?<=\S~~)\s+(?=[^\s,(])/;
+const JOINT = /(?<=\s)(?:and|with|&)(?=\s)|(?<=\S~~)\s+(?=[^\s,(])/;
 const COMMA = /,+/;
 /** Dashes and the like, and words that go on after a person's brackets. */
-const LOOSE_SEPARATOR = /(?<=\s)[-–|](?=\s)|—|;(?<!&\w+;)|:(?=\s)|(?<=\0)\s+(?=(?!and\s)[\p{L}#])/u;
+const LOOSE_SEPARATOR = /(?<=\s)(?:[-–]|\\?\|)(?=\s)|—|;|\\?:(?=\s)|(?<=\0)\s+(?=(?!and\s)[\p{L}#])/u;
 
 /** The field's segments, each with the parts that `and` joins in it. `loosely` splits at more than commas. */
 export function splitOwner(text: string, loosely = false): Part[][] {

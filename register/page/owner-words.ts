@@ -3,18 +3,31 @@
 import { unique } from '../collections.js';
 import { withoutEmails, wordsOf } from '../person.js';
 
-const HANDLE = /(?:(?<![\p{L}\d.@/+-])@|(?:https?:\/\/)?(?:www\.)?github\.com\/)([a-z\d][\w-]*)\/?(?![\w/-]|\.\w)/giu;
+const HANDLE =
+  /(?:(?<![\p{L}\d.@/+-])@|(?:https?:\/\/)?(?:www\.)?github\.com\/)([a-z\d][\w-]*)\/?(?![\p{L}\p{M}\w/-]|\.\w)/giu;
+/** Words that stand between identifiers, and are no part of a name. */
+const FILLER = /^(?:e-?mail|github|gh|handle|on|at|or|and)$/i;
+const MENTION = /(?<![\p{L}\d.@/+-])@(\p{L}[\p{L}\p{M}'’-]*\.?)(?= (\p{L}[\p{L}\p{M}'’-]*)(?![\w.-]*@)( \p{Lu})?)/gu;
+
+/** Wikis write a person as `@Pia Lund`. That is a name, and the login `pia` may be a stranger's. */
+function mentionsAsNames(text: string): string {
+  return text.replace(MENTION, (mention, first: string, second: string, third: string | undefined, at: number) => {
+    // In `@plund Pia Lund` and `Pia Lund @plund since May`, the name stands beside a handle.
+    const isBesideName = /^[a-z]/.test(first) && (at > 0 || (/^\p{Lu}/u.test(second) && third));
+    return isBesideName || FILLER.test(second) ? mention : first;
+  });
+}
 
 export function handlesIn(text: string): string[] {
-  return unique([...withoutEmails(text).matchAll(HANDLE)].flatMap((match) => match[1] ?? []));
+  return unique([...withoutEmails(mentionsAsNames(text)).matchAll(HANDLE)].flatMap((match) => match[1] ?? []));
 }
 
 export function withoutIdentifiers(text: string): string {
-  return withoutEmails(text.replaceAll('mailto:', ' ')).replace(HANDLE, ' ');
+  return withoutEmails(mentionsAsNames(text).replaceAll('mailto:', ' ')).replace(HANDLE, ' ');
 }
 
 export function isOnlyIdentifiers(text: string): boolean {
-  return wordsOf(withoutIdentifiers(text)).every((word) => /^(?:e-?mail|github|gh|handle|on|at|or|and)$/.test(word));
+  return wordsOf(withoutIdentifiers(text)).every((word) => FILLER.test(word));
 }
 
 const NOBODY =

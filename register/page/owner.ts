@@ -102,7 +102,7 @@ export const hasInitial = (person?: Person): boolean => /^\p{L}\.? \p{L}+$|^\p{L
 function teamIn(text: string, parts: Part[] = []): Span | undefined {
   const start = parts[0]?.start ?? 0;
   const typed = text.slice(start, parts.at(-1)?.end ?? 0);
-  const name = typed.slice(0, typed.search(/(?<!\])\(|;(?<!&\w+;)|(?<!\S)[`*_]*#|$/)).trimEnd();
+  const name = typed.slice(0, typed.search(/(?<!\])\(|;|(?<!\S)[`*_\\]*#|$/)).trimEnd();
   return name ? { start, end: start + name.length } : undefined;
 }
 

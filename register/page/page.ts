@@ -1,8 +1,8 @@
 import type { Finding } from '../facts.js';
-import { plainText } from '../markdown.js';
 import { FileError, PAGE_LIMIT, type SourceFile, textOf } from '../source.js';
 import { lineNumber } from '../splice.js';
 import type { LogEntry } from './change-log.js';
+import { EXEMPT_KINDS, KINDS, kindIn, LAPSING_KINDS, offersSeveralKinds } from './kind.js';
 import { type Field, fieldsOf, layoutOf, versionOf } from './layout.js';
 import { inOrder, logPartsOf } from './log-order.js';
 import { type Mentions, mentionsIn } from './mentions.js';
@@ -38,9 +38,6 @@ export interface Page {
   lines: { owner: number; principals: number };
 }
 
-const LAPSING_KINDS = ['Actuation', 'Projection'];
-const EXEMPT_KINDS = ['Observation', 'Dependency', 'Custody'];
-const KINDS = [...LAPSING_KINDS, ...EXEMPT_KINDS];
 const KIND_OUTSIDE_A_LIST = new RegExp(`^[ \\t|*_]*kind[*_ ]*[:|][*_| ]*(?:${KINDS.join('|')})\\b`, 'im');
 
 function slugOf(path: string): string {
@@ -52,7 +49,7 @@ export function isPageFile(path: string): boolean {
 }
 
 /** A page whose kind cannot be read for sure is not exempt: it is unreadable. */
-export function isExempt({ kind, problems }: Page): boolean {
+export function isExempt({ kind, problems }: Pick<Page, 'kind' | 'problems'>): boolean {
   return EXEMPT_KINDS.includes(kind) && problems.every(({ code }) => /-(?:owner|version)$/.test(code));
 }
 
@@ -81,13 +78,9 @@ function unreadPage(path: string, text: string): Page {
   return { slug: slugOf(path), path, text: '', ...unknown, ...principals, lines };
 }
 
-function kindOf({ value }: Field): string {
-  const word = /[\p{L}\d]+/u.exec(plainText(value.slice(0, 200)))?.[0] ?? '';
-  return KINDS.find((kind) => kind.toLowerCase() === word.toLowerCase()) ?? word;
-}
-
-export function readPage(path: string, text: string): Page | undefined {
-  const layout = layoutOf(text);
+export function readPage(path: string, source: string): Page | undefined {
+  const layout = layoutOf(source);
+  const { text } = layout;
   const [kindField, ...otherKinds] = fieldsOf(layout, 'kind');
   if (!kindField) {
     const stray = KIND_OUTSIDE_A_LIST.exec(layout.visible);
@@ -102,9 +95,11 @@ export function readPage(path: string, text: string): Page | undefined {
   const report = (what: string, field: Field | undefined, message: string, remedy: string) =>
     problems.push(problem(path, what, lineOf(field), message, remedy));
 
-  const kind = kindOf(kindField);
-  const rivalKind = otherKinds.find((field) => kindOf(field) !== kind && KINDS.includes(kindOf(field)));
+  const kind = kindIn(kindField.value);
+  const rivalKind = otherKinds.find(({ value }) => kindIn(value) !== kind && KINDS.includes(kindIn(value)));
   if (!KINDS.includes(kind)) report('kind', kindField, `"${kind}" is not a kind.`, `Use one of ${KINDS.join(', ')}.`);
+  else if (offersSeveralKinds(kindField.value))
+    report('kind', kindField, 'The Kind field names several kinds.', 'Keep the one that applies.');
   else if (rivalKind) report('kind', rivalKind, 'The page gives two different kinds.', 'Keep one Kind field.');
 
   const [versionField] = fieldsOf(layout, 'version');
@@ -131,13 +126,13 @@ export function readPage(path: string, text: string): Page | undefined {
   return {
     slug: slugOf(path),
     path,
-    text,
+    text: source,
     kind,
     eligible: LAPSING_KINDS.includes(kind),
     version: version ?? 0,
     owner,
     ...listedIn(layout),
-    mentions: mentionsIn(text, layout, !EXEMPT_KINDS.includes(kind)),
+    mentions: mentionsIn(text, layout, !isExempt({ kind, problems })),
     problems,
     log,
     standingFreeze: unansweredFreezes(log).at(-1),

@@ -1,4 +1,5 @@
-import { unique } from '../collections.js';
+import { memoize, unique } from '../collections.js';
+import { decode } from './decode.js';
 import type { Page } from './page.js';
 
 const TITLE = /^(?:# |(?:sidebar_?)?title:)/i;
@@ -23,7 +24,13 @@ function principalsKey({ listed }: Page): string {
   return unique(names).sort().join(' ');
 }
 
-const linesOf = ({ text }: Page) => unique(text.split('\n').flatMap((line) => line.trim() || []));
+const textOf = memoize(({ text }: Page) => decode(text).text);
+const linesOf = (page: Page) =>
+  unique(
+    textOf(page)
+      .split('\n')
+      .flatMap((line) => line.trim() || []),
+  );
 const bodyOf = (page: Page) => linesOf(page).filter((line) => !TITLE.test(line) && !VERSION.test(line));
 
 /** The share of lines in common, leaving out the title, the version and entries added to the change log. */
@@ -54,6 +61,6 @@ function isTitleKept(gone: Page, page: Page): boolean {
 
 /** Both hold a line of prose that no other page does. With no other page, any line may be the template's. */
 function keepsOwnWords(gone: Page, page: Page, others: Page[]): boolean {
-  const isOwn = (line: string) => !HEADING_OR_FIELD.test(line) && !others.some(({ text }) => text.includes(line));
-  return others.length > 0 && bodyOf(gone).some((line) => page.text.includes(line) && isOwn(line));
+  const isOwn = (line: string) => !HEADING_OR_FIELD.test(line) && !others.some((it) => textOf(it).includes(line));
+  return others.length > 0 && bodyOf(gone).some((line) => textOf(page).includes(line) && isOwn(line));
 }

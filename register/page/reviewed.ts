@@ -1,7 +1,7 @@
 import { memoize } from '../collections.js';
 import type { FileEdit } from '../facts.js';
 import type { Splice } from '../splice.js';
-import { applySplices, insertLines } from '../splice.js';
+import { insertLines } from '../splice.js';
 import { fieldsOf, layoutOf } from './layout.js';
 import type { Page } from './page.js';
 
@@ -14,8 +14,9 @@ export const lastReviewed = memoize((page: Page): string | undefined => {
 });
 
 /** Sets Last reviewed, or adds it below the owner. It is no change of behaviour, so the version and the log stay. */
-export function setLastReviewed({ path, text }: Page, day: string): FileEdit {
-  const layout = layoutOf(text);
+export function setLastReviewed({ path, text: before }: Page, day: string): FileEdit {
+  const layout = layoutOf(before);
+  const { text } = layout;
   const [field] = fieldsOf(layout, 'reviewed');
   const [owner] = fieldsOf(layout, 'owner');
   const splices: Splice[] = [];
@@ -30,5 +31,5 @@ export function setLastReviewed({ path, text }: Page, day: string): FileEdit {
   } else if (owner) {
     splices.push(insertLines(text, owner.item.end, [`${owner.item.marker}**Last reviewed:** ${day}`]));
   }
-  return { path, before: text, content: applySplices(text, splices) };
+  return { path, before, content: layout.edit(splices) };
 }

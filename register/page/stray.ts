@@ -1,5 +1,6 @@
 import { PAGE_LIMIT, ROSTER_LIMIT, type SourceFile } from '../source.js';
 import { lineNumber } from '../splice.js';
+import { decode } from './decode.js';
 import { layoutOf } from './layout.js';
 import { type Mentions, mentionsIn } from './mentions.js';
 import { type Listed, listedIn } from './principals.js';
@@ -13,14 +14,15 @@ export interface Stray {
   mentions: Mentions;
 }
 
-const PAGE_LABEL = /^[ \t|#*_+-]{0,12}(?:counterpart[ -]owners?|principals?)[*_ ]{0,4}(?:[:|]|$)/im;
+const PAGE_LABEL = /^[ \t|#*_+\\-]{0,12}(?:counterpart[ -]owners?|principals?)[*_ \\]{0,6}(?:[:|]|$)/im;
 
 /** What can be made of a file that is not exact text. UTF-16 shows as ASCII between NULs. */
 export function salvage({ bytes }: SourceFile): { text: string; mentions: Mentions } {
-  const text = new TextDecoder()
+  const saved = new TextDecoder()
     .decode(bytes)
     .replaceAll('\0', '')
     .replace(/^\ufffd+/, '');
+  const { text } = decode(saved);
   return { text, mentions: { ...mentionsIn(text), cutShort: bytes.length > ROSTER_LIMIT } };
 }
 
@@ -32,5 +34,5 @@ export function parseStray(file: SourceFile): Stray | undefined {
   const stray = { path: file.path, line: lineNumber(text, Math.max(label, 0)), listed: [], listsNone: false, mentions };
   if (file.bytes.length > PAGE_LIMIT) return stray;
   const layout = layoutOf(text);
-  return { ...stray, ...listedIn(layout), mentions: mentionsIn(text, layout) };
+  return { ...stray, ...listedIn(layout), mentions: mentionsIn(layout.text, layout) };
 }

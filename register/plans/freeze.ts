@@ -5,7 +5,6 @@ import { editPage } from '../page/edit.js';
 import { layoutOf } from '../page/layout.js';
 import { isWithin } from '../page/outline.js';
 import { unassign } from '../page/owner-edit.js';
-import type { Page } from '../page/page.js';
 import { findPage, type Register, rosterOf } from '../register.js';
 import { removeScopes } from '../roster/edit.js';
 import { type ApiImpact, impactOf } from './api-impact.js';
@@ -48,19 +47,19 @@ export function planFreeze(register: Register, slug: string, days: { date: strin
     files: [...files, file],
     entry,
     notes,
-    mentions: linesNaming(page, file.content, effect),
+    mentions: linesNaming(file.content, effect),
     impact: impactOf(register, effect),
   };
 }
 
 /** Line numbers are those of the edited page, which is what a reviewer sees. */
-function linesNaming(page: Page, content: string, { removed }: FreezeEffect): FreezePlan['mentions'] {
-  const scopes = unique(removed.flatMap((row) => row.scopes)).filter((scope) => page.text.includes(scope));
+function linesNaming(content: string, { removed }: FreezeEffect): FreezePlan['mentions'] {
+  const { text: decoded, logSection } = layoutOf(content);
+  const scopes = unique(removed.flatMap((row) => row.scopes)).filter((scope) => decoded.includes(scope));
   if (scopes.length === 0) return [];
   const names = scopes.map((scope) => scope.replace(/\W/g, '\\$&')).join('|');
   const whole = new RegExp(`(?<![\\w-]|\\w[:./])(?:${names})(?![\\w-]|[:./]\\w)`);
-  const { logSection } = layoutOf(content);
-  return [...content.matchAll(/[^\n]*\n?/g)].flatMap(({ 0: text, index }, before) =>
+  return [...decoded.matchAll(/[^\n]*\n?/g)].flatMap(({ 0: text, index }, before) =>
     whole.test(text) && !isWithin(logSection, index) ? [{ line: before + 1, text: text.trim() }] : [],
   );
 }

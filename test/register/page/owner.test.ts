@@ -164,3 +164,19 @@ test.each([
   const { people, unsure } = ownerInLapse(parseOwner(text), { leavers: parseOwner(MARA).people, teams: ['Routing'] });
   expect([people.length, unsure?.length]).toEqual([1, isSure ? 0 : 1]);
 });
+
+test.each([
+  ['@Pia Lund, Routing', { name: 'Pia Lund' }],
+  ['@pia lund, Routing', { name: 'pia lund' }],
+  ['**@Pia van der Lund** (pia@example.com)', { name: 'Pia van der Lund', email: 'pia@example.com' }],
+  ['[@Pia Lund](https://wiki.example.com/people/12), Routing', { name: 'Pia Lund' }],
+  ['@Zoë O’Neil, Routing', { name: 'Zoë O’Neil' }],
+  ['@Pia L., Routing', { name: 'Pia L' }],
+  ['@Pia Lund (@plund)', { name: 'Pia Lund', github: 'plund' }],
+  ['@plund Pia Lund', { name: 'Pia Lund', github: 'plund' }],
+  ['Pia Lund (@PLund on GitHub)', { name: 'Pia Lund', github: 'PLund' }],
+  ['@PLund pia@example.com', { email: 'pia@example.com', github: 'PLund' }],
+])('the mention in %s', (text, person) => {
+  expect(parseOwner(text).people).toEqual([person]);
+  expect(matchOwner(parseOwner(text), { github: 'pia' })).not.toBe('yes');
+});

@@ -1,0 +1,25 @@
+import { plainText } from '../markdown.js';
+
+export const LAPSING_KINDS = ['Actuation', 'Projection'];
+export const EXEMPT_KINDS = ['Observation', 'Dependency', 'Custody'];
+export const KINDS = [...LAPSING_KINDS, ...EXEMPT_KINDS];
+
+const asKind = (word = '') => KINDS.find((kind) => kind.toLowerCase() === word.toLowerCase());
+const shown = (value: string) => plainText(value.slice(0, 400));
+const wordsIn = (text: string) => text.match(/[\p{L}\d]+/gu) ?? [];
+
+/** The first word of a Kind field, capitalised if it is a kind. */
+export function kindIn(value: string): string {
+  const [word = ''] = wordsIn(shown(value));
+  return asKind(word) ?? word;
+}
+
+/** As the template's `Observation | Actuation | …` does. A note, as in `Actuation (was Observation)`, does not. */
+export function offersSeveralKinds(value: string): boolean {
+  const text = shown(value).replace(/(?<=\p{L}\s*)\([^()]*\)|<\/?(?:br|del|s) ?\/?>|\b(?:or|and)\b/giu, ' ');
+  const [beforeAnyNote = ''] = text.split(/[.;:—–]| - /);
+  const words = wordsIn(text).map(asKind);
+  const [first, second] = words;
+  if (!first || !second || first === second) return false;
+  return wordsIn(beforeAnyNote).length > 1 || words.every(Boolean);
+}
