@@ -10,6 +10,7 @@ const ORDER = [
   'unreadable-principals',
   'unlisted-overlay',
   'cannot-edit',
+  'unenforced-grant',
   'not-in-roster',
   'shared-principal',
   'unclassified-scope',

@@ -23,7 +23,8 @@ export type FlagReason =
   | 'emptied'
   | 'cannot-edit'
   | 'unreadable-principals'
-  | 'unlisted-overlay';
+  | 'unlisted-overlay'
+  | 'unenforced-grant';
 
 export interface Flag {
   reason: FlagReason;

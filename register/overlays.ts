@@ -2,51 +2,83 @@ import { LapseError } from '../config/errors.js';
 import { indexBy, memoize } from './collections.js';
 import { idSearch } from './id-search.js';
 import { type Register, rosterOf } from './register.js';
-import { standsBeside } from './roster/parts.js';
+import type { RosterSettings } from './roster/format.js';
+import { FORMATS } from './roster/formats.js';
+import { holdsFile, standsBeside } from './roster/parts.js';
 import { namesOf, type Roster, readRosters } from './roster/roster.js';
 import { FileError, type SourceFile } from './source.js';
 
-/** A file beside the roster that holds a principal, and that no freeze edits. */
+/** Values beside the roster that may hold a principal, and that no freeze edits. */
 export interface UnlistedOverlay {
   file: string;
   line(): number;
   /** Empty if they cannot be read. */
   scopes: string[];
+  /** They stand inside another file, so listing that file would not help. */
+  isNested: boolean;
 }
 
-const neighboursOf = memoize(({ files, rules }: Register) => {
-  const rosters: { path: string; roster: Roster }[] = [];
-  const broken: SourceFile[] = [];
-  const pairs = rules.roster.flatMap((settings) =>
-    (files.neighbours ?? []).filter(({ path }) => standsBeside(settings, path)).map((source) => ({ settings, source })),
-  );
-  for (const { settings, source } of pairs) {
-    const read = (paths: string[]) => readRosters([...files.rosters, source], [{ ...settings, files: paths }]);
-    try {
-      const alone = read([source.path]);
-      // An overlay's map entry need not repeat its id, which only the listed files then give.
-      rosters.push({ path: source.path, roster: settings.id ? read([...settings.files, source.path]) : alone });
-    } catch (error) {
-      if (error instanceof FileError) broken.push(source);
-      else if (!(error instanceof LapseError)) throw error;
+interface Values {
+  source: SourceFile;
+  isNested: boolean;
+}
+
+function valuesBeside(register: Register, settings: RosterSettings): Values[] {
+  const { neighbours = [], rosters } = register.files;
+  const unlisted = neighbours.filter(({ path }) => standsBeside(settings, path));
+  // A listed file in which no client was found may hold some further down.
+  const { clients, anonymous } = rosterOf(register);
+  const withClients = new Set([...clients, ...anonymous].map(({ file }) => file));
+  const listed = rosters.filter(({ path }) => holdsFile(settings, path) && !withClients.has(path));
+  const nested = [...unlisted, ...listed].flatMap((it) => FORMATS[settings.format].nestedIn?.(it, settings) ?? []);
+  return [...unlisted, ...nested].map((source) => ({ source, isNested: !unlisted.includes(source) }));
+}
+
+const neighboursOf = memoize((register: Register) => {
+  const readable: (Values & { roster: Roster })[] = [];
+  const broken: Values[] = [];
+  for (const settings of register.rules.roster) {
+    for (const values of valuesBeside(register, settings)) {
+      const { source } = values;
+      const others = register.files.rosters.filter(({ path }) => path !== source.path);
+      const read = (files: string[]) => readRosters([...others, source], [{ ...settings, files }]);
+      try {
+        const alone = read([source.path]);
+        // An overlay's map entry need not repeat its id, which only the listed files then give.
+        readable.push({ ...values, roster: settings.id ? read([...settings.files, source.path]) : alone });
+      } catch (error) {
+        if (error instanceof FileError) broken.push(values);
+        else if (!(error instanceof LapseError)) throw error;
+      }
     }
   }
-  return { rosters, searchBroken: idSearch(broken, ({ bytes }) => new TextDecoder().decode(bytes)) };
+  return { readable, searchBroken: idSearch(broken, ({ source }) => new TextDecoder().decode(source.bytes)) };
 });
 
+/** One for each file. */
 export function unlistedOverlaysOf(register: Register, principal: string): UnlistedOverlay[] {
-  const { rosters, searchBroken } = neighboursOf(register);
+  const { readable, searchBroken } = neighboursOf(register);
   const names = namesOf(rosterOf(register), principal);
   const entries = [
-    ...rosters.flatMap(({ path, roster }) =>
-      names.flatMap((name) => roster.byId.get(name) ?? []).filter(({ file }) => file === path),
+    ...readable.flatMap(({ source, isNested, roster }) =>
+      [...names.flatMap((name) => roster.byId.get(name) ?? []), ...roster.anonymous]
+        .filter(({ file }) => file === source.path)
+        .map((client) => ({ client, isNested })),
     ),
-    ...rosterOf(register).unlisted.filter(({ id }) => names.includes(id)),
+    ...rosterOf(register).unlisted.flatMap((client) =>
+      names.includes(client.id) ? [{ client, isNested: false }] : [],
+    ),
   ];
-  const parsed = [...indexBy(entries, ({ file }) => [file])].flatMap(([path, clients]) => {
-    const scopes = clients.flatMap(({ lists }) => lists.flatMap((list) => list.scopes ?? []));
-    return clients.slice(0, 1).map((client) => ({ file: path, line: () => client.line(), scopes }));
-  });
-  const broken = new Set(names.flatMap((name) => searchBroken(name)));
-  return [...parsed, ...[...broken].map(({ path }) => ({ file: path, line: () => 1, scopes: [] }))];
+  const found: UnlistedOverlay[] = [
+    ...entries.map(({ client, isNested }) => {
+      const scopes = client.lists.flatMap((list) => list.scopes ?? []);
+      return { file: client.file, line: () => client.line(), scopes, isNested };
+    }),
+    ...names
+      .flatMap((name) => searchBroken(name))
+      .map(({ source, isNested }) => ({ file: source.path, line: () => 1, scopes: [], isNested })),
+  ];
+  return [...indexBy(found, ({ file }) => [file]).values()].flatMap((same) =>
+    same.slice(0, 1).map((first) => ({ ...first, scopes: same.flatMap(({ scopes }) => scopes) })),
+  );
 }

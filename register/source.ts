@@ -34,3 +34,13 @@ export function textOf({ path, bytes }: SourceFile, limit: number): string {
     throw new FileError(path, 1, 'The file is not UTF-8.', 'Save it as UTF-8.');
   }
 }
+
+/** Undefined where the parse throws a FileError. */
+export function unlessBroken<Parsed>(parse: () => Parsed): Parsed | undefined {
+  try {
+    return parse();
+  } catch (error) {
+    if (error instanceof FileError) return undefined;
+    throw error;
+  }
+}

@@ -5,7 +5,15 @@ import { unlistedOverlaysOf } from '../overlays.js';
 import type { Page } from '../page/page.js';
 import { scopesBackOn } from '../plans/drift.js';
 import type { Register } from '../register.js';
-import { hasPrincipals, isProtected, pagesListing, principalsOf, scopesOfClass, unknownNamesOf } from '../register.js';
+import {
+  hasPrincipals,
+  isProtected,
+  pagesListing,
+  principalsOf,
+  rosterOf,
+  scopesOfClass,
+  unknownNamesOf,
+} from '../register.js';
 import type { Roster } from '../roster/roster.js';
 import { filesThatMayList, sharerName } from '../sharing.js';
 import { placeOf, warning } from './finding.js';
@@ -31,11 +39,23 @@ export function checkPrincipals(register: Register, page: Page): Finding[] {
     warn('no-principal', message, 'List its clients in backticks, or write `none`.');
   }
   for (const principal of [...principals, ...unknownNames]) {
-    for (const { file, line } of unlistedOverlaysOf(register, principal)) {
-      const message = `This file holds ${principal}, but is not in roster.files, so a freeze leaves it as it is.`;
-      findings.push(
-        warning('unlisted-overlay', { page: page.slug, file, line: line() }, message, 'Add it to roster.files.'),
-      );
+    for (const { file, line, isNested } of unlistedOverlaysOf(register, principal)) {
+      const [message, remedy] = isNested
+        ? [
+            `Values nested in this file may hold ${principal}`,
+            'Move them to a values file, and add that to roster.files.',
+          ]
+        : [`This file may hold ${principal}, but is not in roster.files`, 'Add it to roster.files.'];
+      const place = { page: page.slug, file, line: line() };
+      findings.push(warning('unlisted-overlay', place, `${message}, so a freeze leaves it as it is.`, remedy));
+    }
+    const unbound = rosterOf(register)
+      .byId.get(principal)
+      ?.find(({ loophole }) => loophole);
+    if (unbound) {
+      const place = { page: page.slug, file: unbound.file, line: unbound.line() };
+      const message = `A freeze may not stop ${principal}. ${unbound.loophole}`;
+      findings.push(warning('unenforced-grant', place, message, 'Set that policy, and list the file that holds it.'));
     }
   }
 

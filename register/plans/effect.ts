@@ -5,7 +5,7 @@ import { findPage, principalsOf, type Register, requirePage, rosterOf, scopeClas
 import { obstaclesTo, unreadScopesOf } from '../roster/edit.js';
 import type { Obstacle } from '../roster/format.js';
 import { listsOf, scopesOf } from '../roster/roster.js';
-import { addDoubts } from './doubts.js';
+import { addDoubts, cannotEditFlag } from './doubts.js';
 import { safeguardOf } from './safeguards.js';
 
 /** The trial edit is slow, and the watcher asks about every open clock at each look. */
@@ -45,8 +45,7 @@ export function effectOn(register: Register, page: Page, uneditable?: Map<string
       continue;
     }
     const obstacle = failed ?? unread;
-    if (obstacle)
-      flag('cannot-edit', `${obstacle.file}:${obstacle.line}: ${cannotEdit(principal, obstacle)} Edit them by hand.`);
+    if (obstacle) effect.flags.push(cannotEditFlag(principal, obstacle));
     for (const scope of kept.filter((each) => classOf(each) === 'unclassified')) {
       flag('unclassified-scope', `${principal} keeps ${scope}, which is not clearly a read or a write.`, scope);
     }
@@ -59,8 +58,4 @@ export function effectOn(register: Register, page: Page, uneditable?: Map<string
   if (obstacles?.size) return effectOn(register, page, obstacles);
   addDoubts(register, page, effect);
   return effect;
-}
-
-export function cannotEdit(principal: string, { cause }: Obstacle): string {
-  return `The scopes of ${principal} cannot be edited, because ${cause}.`;
 }

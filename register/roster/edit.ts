@@ -29,10 +29,12 @@ export function obstaclesTo(roster: Roster, removed: PrincipalScopes[]): Map<str
 export function unreadScopesOf(roster: Roster, principal: string): Obstacle | undefined {
   const clients = roster.byId.get(principal) ?? [];
   const unread = clients.find(({ lists }) => lists.some((list) => !list.scopes));
-  const client = unread ?? (clients.some(({ lists }) => lists.length > 0) ? undefined : clients[0]);
-  const given = unread?.lists.find((list) => !list.scopes)?.unreadBecause;
-  const cause = given ?? (unread ? 'they are templated or in an unknown form' : 'the roster gives none');
-  return client && { file: client.file, line: client.line(), cause };
+  const client =
+    unread ?? roster.anonymous[0] ?? (clients.some(({ lists }) => lists.length > 0) ? undefined : clients[0]);
+  if (!client) return undefined;
+  const given = roster.encrypted.get(client.file) ?? unread?.lists.find((list) => !list.scopes)?.unread;
+  const cause = client.lists.length > 0 ? 'they are templated or in an unknown form' : 'the roster gives none';
+  return { cause, ...given, file: client.file, line: client.line() };
 }
 
 /** Takes the scopes out of every list of their principals. */

@@ -13,6 +13,8 @@ export interface RosterFormat {
   read(sources: SourceFile[], settings: RosterSettings, beside: SourceFile[]): ParsedRoster;
   /** The same, for large files, without holding up the event loop. */
   readInBackground?(sources: SourceFile[], settings: RosterSettings): Promise<ParsedRoster>;
+  /** Values of this format that a file holds below its top level, each as a file that `read` can take. */
+  nestedIn?(source: SourceFile, settings: RosterSettings): SourceFile[];
   /** A quick test of whether `init` should search a file. */
   mayHoldRoster(path: string, text: () => string): boolean;
   /** The rosters that a file seems to hold, or just the one at `only`. `listed` holds the names on the pages. */
@@ -39,7 +41,12 @@ export interface Obstacle {
   file: string;
   line: number;
   cause: string;
+  /** What to do about it, if not to spell the scopes out. */
+  remedy?: string;
 }
+
+/** The id of an entry that may be any client's, as when the id is encrypted. */
+export const UNKNOWN_ID = '';
 
 /** One entry in one file. */
 export interface Client {
@@ -50,6 +57,8 @@ export interface Client {
   /** A function, since finding a line takes a slower parse. */
   line(): number;
   lists: ScopeList[];
+  /** Why the client may still write once these lists hold no write, as a sentence. */
+  loophole?: string;
 }
 
 /** One list or string of scopes. */
@@ -59,8 +68,8 @@ export interface ScopeList {
   at: string;
   /** Undefined when templated, or in an unknown form. */
   scopes?: string[];
-  /** Why `scopes` is undefined, if the format can tell. It follows "because". */
-  unreadBecause?: string;
+  /** Why `scopes` is undefined, if the format can tell. */
+  unread?: Pick<Obstacle, 'cause' | 'remedy'>;
   /** A change-log entry always names this list, and a restore gives it nothing that another list lost. */
   alwaysNamed?: boolean;
   /** What stands between the scopes, in a string that holds two or more. */

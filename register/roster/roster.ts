@@ -1,18 +1,34 @@
 import { indexBy, unique } from '../collections.js';
 import type { SourceFile } from '../source.js';
-import type { Client, ParsedRoster, RosterSettings, ScopeList } from './format.js';
+import {
+  type Client,
+  type Obstacle,
+  type ParsedRoster,
+  type RosterSettings,
+  type ScopeList,
+  UNKNOWN_ID,
+} from './format.js';
 import { byPart, editParts, readPart } from './parts.js';
+import { isCiphertext, sopsObstacle } from './sops.js';
 
 /** All the rosters of the settings, as one. */
 export interface Roster extends Required<ParsedRoster> {
   /** Every entry that goes by an id, in all files. */
   byId: Map<string, Client[]>;
+  /** Entries with scopes whose id cannot be read. Each may be any client's. */
+  anonymous: Client[];
   scopeNames: Set<string>;
+  /** By path, the files that cannot be edited at all. */
+  encrypted: Map<string, Obstacle>;
 }
 
 export function readRosters(sources: SourceFile[], all: RosterSettings[], neighbours: SourceFile[] = []): Roster {
   const parts = all.map((settings) => readPart(sources, settings, neighbours));
-  const clients = parts.flatMap(({ parsed }) => parsed.clients);
+  const entries = parts.flatMap(({ parsed }) => parsed.clients);
+  const isAnonymous = ({ id }: Client) => id === UNKNOWN_ID || isCiphertext(id);
+  const clients = entries.filter((client) => !isAnonymous(client));
+  const obstacles = parts.flatMap((part) => part.sources.flatMap((source) => sopsObstacle(source) ?? []));
+  const encrypted = new Map(obstacles.map((obstacle) => [obstacle.file, obstacle]));
   const byId = indexBy(clients, (client) => [client.id]);
   for (const [id, named] of indexBy(clients, (client) => client.otherIds)) {
     if (!byId.has(id)) byId.set(id, unique(named.flatMap((client) => byId.get(client.id) ?? [])));
@@ -24,9 +40,19 @@ export function readRosters(sources: SourceFile[], all: RosterSettings[], neighb
     clients,
     unlisted: parts.flatMap(({ parsed }) => parsed.unlisted ?? []),
     byId,
+    anonymous: entries.filter((client) => isAnonymous(client) && client.lists.length > 0),
     scopeNames,
+    encrypted,
     classes: new Map(parts.flatMap(({ parsed }) => [...(parsed.classes ?? [])])),
-    edit: (changes, trial) => editParts(parts, changes, trial),
+    edit(changes, trial) {
+      const made = editParts(parts, changes, trial);
+      // A trial may return no edits, and an edit may reach beyond its list's file.
+      const paths = [
+        ...changes.map(({ list }) => list.file),
+        ...(Array.isArray(made) ? made : []).map(({ path }) => path),
+      ];
+      return paths.map((path) => encrypted.get(path)).find(Boolean) ?? made;
+    },
     notes: (changes) => unique(byPart(parts, changes).flatMap(([{ parsed }, own]) => parsed.notes?.(own) ?? [])),
   };
 }

@@ -1,5 +1,6 @@
 import type { Rules } from '../../config/schema.js';
 import { memoize } from '../collections.js';
+import { isCiphertext } from './sops.js';
 
 export type ScopeClass = 'write' | 'read' | 'unclassified';
 
@@ -18,7 +19,8 @@ export function classifyScope(
   byFormat?: ScopeClass,
 ): ScopeClass {
   // A server may split such a list item into several scopes, and one of them may be a read.
-  if (/[\s,]/.test(scope)) return 'unclassified';
+  // One with an invisible character could not be written to the change log, and so not be restored.
+  if (/[\s,\p{Cc}\p{Cf}]/u.test(scope)) return 'unclassified';
   if (compile(patterns.read).some((pattern) => pattern.test(scope))) return 'read';
   if (compile(patterns.write).some((pattern) => pattern.test(scope))) return 'write';
   if (byFormat) return byFormat;
@@ -36,8 +38,10 @@ export function classifyScope(
 
 const TEMPLATED = /\{\{|\{%|\$[{(]|\(\(|<%|(?:^|[\s,])\$\w/;
 
+const isLiteral = (value: unknown): value is string =>
+  typeof value === 'string' && !TEMPLATED.test(value) && !isCiphertext(value);
+
 export function scopesIn(value: unknown): string[] | undefined {
-  if (typeof value === 'string') return TEMPLATED.test(value) ? undefined : (value.match(/[^\s,]+/g) ?? []);
-  const literal = Array.isArray(value) && value.every((item) => typeof item === 'string' && !TEMPLATED.test(item));
-  return literal ? value : undefined;
+  if (isLiteral(value)) return value.match(/[^\s,]+/g) ?? [];
+  return Array.isArray(value) && value.every(isLiteral) ? value : undefined;
 }

@@ -21,6 +21,7 @@ test('a principal in all three rosters loses its writes in one proposal, and get
     'grants/depot.json': grant(API, 'read:vans', 'update:vans'),
     'grants/payroll.json': grant('https://payroll.example.com', 'create:payslips'),
     'identity/values.yaml': identity('read, update'),
+    'identity/Chart.yaml': 'name: identity\n',
   };
   const rosters = [
     RULES.roster,

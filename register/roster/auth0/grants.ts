@@ -22,9 +22,11 @@ export interface Grant {
 
 /** Its text has the keywords masked. */
 export interface GrantsFile extends OutlinedFile {
-  /** A tenant lists grants, and the directory form has a file for each. Undefined for any other file. */
+  /** A tenant lists grants, and the directory form has a file for each grant or API. Undefined for any other file. */
   form?: 'tenant' | 'directory';
   grants: Grant[];
+  /** The APIs that the file defines, each with whether users' tokens are limited to a client's grant. */
+  apis: { audience: string; bindsUsers: boolean }[];
 }
 
 function grantOf(entry: unknown, path: Path): Grant {
@@ -46,11 +48,20 @@ function grantOf(entry: unknown, path: Path): Grant {
   };
 }
 
+function apisIn(document: unknown): GrantsFile['apis'] {
+  return [valueAt(document, 'resourceServers') ?? document].flat().flatMap((api) => {
+    const identifier = valueAt(api, 'identifier');
+    const policy = valueAt(api, 'subject_type_authorization', 'user', 'policy');
+    const bindsUsers = policy === 'require_client_grant' || policy === 'deny_all';
+    return typeof identifier === 'string' ? [{ audience: unmaskKeywords(identifier), bindsUsers }] : [];
+  });
+}
+
 export const readGrantsFile = memoize((source: SourceFile): GrantsFile => {
   const text = maskKeywords(textOf(source, ROSTER_LIMIT));
   const { documents, outline } = loadOutlined(source.path, text);
-  const file = { path: source.path, text, outline };
   const document = text.includes('<<') ? loadWithStandardMerges(text) : documents[0];
+  const file = { path: source.path, text, outline, apis: apisIn(document) };
   const listed = valueAt(document, GRANTS_KEY);
 
   if (listed === undefined) {
@@ -60,7 +71,7 @@ export const readGrantsFile = memoize((source: SourceFile): GrantsFile => {
     }
     // The deploy tool skips a file that holds only `{}`.
     const isEmpty = isMapping(document) && Object.keys(document).length === 0;
-    return { ...file, form: isEmpty ? 'directory' : undefined, grants: [] };
+    return { ...file, form: isEmpty || file.apis.length > 0 ? 'directory' : undefined, grants: [] };
   }
   if (documents.slice(1).some(Boolean)) {
     throw new FileError(file.path, lineOf(file, [1]), 'The file has a second YAML document.', 'Join them into one.');

@@ -1,6 +1,7 @@
 import { UsageError } from '../../../config/errors.js';
 import { indexBy } from '../../collections.js';
 import type { Client, ScopeList } from '../format.js';
+import { isCiphertext } from '../sops.js';
 import type { LocatedList } from '../yaml/edit-lists.js';
 import { lineOf } from '../yaml/file.js';
 import { GRANTS_KEY, type GrantsFile } from './grants.js';
@@ -11,8 +12,23 @@ export interface GrantList extends ScopeList {
   masked: LocatedList;
 }
 
-function clientsIn(file: GrantsFile, audience: string): Client[] {
-  const ours = file.grants.filter((grant) => grant.audience === audience);
+const USERS_NEED_NO_GRANT =
+  "Auth0 lets a client ask for any scope on a user's behalf, unless the API's user policy is require_client_grant or deny_all, and no file in roster.files shows that.";
+
+/** An encrypted audience may be ours. */
+const grantsFor = ({ grants }: GrantsFile, audience: string) =>
+  grants.filter((grant) => grant.audience === audience || isCiphertext(grant.audience));
+
+/** A tenant file speaks for itself. Otherwise the files that define APIs alone must agree. */
+function bindsUsers(file: GrantsFile, apiFiles: GrantsFile[], audience: string): boolean {
+  const apis = (file.apis.length > 0 ? [file] : apiFiles).flatMap((it) =>
+    it.apis.filter((api) => api.audience === audience),
+  );
+  return apis.length > 0 && apis.every((api) => api.bindsUsers);
+}
+
+function clientsIn(file: GrantsFile, apiFiles: GrantsFile[], audience: string): Client[] {
+  const ours = grantsFor(file, audience);
   const alike = indexBy(ours, ({ client, subject }) => [JSON.stringify([client, subject])]);
   return [...alike.values()].flatMap((same) =>
     same.flatMap(({ client, subject, path, scopes, allowsAll }, index) => {
@@ -21,8 +37,9 @@ function clientsIn(file: GrantsFile, audience: string): Client[] {
       const place = { file: file.path, at: `${namesake}${subject} grant for ${audience}` };
       const masked = { ...place, scopes, path: [...path, 'scope'], entryDepth: path.length };
       const list: GrantList = { ...place, scopes: scopes?.map(unmaskKeywords), alwaysNamed: true, masked };
-      if (allowsAll) list.unreadBecause = 'allow_all_scopes gives the grant every scope of the API';
-      return [{ id: client, otherIds: [], file: file.path, line: () => lineOf(file, path), lists: [list] }];
+      if (allowsAll) list.unread = { cause: 'allow_all_scopes gives the grant every scope of the API' };
+      const loophole = subject === 'user' && !bindsUsers(file, apiFiles, audience) ? USERS_NEED_NO_GRANT : undefined;
+      return [{ id: client, otherIds: [], file: file.path, line: () => lineOf(file, path), lists: [list], loophole }];
     }),
   );
 }
@@ -36,11 +53,12 @@ export function readClients(files: GrantsFile[], audience: string): Client[] {
     );
   }
   const [first] = files;
-  if (first && !files.some(({ grants }) => grants.some((grant) => grant.audience === audience))) {
+  if (first && !files.some((file) => grantsFor(file, audience).length > 0)) {
     const line = lineOf(first, [0, first.form === 'tenant' ? GRANTS_KEY : 'audience']);
     throw new UsageError(
       `${first.path}:${line}: No grant in the roster is for ${audience}. Write roster.audience in lapse.yaml exactly as the grants do, with any ##KEYWORD##.`,
     );
   }
-  return files.flatMap((file) => clientsIn(file, audience));
+  const apiFiles = files.filter(({ apis, grants }) => apis.length > 0 && grants.length === 0);
+  return files.flatMap((file) => clientsIn(file, apiFiles, audience));
 }

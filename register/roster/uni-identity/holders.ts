@@ -1,3 +1,4 @@
+import { isCiphertext } from '../sops.js';
 import { isMapping, valueAt, withValueAt } from '../yaml/data.js';
 import type { YamlFile } from '../yaml/file.js';
 import { ACCOUNTS, layerOf, type Role } from './values.js';
@@ -15,7 +16,7 @@ export function isOwnRole(files: YamlFile[], role: Role, account: string): boole
 }
 
 function names(value: unknown, name: string): boolean {
-  if (typeof value === 'string') return value === name || value.split(/[\s,=]+/).includes(name);
+  if (typeof value === 'string') return value === name || isCiphertext(value) || value.split(/[\s,=]+/).includes(name);
   if (typeof value !== 'object' || value === null) return false;
   return Object.entries(value).some(([key, child]) => key !== 'description' && names(child, name));
 }

@@ -1,12 +1,22 @@
 import type { SourceFile } from '../../source.js';
-import type { Client, ListChange, ParsedRoster, RosterFormat, RosterGuess, RosterSettings } from '../format.js';
+import type {
+  Client,
+  ListChange,
+  ParsedRoster,
+  RosterFormat,
+  RosterGuess,
+  RosterSettings,
+  ScopeList,
+} from '../format.js';
 import { valueAt } from '../yaml/data.js';
 import { readYamlFile, type YamlFile } from '../yaml/file.js';
+import { CHART_REMEDY, isChartValues, WITHOUT_CHART } from './chart.js';
 import { editAccounts } from './edit.js';
-import { obstacleBeside, readNeighbours, roleOverrides } from './neighbours.js';
+import { nestedIn, obstacleBeside, readNeighbours, roleOverrides } from './neighbours.js';
 import { type AccountPlan, planChanges } from './plan.js';
 import {
   ACCOUNTS,
+  ADDITIONAL,
   GLOBAL,
   grantsOf,
   keysOf,
@@ -14,21 +24,27 @@ import {
   lineIn,
   ROLE_SECTIONS,
   readValues,
+  roleOf,
   settersOf,
   splitScope,
 } from './values.js';
 
 function read(sources: SourceFile[], _settings: RosterSettings, beside: SourceFile[]): ParsedRoster {
-  const files = sources.map(readYamlFile);
+  const listed = sources.map(readYamlFile);
+  const chart = listed.find((file) => isChartValues(file, beside));
+  // Helm begins with the chart's own values, wherever the settings list them.
+  const files = chart ? [chart, ...listed.filter((file) => file !== chart)] : listed;
   const values = readValues(files);
-  const neighbours = readNeighbours(beside);
+  const neighbours = readNeighbours([...beside, ...[...sources, ...beside].flatMap(nestedIn)]);
   const plansFor = (changes: ListChange[]) => planChanges(files, neighbours, values, changes);
   const clients = keysOf(valueAt(values, ACCOUNTS)).flatMap((id): Client[] => {
     const setters = settersOf(files, [ACCOUNTS, id]);
     const [first, last] = [setters[0], setters.at(-1)];
     if (!first || !last) return [];
     // The list is named after the account's place, since its role may change.
-    const list = { file: first.path, at: ACCOUNTS, scopes: grantsOf(values, id), alwaysNamed: true };
+    const list: ScopeList = { file: first.path, at: ACCOUNTS, alwaysNamed: true };
+    if (chart || roleOf(values, id)?.path[0] === ADDITIONAL) list.scopes = grantsOf(values, id);
+    else list.unread = { cause: WITHOUT_CHART, remedy: CHART_REMEDY };
     return [{ id, otherIds: [], file: last.path, line: () => lineIn(last, [ACCOUNTS, id]), lists: [list] }];
   });
   const scopes = clients.flatMap(({ lists }) => lists.flatMap((list) => list.scopes ?? []));
@@ -76,6 +92,7 @@ function search(source: SourceFile, listed: Set<string>, only?: string): RosterG
 /** The system accounts of uni-identity's Helm chart, each with the role that it names. */
 export const uniIdentityFormat: RosterFormat = {
   read,
+  nestedIn,
   mayHoldRoster: (path, text) =>
     /\.(?:ya?ml|json)$/i.test(path) && /\b(?:systemAccounts|additionalRoles|roles)["']?\s*:/.test(text()),
   search,

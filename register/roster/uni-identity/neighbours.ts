@@ -1,22 +1,21 @@
 /** Values files beside the roster that the settings do not list. Any of them may be deployed too. */
-import { FileError, type SourceFile } from '../../source.js';
+import { memoize } from '../../collections.js';
+import { type SourceFile, unlessBroken } from '../../source.js';
 import type { Client, Obstacle } from '../format.js';
-import { valueAt } from '../yaml/data.js';
+import { isMapping, valueAt } from '../yaml/data.js';
 import { readYamlFile, type YamlFile } from '../yaml/file.js';
+import { nestedValues } from '../yaml/nested.js';
 import type { AccountPlan } from './plan.js';
-import { ACCOUNTS, GLOBAL, grantsOf, keysOf, layerOf, lineIn, merge, roleOf, splitScope } from './values.js';
+import { ACCOUNTS, GLOBAL, grantsOf, keysOf, layerOf, lineIn, merge, roleOf, SECTIONS, splitScope } from './values.js';
 
 /** Helm cannot deploy a file that does not parse, so such a file gives nobody a role. */
 export function readNeighbours(sources: SourceFile[]): YamlFile[] {
-  return sources.flatMap((source) => {
-    try {
-      return [readYamlFile(source)];
-    } catch (error) {
-      if (error instanceof FileError) return [];
-      throw error;
-    }
-  });
+  return sources.flatMap((source) => unlessBroken(() => readYamlFile(source)) ?? []);
 }
+
+export const nestedIn = memoize((source: SourceFile): SourceFile[] =>
+  nestedValues(source, SECTIONS, (map) => SECTIONS.some((section) => isMapping(map[section])) && map),
+);
 
 /** What each file grants the account by changing its role. One that names the account is an overlay like any other. */
 export function roleOverrides(neighbours: YamlFile[], values: unknown, account: string): Client[] {

@@ -18,6 +18,10 @@ const schema = yaml.FAILSAFE_SCHEMA.extend({
 
 /** Every document as plain data. An alias is the same object as its anchor, so never change one in place. */
 export function loadDocuments(path: string, text: string, visit?: Visitor): unknown[] {
+  if (/\.(?:tf|tfvars|tofu|hcl)$/i.test(path)) {
+    const remedy = 'Move the clients to a YAML or JSON file that Terraform reads, and name that file.';
+    throw new FileError(path, 1, 'Terraform files are not supported as a roster.', remedy);
+  }
   const runaway = (line: number) =>
     new FileError(path, line, 'Its YAML aliases expand without bound.', 'Spell the values out, or nest aliases less.');
   // js-yaml would drop a BOM, and so shift every offset. A line break in its place changes only the line count.

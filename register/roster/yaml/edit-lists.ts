@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { indexBy } from '../../collections.js';
 import type { FileEdit } from '../../facts.js';
-import { FileError } from '../../source.js';
+import { unlessBroken } from '../../source.js';
 import { applySplices, type Splice } from '../../splice.js';
 import type { ListChange, Obstacle, ScopeList } from '../format.js';
 import { scopesIn } from '../scopes.js';
@@ -96,11 +96,4 @@ function isExact(before: unknown[], content: string, targets: Target[]): boolean
   );
 }
 
-function tryLoading(text: string): unknown[] | undefined {
-  try {
-    return loadDocuments('', text);
-  } catch (error) {
-    if (error instanceof FileError) return undefined;
-    throw error;
-  }
-}
+const tryLoading = (text: string) => unlessBroken(() => loadDocuments('', text));

@@ -40,6 +40,7 @@ test('init lists the base before an overlay with a shorter name', async (t) => {
   const { root, lapse } = scratch(t, {
     [pathOf('dispatch')]: page(),
     'identity/values.yaml': stringify({ systemAccounts: { dispatch: 'driver' }, roles: role(['read']) }),
+    'identity/Chart.yaml': 'name: identity\n',
     'identity/prod.yaml': stringify({ roles: role(['read', 'update']) }),
   });
   expect((await lapse('init')).code).toBe(0);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { checkRegister } from '../../../../register/check/check.js';
 import { readRosters } from '../../../../register/roster/roster.js';
 import { page, pathOf } from '../../../support/sample.js';
 import { registerOf, type Texts } from '../../in-memory.js';
@@ -105,4 +106,37 @@ test.for([
 ] as const)('a file that does not fit gets its line and a remedy: %j', ([text, message]) => {
   const settings = { format: 'auth0' as const, files: [TENANT], clients: '', audience: API };
   expect(() => readRosters([{ path: TENANT, bytes: Buffer.from(text) }], [settings])).toThrow(message);
+});
+
+const api = (policy?: string, identifier = API) => ({
+  identifier,
+  ...(policy && { subject_type_authorization: { user: { policy } } }),
+});
+const FOR_USERS = { client_id: 'dispatch', audience: API, subject_type: 'user', scope: ['read:vans', 'update:vans'] };
+
+test.each([
+  [[], true],
+  [[api()], true],
+  [[api('allow_all')], true],
+  [[api('deny_all', `${API}/v2`)], true],
+  [[api('deny_all')], false],
+  [[api('require_client_grant')], false],
+])('with the APIs %j, freezing a grant for users is partial: %s', (resourceServers, isPartial) => {
+  const inOneFile = { [TENANT]: stringify({ resourceServers, clientGrants: [FOR_USERS] }) };
+  const inFolders = Object.fromEntries([
+    ['grants/dispatch.json', JSON.stringify(FOR_USERS)],
+    ...resourceServers.map((it) => ['resource-servers/vans.json', JSON.stringify(it)]),
+  ]);
+  for (const files of [inOneFile, inFolders]) {
+    const before = registerOf(files, { roster: { format: 'auth0', files: Object.keys(files), audience: API } });
+    const { removed, surviving, flags } = before.freeze();
+    expect(removed).toEqual([{ principal: 'dispatch', scopes: ['update:vans'] }]);
+    expect([surviving.length > 0, flags.map(({ reason }) => reason)]).toEqual([
+      isPartial,
+      isPartial ? ['unenforced-grant'] : [],
+    ]);
+    expect(checkRegister(before.register, before.config).some(({ code }) => code === 'unenforced-grant')).toBe(
+      isPartial,
+    );
+  }
 });

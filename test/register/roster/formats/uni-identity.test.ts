@@ -5,6 +5,7 @@ import { registerOf } from '../../in-memory.js';
 import { keepsTheContract } from './contract.js';
 
 const [BASE, OVERLAY] = ['identity/values.yaml', 'identity/prod.yaml'];
+const CHART = { 'identity/Chart.yaml': 'name: identity\n' };
 const IDS = ['dispatch', 'dispatch-ui', 'billing'];
 const ROLES = ['driver', 'planner', 'account-dispatch'];
 
@@ -62,7 +63,7 @@ keepsTheContract(
   fc
     .tuple(base, style, overlay, style, fc.subarray(IDS, { minLength: 1 }))
     .map(([first, one, second, other, principals]) => ({
-      files: { [BASE]: write(first, one), [OVERLAY]: write(second, other) },
+      files: { ...CHART, [BASE]: write(first, one), [OVERLAY]: write(second, other) },
       roster: { format: 'uni-identity', files: [BASE, OVERLAY] },
       principals,
     })),
@@ -88,7 +89,7 @@ keepsTheContract(
 
 const start = (...texts: string[]) => {
   const files = Object.fromEntries(texts.map((text, index) => [[BASE, OVERLAY][index], text]));
-  return registerOf(files, { roster: { format: 'uni-identity', files: Object.keys(files) } });
+  return registerOf({ ...CHART, ...files }, { roster: { format: 'uni-identity', files: Object.keys(files) } });
 };
 const ACCOUNT = "systemAccounts:\n  dispatch: 'driver' # ours\n";
 const driver = (list: string, anchor = '') =>
@@ -149,7 +150,10 @@ test.each([
 });
 
 const besideUnlisted = (base: string, overlay: string) =>
-  registerOf({ [BASE]: base, [OVERLAY]: overlay }, { roster: { format: 'uni-identity', files: [BASE] } }).freeze();
+  registerOf(
+    { ...CHART, [BASE]: base, [OVERLAY]: overlay },
+    { roster: { format: 'uni-identity', files: [BASE] } },
+  ).freeze();
 const GRANTS_MORE = 'roles: {driver: {scopes: {global: {depots: [read, update]}}}}\n';
 
 test('an account that an unlisted overlay gives the same role loses nothing', () => {
@@ -171,4 +175,41 @@ test('an account is not moved away from the reads that an unlisted overlay adds 
   const { removed, flags } = besideUnlisted(`${ACCOUNT}  billing: driver\n${driver('read, create')}`, GRANTS_MORE);
   expect(removed).toEqual([]);
   expect(flags[0]).toMatchObject({ reason: 'cannot-edit', detail: expect.stringContaining(`${OVERLAY}:1`) });
+});
+
+test("a write that Flux's values add to the role makes the freeze partial, and their accounts lose nothing", () => {
+  const flux = (values: string) => `kind: HelmRelease\nspec:\n  values:\n    ${values}`;
+  const base = ACCOUNT + driver('read, create');
+  expect(besideUnlisted(base, flux(GRANTS_MORE)).surviving).toEqual([
+    { principal: 'dispatch', scopes: ['depots:update'] },
+  ]);
+  expect(besideUnlisted(base, flux('systemAccounts: {billing: driver}')).after.texts[BASE]).toContain(
+    driver('read, create'),
+  );
+});
+
+const alone = (files: Record<string, string>) =>
+  registerOf(files, { roster: { format: 'uni-identity', files: Object.keys(files) } }).freeze();
+
+test.each([driver('read, create'), driver('read'), ''])(
+  "without the chart's own values, a built-in role is not guessed at: %j",
+  (roles) => {
+    expect(alone({ [BASE]: ACCOUNT + roles })).toMatchObject({
+      removed: [],
+      surviving: [{ principal: 'dispatch', scopes: [] }],
+      flags: [{ reason: 'cannot-edit', detail: expect.stringContaining('built into the chart') }],
+    });
+  },
+);
+
+test("an additional role needs none of the chart's values", () => {
+  const text = ACCOUNT + driver('read, create').replace('roles', 'additionalRoles');
+  expect(alone({ [BASE]: text })).toMatchObject({ removed: [{ scopes: ['vans:create'] }], flags: [] });
+});
+
+test("a copy of the chart's values is known by its built-in roles, and is the base wherever it is listed", () => {
+  const builtIn = ['platform-administrator', 'administrator', 'user', 'reader'];
+  const chart = driver('read, delete') + builtIn.map((it) => `  ${it}: {description: x, scopes: {}}\n`).join('');
+  const plan = alone({ [OVERLAY]: ACCOUNT + driver('read, create'), 'vendor/identity.yaml': chart });
+  expect(plan).toMatchObject({ removed: [{ scopes: ['vans:create'] }], flags: [] });
 });
