@@ -34,6 +34,6 @@ export interface JobFlags {
 export function withJobFlags(made: Command): Command {
   return signed(made)
     .option('--dry-run', 'say what would happen, and start nothing')
-    .option('--confirm', 'go ahead even if many pages would lapse at once')
+    .option('--confirm', 'go ahead even if many pages would lapse at once, or a file may list all staff')
     .option('--json', 'print the report as JSON');
 }

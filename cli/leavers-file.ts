@@ -3,7 +3,7 @@ import { lapsesOf } from '../client/lapses.js';
 import { type Leaver, toNotice } from '../client/notice.js';
 import { messageOf } from '../config/errors.js';
 import { readPeopleFile } from '../services/hr-files/file.js';
-import { leaversIn } from '../services/hr-files/leavers.js';
+import { leaversIn, refuseIfDirectory } from '../services/hr-files/leavers.js';
 import type { Problem } from '../services/hr-files/types.js';
 import { baseRegister, type Session } from './session.js';
 
@@ -22,9 +22,11 @@ const MANY = 1000;
 export async function leaversFromFile(
   { config, temporal }: Session,
   path: string,
-  defaults: Leaver,
+  { confirm, ...defaults }: Leaver & { confirm?: boolean },
 ): Promise<{ leavers: Leaver[]; reading: FileReading }> {
-  const { leavers: rows, skipped, problems } = leaversIn(await readPeopleFile(path, config.peopleFiles));
+  const file = await readPeopleFile(path, config.peopleFiles);
+  if (!confirm) refuseIfDirectory(path, file);
+  const { leavers: rows, skipped, problems } = leaversIn(file);
   const now = Date.now();
   // A bad flag is the command's fault, and not every row's.
   toNotice({ ...defaults, name: 'anyone' }, path, now);

@@ -7,8 +7,12 @@ import type { Notice } from '../lifecycle/lapse.js';
 /** Someone who has left, or will. Give at least one of `email`, `github` and `name`. */
 export interface Leaver {
   email?: string;
+  /** Their further addresses, such as a sign-in name or an old address. */
+  aliases?: string[];
   github?: string;
   name?: string;
+  /** Somebody who is still here has the same name. A page that gives only that name is then a possible match. */
+  hasNamesake?: boolean;
   /** When the squad learned, if that was before now: an ISO day or instant. */
   learned?: string;
   /** An ISO day. The clock waits until it is over. */
@@ -26,14 +30,17 @@ const optional = (schema: z.ZodType<string>) =>
     schema.optional(),
   );
 const text = z.string().max(300);
+const address = text.regex(/^[^\s@]+@[^\s@]+$/, 'expected an email address');
 const A_DAY = 'expected a date such as 2026-11-25';
 const day = optional(z.iso.date(A_DAY));
 
 const leaverSchema = z
   .strictObject({
-    email: optional(text.regex(/^[^\s@]+@[^\s@]+$/, 'expected an email address')),
+    email: optional(address),
+    aliases: z.array(address).max(100).nullish(),
     github: optional(text.regex(/^@?[\w-]+$/, 'expected a GitHub login').transform((login) => login.replace('@', ''))),
     name: optional(text),
+    hasNamesake: z.boolean().optional(),
     learned: optional(z.union([z.iso.date(), z.iso.datetime({ offset: true })], A_DAY)),
     lastDay: day,
     'last-day': day,
@@ -49,7 +56,7 @@ export function toNotice(leaver: unknown, source: string, receivedAt: number): N
   if (!parsed.success) {
     throw new UsageError(describeIssues(parsed.error));
   }
-  const { email, github, name, learned, manager, pages, ...days } = parsed.data;
+  const { email, aliases, github, name, hasNamesake, learned, manager, pages, ...days } = parsed.data;
   const learnedAt = learned === undefined ? undefined : Date.parse(learned);
   // East of Greenwich, today is already tomorrow.
   if (learnedAt && learnedAt > receivedAt + DAY) {
@@ -64,7 +71,7 @@ export function toNotice(leaver: unknown, source: string, receivedAt: number): N
     );
   }
   return {
-    person: { email, github, name },
+    person: { email, github, name, aliases: aliases ?? undefined, hasNamesake },
     source,
     receivedAt,
     learnedAt,

@@ -15,7 +15,13 @@ const words = z
   .transform((text) => text.slice(0, 1000));
 
 const personSchema = z
-  .object({ name: words.optional(), email: words.optional(), github: words.optional() })
+  .object({
+    name: words.optional(),
+    email: words.optional(),
+    aliases: z.array(words).optional(),
+    github: words.optional(),
+    hasNamesake: z.boolean().optional(),
+  })
   .refine((person) => person.name ?? person.email ?? person.github, 'give an email, a GitHub login or a name');
 
 const noticeSchema = z.object({

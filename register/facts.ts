@@ -3,8 +3,12 @@
 export interface Person {
   name?: string;
   email?: string;
+  /** Their further addresses, such as a sign-in name or an old address. */
+  aliases?: string[];
   /** A GitHub login, without the `@`. */
   github?: string;
+  /** Somebody who is still here has the same name, so the name alone does not show who is meant. */
+  hasNamesake?: boolean;
 }
 
 export interface PrincipalScopes {

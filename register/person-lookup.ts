@@ -11,8 +11,8 @@ export interface Match<Item> {
 export function lookupIn<Item extends { person: Person }>(items: Item[]): (person: Person) => Generator<Match<Item>> {
   // People are grouped by which identifiers they have. If one namesake in a group differs by email or handle, the rest
   // can be skipped: a true match is also indexed under that email or handle. This keeps common names quick.
-  const identifiersOf = ({ person: { name = '', email, github } }: Item) => [
-    `${wordsOf(name).length > 0} ${Boolean(email)} ${Boolean(github)}`,
+  const identifiersOf = ({ person: { name = '', email, github, hasNamesake } }: Item) => [
+    `${wordsOf(name).length > 0} ${Boolean(email)} ${Boolean(github)} ${Boolean(hasNamesake)}`,
   ];
   const indexes = [...indexBy(items, identifiersOf).values()].map((alike) =>
     indexBy(alike, ({ person }) => personKeys(person)),

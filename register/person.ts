@@ -49,13 +49,22 @@ function handleOf({ github }: Person): string {
   return fold(github).replace(/^@/, '');
 }
 
+export function addressesOf({ email, aliases = [] }: Person): string[] {
+  return [email, ...aliases].map(fold).filter(Boolean);
+}
+
+export function haveOtherNames(a: Person, b: Person): boolean {
+  return nameOf(a) !== '' && nameOf(b) !== '' && nameOf(a) !== nameOf(b);
+}
+
 /** What shows two people to be the same. Names count only when neither emails nor handles can be compared. */
 export function matchPerson(a: Person, b: Person): 'email' | 'github' | 'name' | undefined {
   const bothEmails = fold(a.email) && fold(b.email);
   const bothHandles = handleOf(a) && handleOf(b);
-  if (bothEmails && fold(a.email) === fold(b.email)) return 'email';
+  const theirs = addressesOf(b);
+  if (addressesOf(a).some((address) => theirs.includes(address))) return 'email';
   if (bothHandles && handleOf(a) === handleOf(b)) return 'github';
-  if (bothEmails || bothHandles) return undefined;
+  if (bothEmails || bothHandles || a.hasNamesake || b.hasNamesake) return undefined;
   return nameOf(a) && nameOf(a) === nameOf(b) ? 'name' : undefined;
 }
 
@@ -63,6 +72,7 @@ export function matchPerson(a: Person, b: Person): 'email' | 'github' | 'name' |
 export function personKeys(person: Person): string[] {
   const identifiers = { email: fold(person.email), github: handleOf(person), name: nameOf(person) };
   const keys = Object.entries(identifiers).flatMap(([kind, value]) => (value ? [`${kind}:${value}`] : []));
+  keys.push(...(person.aliases ?? []).map((alias) => `email:${fold(alias)}`));
   // A notice with only `mara.holm@` must still surface a page that says only `Mara Holm`.
   const spelled = identifiers.name ? [] : wordsOf(identifiers.email.split('@')[0] ?? '');
   return spelled.length > 1 ? [...keys, `name:${spelled.join(' ')}`] : keys;

@@ -39,7 +39,7 @@ export const offboardCommand = withJobFlags(
       import('../report-text.js'),
     ]);
     for (const page of pages ?? []) await requireKnownPage(session, page);
-    const list = file ? await leaversFromFile(session, file, flags) : undefined;
+    const list = file ? await leaversFromFile(session, file, { ...flags, confirm }) : undefined;
     const report = await session.client.offboard(list?.leavers ?? { ...flags, pages }, {
       by: as,
       dryRun,

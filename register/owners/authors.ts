@@ -35,7 +35,7 @@ export function mergeAuthors(newestFirst: Person[]): Map<Person, Author> {
     const same = new Set([first]);
     for (const each of same) for (const key of keysOf(each)) for (const other of byKey.get(key) ?? []) same.add(other);
     const spellings = [...same];
-    const pick = (field: keyof Person) => spellings.find((each) => each[field])?.[field];
+    const pick = (field: 'name' | 'email' | 'github') => spellings.find((each) => each[field])?.[field];
     const name = spellings.find((each) => each.name?.includes(' '))?.name ?? pick('name');
     const author = { person: { name, email: pick('email'), github: pick('github') }, spellings };
     for (const each of same) authors.set(each, author);

@@ -3,6 +3,7 @@
 import { memoize } from '../collections.js';
 import type { Person } from '../facts.js';
 import { oneLine, plainText } from '../markdown.js';
+import { isNearMiss, nearMissForms } from '../near-miss.js';
 import { describePerson, emailsIn, firstNameFirst, matchPerson, personKeys, wordsOf } from '../person.js';
 import type { Owner } from './owner.js';
 import { amongTeams, hasIdentifier, hasInitial, withTeams } from './owner.js';
@@ -17,26 +18,32 @@ export function isMatchable(person: Person): boolean {
 
 export function matchOwner(owner: Owner, person: Person): OwnerMatch {
   if (owner.people.some((named) => isMatchable(named) && matchPerson(named, person))) return 'yes';
+  const isNear = possiblePeople(owner).some((named) => isNearMiss(named, person));
+  return isNear || hintsAt(owner, person) ? 'perhaps' : 'no';
+}
+
+/** Whether the field holds the person's name, or a short form of it. */
+function hintsAt(owner: Owner, person: Person): boolean {
   const mentioned = personKeys(person).some((key) => mentionsIn(owner).has(key));
-  return mentioned || possiblePeople(owner).some((named) => mayBe(named, person)) ? 'perhaps' : 'no';
+  return mentioned || possiblePeople(owner).some((named) => mayBe(named, person));
 }
 
 /** Index keys. An owner and a person who match, or may, have one in common. */
 export function ownerKeys(owner: Owner): string[] {
-  const spellings = possiblePeople(owner).flatMap(spellingsOf);
-  return [
-    ...mentionsIn(owner),
-    ...tagged('short', spellings.flatMap(asTyped)),
-    ...tagged('long', spellings.flatMap(shortForms)),
-  ];
+  return [...mentionsIn(owner), ...possiblePeople(owner).flatMap((named) => likenessKeys(named, 'short', 'long'))];
 }
 
 export function leaverKeys(person: Person): string[] {
+  return [...personKeys(person), ...likenessKeys(person, 'long', 'short')];
+}
+
+/** The two sides swap their tags, so that a whole form of one meets only the forms within the other. */
+function likenessKeys(person: Person, wholeTag: string, withinTag: string): string[] {
   const spellings = spellingsOf(person);
+  const { whole, within } = nearMissForms(person);
   return [
-    ...personKeys(person),
-    ...tagged('long', spellings.flatMap(asTyped)),
-    ...tagged('short', spellings.flatMap(shortForms)),
+    ...tagged(wholeTag, [...spellings.flatMap(asTyped), ...whole]),
+    ...tagged(withinTag, [...spellings.flatMap(shortForms), ...within]),
   ];
 }
 
@@ -141,7 +148,8 @@ export function ownerInLapse(typed: Owner, known: { leavers: Person[]; teams: st
     if (owner.unsure?.includes(named)) return true;
     if (known.leavers.some((leaver) => matchPerson(named, leaver))) return false;
     // Tidying `@dholm` into `Dana Holm (dana@example.com)` brings no new owner.
-    return known.leavers.some((leaver) => mayBe(named, leaver)) || isSharedAddress(named, isTeam);
+    const mayBeLeaver = (leaver: Person) => mayBe(named, leaver) || isNearMiss(named, leaver);
+    return known.leavers.some(mayBeLeaver) || isSharedAddress(named, isTeam);
   };
   const unsure = owner.people.filter(isUnsure);
   return {
@@ -154,8 +162,7 @@ export function ownerInLapse(typed: Owner, known: { leavers: Person[]; teams: st
 /** Which of the page's owners this person is. One whose email the page lacks may answer on a likeness. */
 export function ownerWhoMayBe({ people }: Owner, person: Person): Person | undefined {
   const alike = people.filter(
-    (named) =>
-      !named.email && matchOwner({ text: describePerson(named), who: 'people', people: [named] }, person) !== 'no',
+    (named) => !named.email && hintsAt({ text: describePerson(named), who: 'people', people: [named] }, person),
   );
   return people.find((named) => matchPerson(named, person)) ?? (alike.length === 1 ? alike[0] : undefined);
 }

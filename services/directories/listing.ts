@@ -1,5 +1,5 @@
 import type { Person } from '../../register/facts.js';
-import { matchPerson } from '../../register/person.js';
+import { haveOtherNames, matchPerson } from '../../register/person.js';
 import { lookupIn } from '../../register/person-lookup.js';
 import type { Answer } from './directory.js';
 
@@ -29,6 +29,11 @@ export function answersFrom(directory: string, listing: Listed[]): (person: Pers
     const [best] = matches;
     if (!best) return { directory, standing: 'unknown', evidence: 'Nobody there matches.' };
     const { person: _, ...found } = best.item;
+    const closed = matches.find(({ item, by }) => by !== 'name' && item.standing === 'departed')?.item;
+    if (closed && found.standing === 'present' && haveOtherNames(closed.person, best.item.person)) {
+      const evidence = `${closed.evidence} But somebody of another name, who is still here, has the same address.`;
+      return { directory, standing: 'unknown', evidence };
+    }
     if (best.by !== 'name') return { directory, ...found };
     if (found.standing === 'departed' && hasNamesake(best.item)) {
       const evidence = `${found.evidence} But only the name matches, and several people there have it.`;

@@ -11,12 +11,17 @@ const HEADINGS = {
     'business email',
     'company email',
     'corporate email',
+    'work contact work email',
     'primary email',
     'email',
     'mail',
+    'emails',
+    'emails value',
   ],
+  /** These may hold an address, or a bare login. */
+  signIn: ['user principal name', 'upn', 'sign in name', 'login', 'login name'],
   github: ['github', 'github username', 'github login', 'github handle', 'github user', 'github account'],
-  name: ['full name', 'name', 'display name', 'legal name', 'employee', 'worker', 'person'],
+  name: ['full name', 'name', 'display name', 'legal name', 'employee', 'worker', 'person', 'user name'],
   firstName: ['first name', 'given name', 'forename', 'legal first name', 'name first', 'name given name'],
   lastName: ['last name', 'surname', 'family name', 'legal last name', 'name last', 'name family name'],
   status: ['status', 'employment status', 'hr status', 'position status', 'active status', 'active', 'is active'],
@@ -39,6 +44,26 @@ const HEADINGS = {
     'separation date',
     'employment end date',
     'end date',
+  ],
+  startDay: [
+    'rehire date',
+    'rehired on',
+    'date of rehire',
+    'most recent hire date',
+    'latest hire date',
+    'last hire date',
+    'current hire date',
+    'hire rehire date',
+    'hire date',
+    'date of hire',
+    'date hired',
+    'hired on',
+    'start date',
+    'employment start date',
+    'position start date',
+    'first day',
+    'joining date',
+    'date of joining',
   ],
   learned: ['learned', 'learned on', 'learned at', 'date learned', 'learnt'],
   managerEmail: ['manager email', 'manager work email', 'line manager email', 'supervisor email', 'reports to email'],
@@ -67,7 +92,11 @@ function spellingOf(heading: string) {
       .replace(/^(?:employee|worker|staff|user|person(?!al)|profile|leaver)(?=.)/, '')
       .replace(/(?<=mail)address$/, '');
   // Only a date format in brackets is dropped. Another note, such as `(manager)`, may change whose column it is.
-  return SPELLINGS.get(key(plain)) ?? SPELLINGS.get(key(plain.replace(/\([dmy\s./-]+\)/i, '')));
+  return (
+    SPELLINGS.get(lettersOf(plain)) ??
+    SPELLINGS.get(key(plain)) ??
+    SPELLINGS.get(key(plain.replace(/\([dmy\s./-]+\)/i, '')))
+  );
 }
 
 /** A heading named in the settings replaces the usual ones, and a known export's. They still serve a file that lacks it. */
@@ -95,6 +124,13 @@ export function findColumns(headings: string[], configured: PeopleOptions['colum
   return columns;
 }
 
+export function unusedHeadings(headings: string[], columns: Columns): string[] {
+  const used = Object.values(columns).flat();
+  return headings.filter((heading) => !used.includes(heading));
+}
+
 export function namesPeople(columns: Columns): boolean {
-  return Boolean(columns.email ?? columns.github ?? columns.name ?? (columns.firstName && columns.lastName));
+  return Boolean(
+    columns.email ?? columns.signIn ?? columns.github ?? columns.name ?? (columns.firstName && columns.lastName),
+  );
 }

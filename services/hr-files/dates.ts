@@ -54,6 +54,14 @@ export function readDay(text: string, order: DateOrder | undefined): string | un
   );
 }
 
+/** The ISO day, if it is after `day`. A date that could be two is no fault while both are earlier. */
+export function dayIfAfter(day: string, text: string, order: DateOrder | undefined): string | undefined {
+  const { dayFirst, monthFirst } = readingsOf(dateIn(text));
+  if (dayFirst && monthFirst && dayFirst <= day && monthFirst <= day) return undefined;
+  const read = readDay(text, order);
+  return read && read > day ? read : undefined;
+}
+
 /** The day is taken as it is written: a time and its zone are dropped, not converted. */
 function dateIn(text: string): string {
   return text.slice(0, LONGEST_DATE).toLowerCase().replace(WEEKDAY, '').replace(TIME, '');

@@ -3,7 +3,6 @@ import type { Directory } from '../directories/directory.js';
 import { answersFrom, type Listed } from '../directories/listing.js';
 import { readPeopleFile } from './file.js';
 import type { PeopleFile, PeopleOptions, PersonRow } from './types.js';
-import { quoted } from './values.js';
 
 const NAME = 'HR export';
 
@@ -31,8 +30,9 @@ export function hrDirectory(path: string, options: PeopleOptions, today: () => s
   };
 }
 
-function listed({ line, person, status = 'unknown', statusText, lastDay, manager }: PersonRow, today: string): Listed {
-  const says = statusText ? `has the status ${quoted(statusText)}` : 'has no status';
+function listed({ line, person, status = 'unknown', doubt, lastDay, manager }: PersonRow, today: string): Listed {
+  const unclear = `does not show whether they are here${doubt ? `: ${doubt}` : ''}`;
+  const says = { present: 'shows them as still here', departed: 'shows them as a leaver', unknown: unclear }[status];
   const when = lastDay ? `, and the last day ${lastDay >= today ? 'is' : 'was'} ${lastDay}` : '';
   const evidence = `Line ${line} ${says}${when}.`;
   return { person, standing: status, evidence, manager, lastDay: status === 'departed' ? lastDay : undefined };

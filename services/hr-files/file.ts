@@ -5,11 +5,12 @@ import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { isoDay } from '../../config/dates.js';
 import { LapseError, messageOf } from '../../config/errors.js';
+import { addressReader } from './addresses.js';
 import { findColumns, namesPeople } from './columns.js';
 import { csvTable } from './csv.js';
 import { jsonTable } from './json.js';
 import { knownExport } from './known-exports.js';
-import { requirePlainList } from './plain-list.js';
+import { directoryColumnsOf, requirePlainList } from './plain-list.js';
 import { readRows } from './rows.js';
 import { statusReader } from './status.js';
 import type { PeopleFile, PeopleOptions } from './types.js';
@@ -53,7 +54,12 @@ export function parsePeople(
   const known = knownExport([...table.headings, ...(table.wrapperKeys ?? [])], statuses);
   if (!columns.status && table.entries.length > 0) requirePlainList(name, table, columns, known);
   const statusOf = statusReader(table, columns, known, options);
-  return readRows(table.entries, columns, { statusOf, order: options.dateOrder, today });
+  const addressesOf = addressReader(name, table, columns);
+  return {
+    ...readRows(table.entries, columns, { statusOf, addressesOf, order: options.dateOrder, today }),
+    hasLastDayColumn: Boolean(columns.lastDay),
+    directoryColumns: directoryColumnsOf(table, columns),
+  };
 }
 
 function refuseIfLarge(size: number, name: string): void {

@@ -47,7 +47,7 @@ function peopleIn(root: Node, name: string, configured: PeopleOptions['columns']
   const [list, another] = arrays.filter((items) => items.some((item) => namesPeople(columnsOf(item))));
   const own = columnsOf(root);
   // A wrapper object may have a name and a status of its own, but only a person has these fields.
-  const isPerson = own.email ?? own.github ?? own.lastDay;
+  const isPerson = own.email ?? own.signIn ?? own.github ?? own.lastDay;
   if (another || (list && isPerson)) {
     throw new LapseError(`${name} holds people in more than one place. Save the one list that is meant by itself.`);
   }
@@ -65,18 +65,21 @@ function arraysIn(node: Node): Node[][] {
   return node.type === 'array' ? [node.children ?? []] : (node.children ?? []).flatMap(arraysIn);
 }
 
-/** Nested keys are joined, so that `manager.email` reads as the heading `Manager Email` does. */
-function cellsOf(node: Node, prefix = '', cells = new Map<string, string>()): Map<string, string> {
-  for (const { children: [key, value] = [] } of node.type === 'object' ? (node.children ?? []) : []) {
-    if (value?.type === 'object') cellsOf(value, `${prefix}${key?.value}.`, cells);
-    else if (value) cells.set(prefix + key?.value, textOf(value));
+/**
+ * Nested keys are joined, so that `manager.email` reads as the heading `Manager Email` does.
+ * A list's items share a cell, so SCIM's `emails: [{value: …}]` gives every address under `emails.value`.
+ */
+function cellsOf(row: Node): Map<string, string> {
+  const cells = new Map<string, string>();
+  function add(node: Node, heading: string): void {
+    if (node.type === 'object') {
+      for (const { children: [key, value] = [] } of node.children ?? [])
+        if (value) add(value, heading ? `${heading}.${key?.value}` : String(key?.value));
+    } else if (node.children?.length) for (const item of node.children) add(item, heading);
+    else cells.set(heading, [cells.get(heading), String(node.value ?? '').trim()].filter(Boolean).join(', '));
   }
+  if (row.type === 'object') add(row, '');
   return cells;
-}
-
-/** A list of one is its item. A longer one must not read as an empty cell. */
-function textOf(node: Node): string {
-  return node.type === 'array' ? (node.children ?? []).map(textOf).join(', ') : String(node.value ?? '').trim();
 }
 
 function entryOf(node: Node, line: number): Entry {

@@ -20,7 +20,7 @@ export const KNOWN_EXPORTS: KnownExport[] = [
   {
     name: 'Microsoft 365',
     marks: /^blockcredential$/i,
-    columns: { email: ['mail', 'email', 'User principal name'], status: ['Block credential'] },
+    columns: { status: ['Block credential'] },
     departed: ['true', 'yes'],
     present: ['false', 'no'],
     outsiders: MICROSOFT_GUESTS,
@@ -28,7 +28,7 @@ export const KNOWN_EXPORTS: KnownExport[] = [
   {
     name: 'Entra',
     marks: /^(?:accountenabled|userprincipalname)$/i,
-    columns: { email: ['mail', 'email', 'userPrincipalName'], status: ['accountEnabled'] },
+    columns: { status: ['accountEnabled'] },
     departed: ['false', 'no'],
     present: ['true', 'yes'],
     outsiders: MICROSOFT_GUESTS,
@@ -59,9 +59,6 @@ export const KNOWN_EXPORTS: KnownExport[] = [
   {
     name: 'Okta',
     marks: /^(?:(?:profile|user)\.(?:login|email|status)|statusChanged|person&username)$/i,
-    columns: {
-      email: ['profile.email', 'user.email', 'Primary email', 'email', 'profile.login', 'user.login', 'login'],
-    },
     departed: ['deprovisioned', 'deactivated', 'terminated', 'inactive'],
     present: [
       'active',

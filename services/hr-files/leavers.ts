@@ -1,4 +1,6 @@
 import { isoDay } from '../../config/dates.js';
+import { LapseError } from '../../config/errors.js';
+import { haveOtherNames } from '../../register/person.js';
 import { lookupIn } from '../../register/person-lookup.js';
 import type { PeopleFile, PersonRow, Problem } from './types.js';
 import { quoted } from './values.js';
@@ -20,22 +22,27 @@ export function leaversIn(file: PeopleFile, today = isoDay(Date.now())): Leavers
     ...file.rows.filter((row) => row.status !== 'present' && !saysLeft(row)),
     ...file.unreadable,
   ]);
+  const lastDayOf = latestLastDays(file.rows.filter(saysLeft));
 
   const leavers: PersonRow[] = [];
   const problems = [...file.problems];
   for (const row of file.rows) {
+    const { line, person } = row;
     if (!saysLeft(row)) {
-      const message = doubtAbout(row, today);
-      if (message) problems.push({ line: row.line, message });
+      const doubt = doubtAbout(row, today);
+      if (doubt) problems.push({ line, message: `Not taken: ${doubt}. ${BY_HAND}` });
       continue;
     }
-    const [rehired] = activeRows(row.person);
-    const [unclear] = unclearRows(row.person);
-    const other = rehired ?? unclear;
-    if (!other) leavers.push(row);
-    else if (!rehired || rehired.by === 'name') {
+    const [active] = activeRows(person);
+    const [unclear] = unclearRows(person);
+    const other = active ?? unclear;
+    if (!other) {
+      const [namesake] = [activeRows, unclearRows].flatMap((rows) => rows({ name: person.name }).next().value ?? []);
+      leavers.push({ ...row, lastDay: lastDayOf(row), person: namesake ? { ...person, hasNamesake: true } : person });
+    } else if (!active || active.by === 'name' || haveOtherNames(person, active.item.person)) {
+      // Under another name, the active row may be a manager's who was given the leaver's address.
       const message = `Not taken: line ${other.item.line} may be the same person, still here. ${BY_HAND}`;
-      problems.push({ line: row.line, message });
+      problems.push({ line, message });
     }
   }
   return { leavers, skipped: file.rows.length - leavers.length, problems: problems.sort((a, b) => a.line - b.line) };
@@ -43,18 +50,28 @@ export function leaversIn(file: PeopleFile, today = isoDay(Date.now())): Leavers
 
 const BY_HAND = 'If they are leaving, run `lapse offboard` with their --email or --name.';
 
-function doubtAbout({ status, statusText, lastDay, aside }: PersonRow, today: string): string | undefined {
-  if (aside) return undefined;
-  if (status === 'present') {
-    return lastDay && lastDay >= today
-      ? `Not taken: still active, with a last day of ${lastDay}. ${BY_HAND}`
-      : undefined;
-  }
-  if (status === 'unknown') {
-    const found = statusText
-      ? `${quoted(statusText)} is not known to mean departed or present (see peopleFiles.statuses)`
-      : 'is empty';
-    return `Not taken: the status ${found}. ${BY_HAND}`;
-  }
-  return 'Not taken: with no last day and no status, this may be a current employee. Give the row either.';
+/** Someone who has left twice has a row for each time, and the later one counts. */
+function latestLastDays(rows: PersonRow[]): (row: PersonRow) => string | undefined {
+  const oldestFirst = rows.filter((row) => row.lastDay).sort((a, b) => `${a.lastDay}`.localeCompare(`${b.lastDay}`));
+  const lookup = lookupIn([...new Map(oldestFirst.map((row) => [JSON.stringify(row.person), row])).values()]);
+  return ({ person }) =>
+    [...lookup(person)]
+      .map(({ item }) => item.lastDay)
+      .sort()
+      .at(-1);
+}
+
+function doubtAbout({ status, doubt, lastDay }: PersonRow, today: string): string | undefined {
+  if (status === 'present')
+    return lastDay && lastDay >= today ? `still active, with a last day of ${lastDay}` : undefined;
+  return status === 'unknown' ? doubt : 'with no last day and no status, this may be a current employee';
+}
+
+/** With no status and no last day, everyone reads as a leaver, and nothing tells such a file from a list of all staff. */
+export function refuseIfDirectory(name: string, { directoryColumns: [column] }: PeopleFile): void {
+  if (column === undefined) return;
+  throw new LapseError(
+    `${name} may be a staff directory: it has no status or last day, and has columns such as ${quoted(column)}. ` +
+      'If everyone in it has left, run this again with --confirm. Add --dry-run to look first.',
+  );
 }

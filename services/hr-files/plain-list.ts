@@ -1,5 +1,5 @@
 import { LapseError } from '../../config/errors.js';
-import { type Columns, lettersOf } from './columns.js';
+import { type Columns, lettersOf, unusedHeadings } from './columns.js';
 import type { KnownExport } from './known-exports.js';
 import type { Table } from './types.js';
 import { quoted, tidy } from './values.js';
@@ -29,6 +29,12 @@ export function requirePlainList(name: string, table: Table, columns: Columns, k
   );
 }
 
+export function directoryColumnsOf({ headings, entries }: Table, columns: Columns): string[] {
+  if (columns.status || columns.lastDay) return [];
+  const beyondANotice = unusedHeadings(headings, { ...columns, startDay: [] });
+  return beyondANotice.filter((heading) => entries.some(({ cells }) => tidy(cells.get(heading))));
+}
+
 const CONFIGURE =
   'name it as peopleFiles.columns.status in lapse.yaml, and its values as ' +
   'peopleFiles.statuses: {departed: [...], present: [...]}';
@@ -44,8 +50,7 @@ function columnLikeStatus({ headings, entries }: Table, columns: Columns): strin
       lead.set(heading, (lead.get(heading) ?? 0) + (YES_OR_NO.test(text) ? 1 : -1));
     }
   }
-  const used = Object.values(columns).flat();
-  const unused = headings.filter((heading) => !used.includes(heading));
+  const unused = unusedHeadings(headings, columns);
   return (
     unused.find((heading) => STATUS_HEADING.test(lettersOf(heading))) ??
     unused.find((heading) => !NUMBERING.test(heading) && (lead.get(heading) ?? -1) >= 0) ??

@@ -1,26 +1,31 @@
 import { LapseError } from '../../config/errors.js';
 import type { Person } from '../../register/facts.js';
-import { firstNameFirst } from '../../register/person.js';
+import { firstNameFirst, withoutEmails } from '../../register/person.js';
+import type { Addresses } from './addresses.js';
 import type { Columns, Field } from './columns.js';
-import { dateOrderShownBy, readDay } from './dates.js';
+import { dateOrderShownBy, dayIfAfter, readDay } from './dates.js';
 import type { StatusReader } from './status.js';
 import type { Entry, PeopleFile, PeopleOptions, PersonRow } from './types.js';
-import { cellEmails, quoted, readEmail, readLogin, tidy } from './values.js';
+import { cellEmails, quoted, readLogin, tidy } from './values.js';
 
 const FOOTER = /^(?:#|(?:grand |sub)?total\b)/i;
 
+type Cell = { heading: string; text: string };
+type Rows = Pick<PeopleFile, 'rows' | 'problems' | 'unreadable'>;
+
 interface Reading {
+  addressesOf(cells: Entry['cells']): Addresses;
   statusOf: StatusReader;
   order: PeopleOptions['dateOrder'];
   today: string;
 }
 
 /** Reads each entry by itself, so that a bad one is reported and the rest go on. */
-export function readRows(entries: Entry[], columns: Columns, reading: Reading): PeopleFile {
-  const dateHeadings = [...(columns.lastDay ?? []), ...(columns.learned ?? [])];
+export function readRows(entries: Entry[], columns: Columns, reading: Reading): Rows {
+  const dateHeadings = [...(columns.lastDay ?? []), ...(columns.learned ?? []), ...(columns.startDay ?? [])];
   const dates = entries.flatMap(({ cells }) => dateHeadings.map((heading) => tidy(cells.get(heading)) ?? ''));
   const order = reading.order ?? dateOrderShownBy(new Set(dates));
-  const file: PeopleFile = { rows: [], problems: [], unreadable: [], hasLastDayColumn: Boolean(columns.lastDay) };
+  const file: Rows = { rows: [], problems: [], unreadable: [] };
 
   for (const entry of entries) {
     const { line, broken } = entry;
@@ -41,46 +46,70 @@ export function readRows(entries: Entry[], columns: Columns, reading: Reading): 
   return file;
 }
 
-function readRow({ line, cells }: Entry, columns: Columns, { statusOf, order, today }: Reading) {
-  const faults: string[] = [];
+function readRow({ line, cells }: Entry, columns: Columns, { statusOf, addressesOf, order, today }: Reading) {
+  const { fault, ...addresses } = addressesOf(cells);
+  const faults = fault ? [fault] : [];
+
+  const filled = (field: Field) =>
+    (columns[field] ?? []).flatMap((heading) => {
+      const text = tidy(cells.get(heading));
+      return text === undefined ? [] : [{ heading, text }];
+    });
+
+  function attempt<Value>({ heading, text }: Cell, reader: (text: string) => Value): Value | undefined {
+    try {
+      return reader(text);
+    } catch (error) {
+      if (!(error instanceof LapseError)) throw error;
+      faults.push(`${tidy(heading)} ${/\p{L}/u.test(text) ? '' : `${quoted(text)} `}${error.message}`);
+      return undefined;
+    }
+  }
 
   /** The field's best cell that is filled in. */
   function read<Value>(field: Field, reader: (text: string) => Value): Value | undefined {
-    for (const heading of columns[field] ?? []) {
-      const text = tidy(cells.get(heading));
-      if (text === undefined) continue;
-      try {
-        return reader(text);
-      } catch (error) {
-        if (!(error instanceof LapseError)) throw error;
-        faults.push(`${tidy(heading)} ${quoted(text)} ${error.message}`);
-        break;
-      }
-    }
-    return undefined;
+    const [best] = filled(field);
+    return best && attempt(best, reader);
   }
 
+  const latest = (field: Field, reader: (text: string) => string | undefined) =>
+    filled(field)
+      .flatMap((cell) => attempt(cell, reader) ?? [])
+      .sort()
+      .at(-1);
+
+  const name = filled('name')
+    .map(({ text }) => withoutAddress(text))
+    .find(Boolean);
   const person = withoutGaps({
-    name: fullName(read('name', firstNameFirst), read('firstName', String), read('lastName', String), columns),
-    email: read('email', readEmail),
+    name: fullName(name && firstNameFirst(name), read('firstName', String), read('lastName', String), columns),
+    ...addresses,
     github: read('github', readLogin),
   });
   if (!isSomebody(person) && faults.length === 0) faults.push('The row has no email, GitHub login or name. Add one.');
 
+  const lastDay = latest('lastDay', (text) => unlessPlaceholder(readDay(text, order), today));
   const row: PersonRow = {
     line,
     person,
     ...statusOf(cells),
     ...withoutGaps({
-      lastDay: read('lastDay', (text) => unlessPlaceholder(readDay(text, order), today)),
+      lastDay,
       learned: read('learned', (text) => readDay(text, order)),
       manager:
         read('managerEmail', (text) => cellEmails(text)[0]) ??
         read('manager', (text) => cellEmails(text)[0] ?? firstNameFirst(text)),
     }),
   };
-  return { row, faults };
+  const mayHaveLeft = lastDay && (row.status ?? 'departed') === 'departed';
+  const cameBack = mayHaveLeft && latest('startDay', (text) => dayIfAfter(lastDay, text, order));
+  if (!cameBack) return { row, faults };
+  const doubt = `they started again on ${cameBack}, after their last day`;
+  return { row: { ...row, status: 'unknown', doubt } satisfies PersonRow, faults };
 }
+
+const withoutAddress = (text: string) =>
+  text.includes('@') ? tidy(withoutEmails(text).replace(/[<([]\s*[>)\]]/g, '')) : text;
 
 /** A last day more than two years ahead stands for none. */
 function unlessPlaceholder(day: string | undefined, today: string): string | undefined {
@@ -100,8 +129,8 @@ function isFooter({ cells }: Entry): boolean {
   return texts.some((text) => FOOTER.test(text)) && texts.every((text) => FOOTER.test(text) || !/\p{L}/u.test(text));
 }
 
-function isSomebody(person: Person): boolean {
-  return Object.keys(person).length > 0;
+function isSomebody({ name, email, github }: Person): boolean {
+  return Boolean(name ?? email ?? github);
 }
 
 function withoutGaps<Values extends object>(values: Values): Partial<Values> {

@@ -1,9 +1,9 @@
 import { type Columns, lettersOf } from './columns.js';
 import type { KnownExport } from './known-exports.js';
 import type { Entry, PeopleOptions, PersonRow, Standing, Table } from './types.js';
-import { tidy } from './values.js';
+import { quoted, tidy } from './values.js';
 
-export type StatusReader = (cells: Entry['cells']) => Pick<PersonRow, 'status' | 'statusText' | 'aside'>;
+export type StatusReader = (cells: Entry['cells']) => Pick<PersonRow, 'status' | 'doubt'>;
 
 const ON_LEAVE = /\b(?:leave|furlough(?:ed)?|sabbatical|suspended)\b/i;
 
@@ -57,21 +57,23 @@ export function statusReader(
       const text = tidy(cells.get(heading));
       return text === undefined ? [] : [{ heading, text }];
     });
-    if (!best) return { status: 'unknown' };
+    if (!best) return { status: 'unknown', doubt: 'the status is empty' };
     const key = `${best.heading}\n${best.text}`;
     const status = standings.get(key) ?? standingOf(best.text, best.heading, known, options);
     standings.set(key, status);
     if (signs.some(({ heading, pattern }) => pattern.test(cells.get(heading) ?? ''))) {
-      return { status: 'unknown', statusText: `${best.text} (a guest or a bot)`, aside: status !== 'departed' };
+      return {
+        status: 'unknown',
+        doubt: status === 'departed' ? "the closed account is a guest's or a bot's" : undefined,
+      };
     }
     const contrary = others.find(
       ({ text, heading }) => ON_LEAVE.test(text) || usualStanding(text, heading) === 'present',
     );
-    if (status === 'departed' && contrary) return { status: 'unknown', statusText: `${best.text}, ${contrary.text}` };
-    return {
-      status,
-      statusText: best.text,
-      ...(status === 'unknown' && isAmong(known?.neither, best.text) && { aside: true }),
-    };
+    if (status === 'departed' && contrary)
+      return { status: 'unknown', doubt: `${quoted(best.heading)} and ${quoted(contrary.heading)} disagree` };
+    if (status !== 'unknown' || isAmong(known?.neither, best.text)) return { status };
+    const doubt = `the value of ${quoted(best.heading)} is not known to mean departed or present (see peopleFiles.statuses)`;
+    return { status, doubt };
   };
 }

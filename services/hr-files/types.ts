@@ -10,9 +10,11 @@ export interface PersonRow {
   person: Person;
   /** Undefined when the file has no status column. */
   status: Standing | undefined;
-  statusText?: string;
-  /** A bot, a guest or an unused account: its unknown status needs nobody's attention. */
-  aside?: boolean;
+  /**
+   * Why the status is unknown, in our words: the file's own may say why somebody left, and never leave the reader.
+   * Missing for a bot, a guest or an unused account, which need nobody's attention.
+   */
+  doubt?: string;
   /** An ISO day. */
   lastDay?: string;
   /** An ISO day. */
@@ -32,6 +34,8 @@ export interface PeopleFile {
   /** Whom the unreadable rows are about. One may be a rehire's active row, so none of these people counts as gone. */
   unreadable: { line: number; person: Person }[];
   hasLastDayColumn: boolean;
+  /** In a file with no status and no last day: the filled columns that a notice has no use for. */
+  directoryColumns: string[];
 }
 
 /** A file's content, whatever its format. */

@@ -15,17 +15,15 @@ export function tidy(cell = ''): string | undefined {
 
 /** Takes whole words only. A search for addresses in prose would read `r&d@example.com` as `d@example.com`. */
 export function cellEmails(text: string): string[] {
-  return text
-    .toLowerCase()
-    .split(/[\s,;:|<>()[\]{}"]+/)
-    .filter((word) => EMAIL.test(word))
-    .map((word) => word.replace(/^'|'$/g, ''));
-}
-
-export function readEmail(text: string): string {
-  const [email, another] = new Set(cellEmails(text));
-  if (!email || another) throw new LapseError('is not one email address. Write it as dana@example.com.');
-  return email;
+  return (
+    text
+      .toLowerCase()
+      // Microsoft 365 joins a mailbox's addresses as `SMTP:a@example.com+smtp:b@example.com`.
+      .replace(/\+(?=\w+:)/g, ' ')
+      .split(/[\s,;:|<>()[\]{}"]+/)
+      .filter((word) => EMAIL.test(word))
+      .map((word) => word.replace(/^'|'$/g, ''))
+  );
 }
 
 export function readLogin(text: string): string {
@@ -34,7 +32,7 @@ export function readLogin(text: string): string {
   return login;
 }
 
-/** A value as a message may show it. */
+/** A heading, or a date, as a message may show it. Other cells may say why somebody left, and are never shown. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }

@@ -19,11 +19,10 @@ sam@acme.test,Sam Ito,Active,,
 const SARA = {
   person: { email: 'sara@acme.test', name: 'Šárka O’Neil' },
   status: 'departed',
-  statusText: 'Terminated',
   lastDay: '2026-03-25',
   manager: 'lee@acme.test',
 };
-const SAM = { person: { email: 'sam@acme.test', name: 'Sam Ito' }, status: 'present', statusText: 'Active' };
+const SAM = { person: { email: 'sam@acme.test', name: 'Sam Ito' }, status: 'present' };
 const RECORDS = [
   { email: 'sara@acme.test', name: 'Šárka O’Neil', status: 'Terminated', lastDay: '2026-03-25', manager: SARA.manager },
   { Email: 'sam@acme.test', name: 'Sam Ito', status: 'Active', 'last-day': null },
@@ -40,7 +39,7 @@ describe('a file as people save it', () => {
     ['padding and placeholders', CLEAN.replace('Active,,', 'Active,N/A,-').replaceAll(',', ' ,\u00a0')],
     [
       "an HR system's headings",
-      `Manager Email;Manager;Personal Email;First Name;Surname;E-mail Address;Employee Status;Termination Date (dd/mm/yyyy)
+      `Manager Email;Manager;Recovery Email;First Name;Surname;E-mail Address;Employee Status;Termination Date (dd/mm/yyyy)
 lee@acme.test;Lee Park;s@home.test;Šárka;O’Neil;Sara@Acme.test;Terminated;25/03/2026
 ;;;Sam;Ito;Sam Ito <sam@acme.test>;Active;31/12/9999`,
     ],
@@ -119,7 +118,7 @@ lee@acme.test;Lee Park;s@home.test;Šárka;O’Neil;Sara@Acme.test;Terminated;25
 
 describe('a bad row', () => {
   it.each([
-    ['dana.acme.test,Dana,2026-03-25', 'email "dana.acme.test" is not one email address'],
+    ['dana.acme.test,Dana,2026-03-25', '"email" holds no email address'],
     ['dana@acme.test,Dana,2026-02-30', 'last day "2026-02-30" is not a date'],
     ['dana@acme.test,Scully, Dana,2026-03-25', 'more cells than the header'],
     ['dana@acme.test,"Dana,2026-03-25', 'never closed'],

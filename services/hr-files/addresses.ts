@@ -1,0 +1,63 @@
+/** Which addresses in a row are the person's. */
+import { LapseError } from '../../config/errors.js';
+import { unique } from '../../register/collections.js';
+import { type Columns, lettersOf, unusedHeadings } from './columns.js';
+import type { Entry, Table } from './types.js';
+import { cellEmails, quoted, tidy } from './values.js';
+
+/** Such as `proxyAddresses` or `Secondary email`. Every word must fit, so `Secondary approver email` does not. */
+const FURTHER_ADDRESSES =
+  /^(?:profile|user|employee|work|contact|noneditable|alias(?:es)?|proxy|alternat(?:iv)?e|second(?:ary)?|other|additional|previous|former|old|legacy|personal|home|private|e?mails?|address(?:es)?|smtp|upn|value|\d)+$/;
+const SOMEBODY_ELSES = /manager|supervisor|reportsto|emergency/;
+/** A cell that is mostly an address, and no note that mentions one. */
+const WORDS_BESIDE_AN_ADDRESS = 4;
+const MOST_ALIASES = 50;
+
+const REMEDY = 'Name it as peopleFiles.columns.email in lapse.yaml, or remove it if the addresses are not theirs.';
+
+export interface Addresses {
+  email?: string;
+  aliases?: string[];
+  /** Why the row cannot be trusted to name its person. */
+  fault?: string;
+}
+
+function isAddress(cell = ''): boolean {
+  const count = cell.includes('@') ? cellEmails(cell).length : 0;
+  return count > 0 && cell.split(/\s+/).length <= count + WORDS_BESIDE_AN_ADDRESS;
+}
+
+/** Throws if the file's addresses stand in no known column: matching by names instead would hit namesakes. */
+export function addressReader(name: string, table: Table, columns: Columns): (cells: Entry['cells']) => Addresses {
+  const unused = unusedHeadings(table.headings, columns).filter((heading) => !SOMEBODY_ELSES.test(lettersOf(heading)));
+  const others = unused.filter(
+    (heading) => FURTHER_ADDRESSES.test(lettersOf(heading)) && /mail|alias|address|upn/i.test(heading),
+  );
+  const unknown = unused.filter((heading) => !others.includes(heading));
+  // A column such as `User name` may hold a name or an address.
+  const main = [...(columns.email ?? []), ...(columns.signIn ?? []), ...(columns.name ?? [])];
+
+  const addressesUnder = (headings: string[], cells: Entry['cells']) =>
+    headings.flatMap((heading) =>
+      cells.get(heading)?.includes('@') ? cellEmails(tidy(cells.get(heading)) ?? '') : [],
+    );
+
+  if (!table.entries.some(({ cells }) => addressesUnder(main, cells).length > 0)) {
+    const stray = unused.find((heading) => table.entries.some(({ cells }) => isAddress(cells.get(heading))));
+    if (stray !== undefined)
+      throw new LapseError(
+        `${name} has addresses under ${quoted(stray)}, which is not known as the heading of a work email. ${REMEDY}`,
+      );
+  }
+
+  return (cells) => {
+    const [email] = addressesUnder(main, cells);
+    const aliases = unique(addressesUnder([...main, ...others], cells)).filter((it) => it !== email);
+    const found = { email, aliases: aliases.length > 0 ? aliases.slice(0, MOST_ALIASES) : undefined };
+    if (email) return found;
+    const garbled = columns.email?.find((heading) => tidy(cells.get(heading)));
+    if (garbled) return { ...found, fault: `${quoted(garbled)} holds no email address. Write it as dana@example.com.` };
+    const stray = unknown.find((heading) => isAddress(cells.get(heading)));
+    return stray === undefined ? found : { ...found, fault: `Its only address is under ${quoted(stray)}. ${REMEDY}` };
+  };
+}

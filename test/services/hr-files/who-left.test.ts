@@ -1,0 +1,138 @@
+/** From a people file to what each page gets, by `lapse offboard --file` and by the review. */
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { matchLeavers } from '../../../activities/match.js';
+import { hrDirectory } from '../../../services/hr-files/directory.js';
+import { parsePeople } from '../../../services/hr-files/file.js';
+import { leaversIn, refuseIfDirectory } from '../../../services/hr-files/leavers.js';
+import { registerOf } from '../../register/in-memory.js';
+import { page, pathOf } from '../../support/sample.js';
+
+const TODAY = '2027-03-01';
+const textOf = (content: unknown) => (typeof content === 'string' ? content : JSON.stringify(content));
+const read = (content: unknown) => parsePeople(Buffer.from(textOf(content)), 'people', { columns: {} }, TODAY);
+
+function outcome(owner: string, content: unknown) {
+  const { register } = registerOf({ [pathOf('dispatch')]: page({ owner: `${owner}, Routing` }) });
+  const { leavers, problems } = leaversIn(read(content), TODAY);
+  const people = leavers.map(({ person }) => person);
+  const { matches, skippedPages } = matchLeavers(register, new Map(), people);
+  return matches.length > 0 ? 'started' : (skippedPages[0]?.result ?? (problems.length > 0 ? 'reported' : 'nothing'));
+}
+
+async function review(person: object, content: unknown) {
+  const folder = mkdtempSync(join(tmpdir(), 'lapse-people-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, 'people'), textOf(content));
+  return (await hrDirectory(join(folder, 'people'), { columns: {} }, () => TODAY).open())(person);
+}
+
+const MARA = 'Mara Holm (mara@acme.test)';
+const scim = (userName: string, emails: string[], givenName: string) => ({
+  Resources: [
+    { userName, name: { givenName, familyName: 'Holm' }, emails: emails.map((value) => ({ value })), active: false },
+  ],
+});
+
+test.each<[string, unknown]>([
+  ['SCIM, as the sign-in name', scim('mara@acme.test', [], 'Marianne')],
+  ['SCIM, as a second email', scim('mholm', ['m@home.test', 'mara@acme.test'], 'Marianne')],
+  ['ADP', 'Legal Name,Work Contact: Work Email,Position Status\n"Holm, Marianne",mara@acme.test,Terminated'],
+  ["Entra's sign-in name", 'userPrincipalName,mail,accountEnabled\nmara@acme.test,mh@acme.test,False'],
+  [
+    'proxy addresses',
+    'mail,proxyAddresses,accountEnabled\nmh@acme.test,SMTP:mh@acme.test+smtp:mara@acme.test+x500:/o=a,False',
+  ],
+  [
+    "Okta's second email",
+    [{ status: 'DEPROVISIONED', profile: { login: 'mh', email: 'mh@acme.test', secondEmail: 'mara@acme.test' } }],
+  ],
+  ['two in one cell', 'email,status\n"mh@acme.test; mara@acme.test",Inactive'],
+  ['the name', 'Employee,Status\nMarianne Holm <mara@acme.test>,Inactive'],
+])("an address in %s is the leaver's", async (_, content) => {
+  expect(outcome('mara@acme.test', content)).toBe('started');
+  expect(await review({ email: 'mara@acme.test' }, content)).toMatchObject({ standing: 'departed' });
+});
+
+test.each(['Manager Email', 'Secondary Approver Email', 'Stakeholder Email'])('%s is not', (heading) => {
+  expect(outcome(MARA, `Email,${heading},Status\nlee@acme.test,mara@acme.test,Inactive`)).toBe('nothing');
+});
+
+test("a namesake's address keeps the name from deciding", () => {
+  expect(outcome(MARA, scim('mara.holm2@acme.test', [], 'Mara'))).toBe('possible-match');
+  const oneRowStrays = 'Name,Email,Courriel,Status\nLee Park,lee@acme.test,,Active\nMara Holm,,mh2@acme.test,Inactive';
+  expect(outcome(MARA, oneRowStrays)).toBe('reported');
+});
+
+test.each<[unknown, string]>([
+  ['Name,Courriel,Status\nMara Holm,mh2@acme.test,Inactive', 'Courriel'],
+  ['Name,Email,Home Email,Status\nMara Holm,,mh@home.test,Inactive', 'Home Email'],
+  [[{ name: 'Mara Holm', status: 'Terminated', contacts: [{ uri: 'mh2@acme.test' }] }], 'contacts.uri'],
+])('a file whose addresses are not recognised is refused: %#', (content, heading) => {
+  expect(() => read(content)).toThrow(new RegExp(`people has addresses under "${heading}".*peopleFiles.columns.email`));
+});
+
+test('a closed second account starts only a page that gives its address', async () => {
+  const file = 'Name,Email,Status\nMara Holm,mara.ext@acme.test,Terminated\nMara Holm,mara@acme.test,Active';
+  const owners = ['Mara Holm', MARA, 'Mara Holm (mara.ext@acme.test)'];
+  expect(owners.map((owner) => outcome(owner, file))).toEqual(['possible-match', 'possible-match', 'started']);
+  expect(await review({ name: 'Mara Holm' }, file)).toMatchObject({ standing: 'present' });
+});
+
+test("an address that an active row holds too is a rehire's, or else is shown to a person", async () => {
+  const file = (name: string) =>
+    `Name,Email,Aliases,Status\nMara Holm,mara@acme.test,,Inactive\n${name},new@acme.test,mara@acme.test,Active`;
+  expect([outcome(MARA, file('Mara Holm')), outcome(MARA, file('Lee Park'))]).toEqual(['nothing', 'reported']);
+  expect(await review({ email: 'mara@acme.test' }, file('Mara Holm'))).toMatchObject({ standing: 'present' });
+  expect(await review({ email: 'mara@acme.test' }, file('Lee Park'))).toMatchObject({ standing: 'unknown' });
+});
+
+test.each([
+  ['Hire Date,Termination Date,Rehire Date', '2019-01-07,2023-03-31,2025-06-02', 'reported'],
+  ['Status,Start Date,Last Day', 'Terminated,2025-06-02,2023-03-31', 'reported'],
+  ['Start Date,Last Day', '03/04/2023,2023-03-31', 'reported'],
+  ['Start Date,Last Day', '03/04/2019,2023-03-31', 'started'],
+  ['Rehire Date,Termination Date', '2025-06-02,2026-12-31', 'started'],
+  ['Rehire Eligibility Date,Termination Date', '2027-12-31,2026-12-31', 'started'],
+])('with %s as %s, the row is %s', (headings, cells, expected) => {
+  expect(outcome(MARA, `Email,${headings}\nmara@acme.test,${cells}`)).toBe(expected);
+});
+
+test('the review does not take a rehire for a leaver', async () => {
+  const file =
+    'Email,Status,Last Day,Rehire Date\nmara@acme.test,Terminated,2023-03-31,2025-06-02\nlee@acme.test,Active,,';
+  expect(await review({ email: 'mara@acme.test' }, file)).toMatchObject({ standing: 'unknown' });
+});
+
+test.each([
+  'Email,Last Day Worked,Termination Date\nmara@acme.test,2023-03-31,2027-04-30',
+  'Email,Last Day\nmara@acme.test,2027-04-30\nMARA@acme.test,2023-03-31',
+])('of two last days the later counts: %#', (file) => {
+  expect(new Set(leaversIn(read(file), TODAY).leavers.map(({ lastDay }) => lastDay))).toEqual(new Set(['2027-04-30']));
+});
+
+test('a file with no sign of leaving may be a staff directory, unless it holds only what a notice does', () => {
+  const refuse = (file: string) => () => refuseIfDirectory('people', read(file));
+  expect(refuse('Name,Email,Department\nMara Holm,mara@acme.test,Routing')).toThrow(
+    /staff directory.*"Department".*--confirm/,
+  );
+  expect(refuse('Email,Hire Date\nmara@acme.test,2019-01-07')).toThrow('staff directory');
+  expect(refuse('Name,Email,Manager,\nMara Holm,mara@acme.test,Lee Park,')).not.toThrow();
+  expect(refuse('Email,Department,Last Day\nmara@acme.test,Routing,2027-01-29')).not.toThrow();
+});
+
+test("HR's words for why somebody left never leave the reader", async () => {
+  const file = `Email,Status,Employment Status,Last Day
+a@acme.test,Terminated - Involuntary,,
+b@acme.test,Dismissed (involuntary),,
+c@acme.test,Terminated - Involuntary,Active,
+d@acme.test,Terminated,,involuntary 2027-01-29
+involuntary,Terminated,,`;
+  const answers = await Promise.all([...'abcd'].map((who) => review({ email: `${who}@acme.test` }, file)));
+  expect(answers.map(({ standing }) => standing)).toEqual(['departed', 'unknown', 'unknown', 'unknown']);
+  expect(JSON.stringify([answers, read(file), leaversIn(read(file), TODAY)])).not.toMatch(
+    /involuntary|dismissed|terminated/i,
+  );
+});
