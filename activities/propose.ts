@@ -45,7 +45,7 @@ async function planChange({ usage, now }: ProposeServices, register: Register, {
       departed: [...departed, ...(claim.replaces ?? [])],
       recordedBy: isOwnClaim(claim) ? undefined : claim.by,
     });
-    return { ...plan, ...describeClaim(plan, claim), scopes: plan.restored, partial: false };
+    return { ...plan, ...describeClaim(plan, claim), scopes: plan.restored, partial: plan.flags.length > 0 };
   }
   const plan = planFreeze(register, page, { date, since: clock ? isoDay(clock.startedAt) : date });
   // Usage goes into the text alone, which is no part of the plan's fingerprint, so new numbers push nothing.

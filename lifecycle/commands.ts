@@ -100,7 +100,7 @@ export function claim(
   const effect = open
     ? 'The clock is stopped while the change is reviewed.'
     : facts.freeze || facts.restores
-      ? 'What the freeze took comes back once the change is merged.'
+      ? 'The change restores what the freeze took, and names any scope that a person must put back instead.'
       : 'The page names them once the change is merged.';
   const instead = replaces.length > 0 ? ` in place of ${describePeople(replaces)}` : '';
   const text = `${isOwnClaim({ by, claimant }) ? `${who} claimed the page` : `${by} claimed the page for ${who}`}${instead}${reason ? ` (${reason})` : ''}. ${effect}`;

@@ -46,8 +46,10 @@ export async function propose(pageState: PageState, ports: Ports): Promise<void>
 
 function announcement({ type, opened }: Proposal, partial: boolean): string {
   const scopes = describeScopes(opened?.scopes ?? []);
-  if (type === 'claim')
-    return `The change that records the new owner${scopes && ` and restores ${scopes}`} is open for review.`;
+  if (type === 'claim') {
+    const caveat = partial ? ' It cannot restore every scope, and names those that a person must put back.' : '';
+    return `The change that records the new owner${scopes && ` and restores ${scopes}`} is open for review.${caveat}`;
+  }
   const effect = scopes ? `removes ${scopes}` : 'records the lapse, with no scope to remove,';
   const caveat = partial ? ' It is partial: it names possible writes that stay.' : '';
   return `Nobody claimed the page in time. A change that ${effect} is open for review.${caveat} A claim still stops it.`;

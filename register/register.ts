@@ -19,6 +19,8 @@ export interface RegisterFiles {
   strays?: Stray[];
   /** The other YAML and JSON files in the roster files' folders. */
   neighbours?: SourceFile[];
+  /** Where the roster files that change logs name stand today, if they have moved. */
+  moves?: Map<string, string>;
 }
 
 export interface Register {
@@ -45,7 +47,7 @@ function duplicate(first: Page, second: Page): Finding {
 
 /** Parsed when first needed, so that a broken roster leaves the pages readable. */
 export const rosterOf = memoize(
-  ({ files, rules }: Register): Roster => readRosters(files.rosters, rules.roster, files.neighbours),
+  ({ files, rules }: Register): Roster => readRosters(files.rosters, rules.roster, files),
 );
 
 const pagesByListedName = memoize(({ files }: Register) =>

@@ -10,6 +10,7 @@ import { assembleRegister, type Register } from '../register/register.js';
 import { holdsFile, preloadRoster } from '../register/roster/parts.js';
 import { ROSTER_LIMIT, type SourceFile } from '../register/source.js';
 import type { Entry, Files } from './repository.js';
+import { rosterMoves } from './roster-moves.js';
 
 export interface Snapshot {
   commit: string;
@@ -25,10 +26,13 @@ export interface Snapshots {
   latest(): Promise<Snapshot>;
 }
 
+/** Without history, a roster file that has moved is not followed. */
+type SnapshotSource = Files | Pick<Files, 'head' | 'list' | 'read'>;
+
 const SYMLINK = '120000';
 
 /** One parsed register for each commit, shared by every activity. A new commit costs only the files that it changed. */
-export function snapshotsOf(files: Pick<Files, 'head' | 'list' | 'read'>, rules: Rules): Snapshots {
+export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
   const cache = { max: 4, maxSize: ROSTER_LIMIT, ignoreFetchAbort: true };
   // A parsed roster is many times its file's size, so fewer large ones are kept.
   const sizeOf = ({ files }: Register) =>
@@ -41,7 +45,7 @@ export function snapshotsOf(files: Pick<Files, 'head' | 'list' | 'read'>, rules:
     sizeCalculation: ({ register }) => sizeOf(register),
     fetchMethod: load,
   });
-  const byDigest = new LRUCache<string, Register, [pages: Entry[], others: Entry[]]>({
+  const byDigest = new LRUCache<string, Register, [commit: string, pages: Entry[], others: Entry[]]>({
     ...cache,
     sizeCalculation: sizeOf,
     fetchMethod: (_digest, _stale, { context }) => assemble(...context),
@@ -49,7 +53,9 @@ export function snapshotsOf(files: Pick<Files, 'head' | 'list' | 'read'>, rules:
   const keyOf = ({ path, sha }: Entry) => `${sha} ${path}`;
   let known = { pages: new Map<string, Page | Stray | undefined>(), others: new Map<string, SourceFile>() };
 
-  async function assemble(pageEntries: Entry[], otherEntries: Entry[]): Promise<Register> {
+  const movesAt = 'changesTo' in files ? rosterMoves(files) : undefined;
+
+  async function assemble(commit: string, pageEntries: Entry[], otherEntries: Entry[]): Promise<Register> {
     const before = known;
     const isNew = (entry: Entry) => !before.pages.has(keyOf(entry)) && !before.others.has(keyOf(entry));
     const blobs = await files.read(
@@ -74,7 +80,7 @@ export function snapshotsOf(files: Pick<Files, 'head' | 'list' | 'read'>, rules:
 
     const sorted = sortFiles([...pages.values()], [...others.values()], rules);
     for (const settings of rules.roster) await preloadRoster(sorted.rosters, settings);
-    return assembleRegister(sorted, rules);
+    return assembleRegister({ ...sorted, moves: await movesAt?.(commit, sorted) }, rules);
   }
 
   async function load(commit: string): Promise<Snapshot> {
@@ -98,7 +104,7 @@ export function snapshotsOf(files: Pick<Files, 'head' | 'list' | 'read'>, rules:
     }
     const all = [...pages, ...others];
     const digest = createHash('sha256').update(all.map(keyOf).join('\n')).digest('hex').slice(0, 16);
-    const register = await byDigest.forceFetch(digest, { context: [pages, others] });
+    const register = await byDigest.forceFetch(digest, { context: [commit, pages, others] });
     const editable = [...pages.filter(({ path }) => isInRegisterFolder(path, rules)), ...others];
     return { commit, digest, register, entries: new Map(editable.map((entry) => [entry.path, entry])) };
   }

@@ -117,5 +117,7 @@ function listThatLost(register: Register, page: Page, loss: Owed): ScopeList | F
   if (!listsPrincipal(register, page, principal)) return refusal(loss, 'cannot-edit', 'the page no longer lists it');
   const [list, another] = listsOf(roster, principal, place).filter(({ alwaysNamed }) => place || !alwaysNamed);
   if (another) return refusal(loss, 'cannot-edit', 'the change log does not say which of its lists lost them');
-  return list?.scopes ? list : refusal(loss, 'cannot-edit', 'the list that lost them is gone or templated');
+  if (list?.scopes) return list;
+  const where = place ? ` in ${place.file}` : '';
+  return refusal(loss, 'cannot-edit', `the list that lost them${where} is gone or cannot be read`);
 }

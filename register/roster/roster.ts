@@ -20,9 +20,15 @@ export interface Roster extends Required<ParsedRoster> {
   scopeNames: Set<string>;
   /** By path, the files that cannot be edited at all. */
   encrypted: Map<string, Obstacle>;
+  /** From a roster file's former path to its present one. */
+  moves: Map<string, string>;
 }
 
-export function readRosters(sources: SourceFile[], all: RosterSettings[], neighbours: SourceFile[] = []): Roster {
+export function readRosters(
+  sources: SourceFile[],
+  all: RosterSettings[],
+  { neighbours = [], moves = new Map() }: { neighbours?: SourceFile[]; moves?: Roster['moves'] } = {},
+): Roster {
   const parts = all.map((settings) => readPart(sources, settings, neighbours));
   const entries = parts.flatMap(({ parsed }) => parsed.clients);
   const isAnonymous = ({ id }: Client) => id === UNKNOWN_ID || isCiphertext(id);
@@ -43,6 +49,7 @@ export function readRosters(sources: SourceFile[], all: RosterSettings[], neighb
     anonymous: entries.filter((client) => isAnonymous(client) && client.lists.length > 0),
     scopeNames,
     encrypted,
+    moves,
     classes: new Map(parts.flatMap(({ parsed }) => [...(parsed.classes ?? [])])),
     edit(changes, trial) {
       const made = editParts(parts, changes, trial);
@@ -60,7 +67,8 @@ export function readRosters(sources: SourceFile[], all: RosterSettings[], neighb
 /** The principal's lists, or just those at `place`. */
 export function listsOf(roster: Roster, principal: string, place?: Pick<ScopeList, 'file' | 'at'>): ScopeList[] {
   const lists = (roster.byId.get(principal) ?? []).flatMap((client) => client.lists);
-  return lists.filter(({ file, at }) => !place || (file === place.file && at === place.at));
+  const path = place && (roster.moves.get(place.file) ?? place.file);
+  return lists.filter(({ file, at }) => !place || (file === path && at === place.at));
 }
 
 export function scopesOf(roster: Roster, principal: string): string[] {

@@ -5,7 +5,7 @@ import { LapseError } from '../../config/errors.js';
 import { cached } from '../cached.js';
 import { type Entry, type Files, missingBase } from '../repository.js';
 import { unless } from './client.js';
-import { graphql, inBatches } from './graphql.js';
+import { graphql, inBatches, queryCommit } from './graphql.js';
 
 export interface GitHubRepo {
   octokit: Octokit;
@@ -27,6 +27,11 @@ const treeSchema = z.object({
 });
 const batchSchema = z.object({
   data: z.object({ repository: z.record(z.string(), z.object({ text: z.string().nullish() }).nullable()) }),
+});
+
+const commitIds = z.object({ nodes: z.array(z.object({ oid: z.string() })) });
+const changesSchema = z.object({
+  history: z.object({ nodes: z.array(z.object({ oid: z.string(), parents: commitIds })) }),
 });
 
 /** The base branch's commit. */
@@ -79,6 +84,11 @@ export function githubFiles({ octokit, repo, base, webUrl }: GitHubRepo): Files 
     async paths(commit) {
       const { data } = await octokit.git.getTree({ ...repo, tree_sha: await rootOf(commit), recursive: 'true' });
       return data.truncated ? undefined : data.tree.map(({ path }) => path);
+    },
+    async changesTo(commit, path) {
+      const fields = `history(first: 2, path: ${JSON.stringify(path)}) { nodes { oid parents(first: 1) { nodes { oid } } } }`;
+      const { history } = await queryCommit(octokit, { ...repo, oid: commit }, fields, changesSchema);
+      return history.nodes.map(({ oid, parents }) => ({ commit: oid, parent: parents.nodes[0]?.oid }));
     },
     async read(entries) {
       const blobs = new Map<string, Uint8Array>();

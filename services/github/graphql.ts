@@ -1,7 +1,7 @@
 import type { Octokit } from '@octokit/rest';
 import { z } from 'zod';
-import { TransientError } from '../../config/errors.js';
-import { rateLimited } from './client.js';
+import { LapseError, TransientError } from '../../config/errors.js';
+import { rateLimited, reasonIn } from './client.js';
 
 const replySchema = z
   .object({
@@ -23,6 +23,21 @@ export async function graphql(octokit: Octokit, query: string, variables: object
   if (says(/RESOURCE_LIMITS_EXCEEDED|request in time/))
     throw new TransientError('GitHub stopped a query that took too long.');
   return reply;
+}
+
+/** Reads `fields` of a commit, such as its history. */
+export async function queryCommit<Answer>(
+  octokit: Octokit,
+  commit: { owner: string; repo: string; oid: string },
+  fields: string,
+  schema: z.ZodType<Answer>,
+): Promise<Answer> {
+  const query = `query($owner: String!, $repo: String!, $oid: GitObjectID!) { repository(owner: $owner, name: $repo) { object(oid: $oid) { ... on Commit { ${fields} } } } }`;
+  const reply = await graphql(octokit, query, commit);
+  const parsed = z.object({ data: z.object({ repository: z.object({ object: schema }) }) }).safeParse(reply);
+  if (!parsed.success)
+    throw new LapseError(`GitHub's GraphQL API did not return the history. ${reasonIn(reply)}`.trim());
+  return parsed.data.data.repository.object;
 }
 
 /**

@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { LapseError, TransientError } from '../../config/errors.js';
+import { TransientError } from '../../config/errors.js';
 import type { Commit, History } from '../../register/owners/history.js';
 import { type HistoryReader, isLapseMessage } from '../history.js';
 import type { Files } from '../repository.js';
-import { reasonIn } from './client.js';
 import type { GitHubRepo } from './files.js';
-import { graphql, inBatches } from './graphql.js';
+import { inBatches, queryCommit } from './graphql.js';
 import { mailmapOf } from './mailmap.js';
 
 const BATCH = 50;
@@ -37,15 +36,6 @@ export function githubHistory(
   { octokit, repo }: Pick<GitHubRepo, 'octokit' | 'repo'>,
   files: Pick<Files, 'list' | 'read'>,
 ): HistoryReader {
-  async function ask<Answer>(oid: string, fields: string, schema: z.ZodType<Answer>): Promise<Answer> {
-    const query = `query($owner: String!, $repo: String!, $oid: GitObjectID!) { repository(owner: $owner, name: $repo) { object(oid: $oid) { ... on Commit { ${fields} } } } }`;
-    const reply = await graphql(octokit, query, { ...repo, oid });
-    const parsed = z.object({ data: z.object({ repository: z.object({ object: schema }) }) }).safeParse(reply);
-    if (!parsed.success)
-      throw new LapseError(`GitHub's GraphQL API did not return the history. ${reasonIn(reply)}`.trim());
-    return parsed.data.data.repository.object;
-  }
-
   return async ({ commit: head, pages, rosters }) => {
     const mailmap = await files.read((await files.list(head, '')).filter(({ path }) => path === '.mailmap'));
     const respell = mailmapOf(Buffer.concat([...mailmap.values()]).toString());
@@ -56,7 +46,7 @@ export function githubHistory(
         (path, index) =>
           `p${index}: history(first: ${COMMITS_PER_PAGE}, path: ${JSON.stringify(path)}) { nodes { ${FIELDS} } }`,
       );
-      const answer = await ask(head, fields.join(' '), historiesSchema);
+      const answer = await queryCommit(octokit, { ...repo, oid: head }, fields.join(' '), historiesSchema);
       for (const [index, path] of paths.entries()) nodes.set(path, answer[`p${index}`]?.nodes ?? []);
     });
     const [oldest] = [...nodes.values()]
@@ -86,7 +76,7 @@ export function githubHistory(
     for (const path of rosters) {
       const fields = `blame(path: ${JSON.stringify(path)}) { ranges { startingLine endingLine commit { ${FIELDS} } } }`;
       // A blame cannot be split, so a large file's may always time out.
-      const answer = await ask(head, fields, blameSchema).catch((error: unknown) => {
+      const answer = await queryCommit(octokit, { ...repo, oid: head }, fields, blameSchema).catch((error: unknown) => {
         if (!(error instanceof TransientError)) throw error;
         history.notes.push(`The history of ${path} was not read. ${error.message} A local checkout has no time limit.`);
       });

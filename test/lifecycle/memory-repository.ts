@@ -33,6 +33,12 @@ export function memoryRepository(initial: Record<string, string>, onOpen: (branc
           return { path, sha: shaOf(text), mode: '100644', size: text.length };
         }),
     paths: async (commit) => Object.keys(at(commit)),
+    changesTo: async (head, path) =>
+      [...commits.keys()]
+        .filter((index) => index <= Number(head) && commits[index][path] !== commits[index - 1]?.[path])
+        .reverse()
+        .slice(0, 2)
+        .map((index) => ({ commit: String(index), parent: index > 0 ? String(index - 1) : undefined })),
     read: async (entries) => new Map(entries.map(({ sha }) => [sha, Buffer.from(texts.get(sha) ?? '')])),
     urlOf: () => undefined,
   };

@@ -48,6 +48,15 @@ export function gitOver(api: Api) {
     return found;
   }
 
+  /** The commits that wrote or removed a file, newest first, along first parents. */
+  async function changesTo(sha: string | undefined, path: string): Promise<object[]> {
+    if (!sha) return [];
+    const parent = (await commitAt(sha)).parents[0]?.sha;
+    const blobAt = async (commit?: string) => commit && (await entriesAt(commit)).get(path)?.sha;
+    const node = { oid: sha, parents: { nodes: parent ? [{ oid: parent }] : [] } };
+    return [...((await blobAt(sha)) === (await blobAt(parent)) ? [] : [node]), ...(await changesTo(parent, path))];
+  }
+
   async function mergeBase(base: string, head: string): Promise<string> {
     const inBase = await ancestors(base);
     const common = [...(await ancestors(head))].filter((sha) => inBase.has(sha));
@@ -115,7 +124,7 @@ export function gitOver(api: Api) {
     return writeCommit(message, changes, parent ? [parent] : []);
   }
 
-  return { tip, blob, entriesAt, mergeBase, merge, moveBranch, commit };
+  return { tip, blob, entriesAt, changesTo, mergeBase, merge, moveBranch, commit };
 }
 
 export type Git = ReturnType<typeof gitOver>;

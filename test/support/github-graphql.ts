@@ -5,8 +5,17 @@ const BLOB_FIELD = /(\w+)\s*:\s*object\(\s*oid:\s*"(\w{40})"\s*\)\s*\{\s*\.\.\.\
 // GitHub cuts a large blob's text short, and only `isTruncated` says so.
 const TEXT_LIMIT = 512_000;
 
-/** Answers the one kind of query that is needed: a repository's blobs, by alias and object id. */
-export async function answerBlobQuery(git: Git, repo: string, { query = '', variables = { owner: '', repo: '' } }) {
+/** Answers the kinds of query that are needed: one file's history, or blobs by alias and object id. */
+export async function answerQuery(
+  git: Git,
+  repo: string,
+  { query = '', variables = { owner: '', repo: '', oid: '' } },
+) {
+  const [, first, path] = /\{ history\(first: (\d+), path: (".*?")\)/.exec(query) ?? [];
+  if (path) {
+    const nodes = (await git.changesTo(variables.oid, JSON.parse(path))).slice(0, Number(first));
+    return { data: { repository: { object: { history: { nodes } } } } };
+  }
   const asked = [...query.matchAll(BLOB_FIELD)];
   if (asked.length === 0) return { errors: [{ message: 'The stand-in answers only queries for blobs' }] };
   if (`${variables.owner}/${variables.repo}` !== repo) {

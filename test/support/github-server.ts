@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import type { Emulator } from './emulator.js';
 import type { Api, Git } from './github-git.js';
-import { answerBlobQuery } from './github-graphql.js';
+import { answerQuery } from './github-graphql.js';
 import { type Caller, type Organisation, organisationRoutes } from './github-org.js';
 import { pullRequests } from './github-pulls.js';
 import { guardedRefs, type Ruleset } from './github-refs.js';
@@ -67,7 +67,7 @@ export function githubServer({ emulator, repo, api, git, org, credentials, rules
   app.on('POST', ['/graphql', '/api/graphql'], async (c) => {
     const asked = await c.req.json();
     const isUpdate = asked.query?.includes('updateRefs(');
-    return c.json(isUpdate ? await refs.updateRefs(asked.variables.input) : await answerBlobQuery(git, repo, asked));
+    return c.json(isUpdate ? await refs.updateRefs(asked.variables.input) : await answerQuery(git, repo, asked));
   });
 
   app.on(['PATCH', 'DELETE'], `/repos/${repo}/git/refs/:ref{.+}`, async (c) => {
