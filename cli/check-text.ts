@@ -53,7 +53,7 @@ function asGroupedText(findings: Finding[]): string[] {
 function asAnnotation({ severity, code, file, line, message, remedy }: Finding): string {
   const path = file.replace(/[%\r\n:,]/g, encodeURIComponent);
   const text = `${message} ${remedy}`.replace(/[%\r\n]/g, encodeURIComponent);
-  return `::${severity} file=${path},line=${line},title=${code}::${text}`;
+  return printable(`::${severity} file=${path},line=${line},title=${code}::${text}`);
 }
 
 export function formatFindings(findings: Finding[], pages: number, format: 'text' | 'github'): string {

@@ -23,7 +23,7 @@ function scopeLines(rows: PrincipalScopes[]): string[] {
 }
 
 export function formatPlan(plan: FreezePlan, kind: string, usage: Usage[]): string {
-  if (!plan.eligible) return `${plan.page} is exempt: ${kind} pages never lapse.`;
+  if (!plan.eligible) return printable(`${plan.page} is exempt: ${kind} pages never lapse.`);
   // No context lines: the line beside a client's scopes is often its secret, and this output ends up in CI logs.
   const diff = printable(unifiedDiff(plan.files, 0)).trimEnd().split('\n');
   const flags = plan.flags.map(({ reason, detail }) => `${reason}: ${detail}`);

@@ -8,9 +8,12 @@ export const colors = picocolors.createColors(
   !NO_COLOR && (forced || (process.stdout.isTTY === true && TERM !== 'dumb')),
 );
 
-/** Text from a file, without the control characters that would steer a terminal. */
+/** Characters that would steer a terminal, or turn the text around them backwards. */
+const CONTROLS = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
+
+/** Text from a file, made safe to print. */
 export function printable(text: string): string {
-  return text.replace(/(?![\t\n])\p{Cc}/gu, '');
+  return text.replace(CONTROLS, '');
 }
 
 export function count(number: number, noun: string): string {
@@ -19,5 +22,5 @@ export function count(number: number, noun: string): string {
 
 /** For data, where nothing may be lost: the control characters are spelt out as JSON spells them. */
 export function spellControls(text: string): string {
-  return text.replace(/(?![\t\n])\p{Cc}/gu, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(CONTROLS, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -1,4 +1,4 @@
-import { codeSpan } from '../register/markdown.js';
+import { codeSpan, withoutDirectionMarks } from '../register/markdown.js';
 
 /**
  * Text with a little structure. Whatever a span holds stays text: only the renderers here write markup, so nothing
@@ -7,7 +7,7 @@ import { codeSpan } from '../register/markdown.js';
 export type Span = string | { code: string } | { strong: string } | { link: string; text: string };
 export type Line = Span[];
 
-const oneLine = (text: string) => text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ');
+const oneLine = (text: string) => withoutDirectionMarks(text).replace(/[\p{Cc}\u2028\u2029]+/gu, ' ');
 
 interface Style {
   text(text: string): string;

@@ -1,6 +1,7 @@
 import { makeTelemetryFilterString, Runtime, type Logger as SdkLogger } from '@temporalio/worker';
 import { type Level, type Logger, pino } from 'pino';
 import { UsageError } from '../config/errors.js';
+import { withoutDirectionMarks } from '../register/markdown.js';
 
 export type Log = Logger;
 
@@ -17,6 +18,7 @@ export function createLog(level: string): Log {
       formatters: { level: (label) => ({ level: label }) },
       // An error's other fields can hold its request, and so a token.
       serializers: { error: (error: unknown) => (error instanceof Error ? error.message : String(error)) },
+      hooks: { streamWrite: withoutDirectionMarks },
       redact: { paths: ['taskToken', 'options'], remove: true },
     },
     pino.destination({ dest: 2, sync: true }),

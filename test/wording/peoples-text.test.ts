@@ -6,7 +6,7 @@ import { pathOf } from '../support/sample.js';
 import { hostedStage, SHORT } from '../support/stage.js';
 
 const HOSTILE =
-  '<!channel> <@U1> @acme/everyone closes #1 `tick` {brace} <script>alert(1)</script>\n# Heading [x](https://example.com) \u001b[2J';
+  '<!channel> <@U1> @acme/everyone closes #1 `tick` {brace} <script>alert(1)</script>\n# Heading [x](https://example.com) \u001b[2J \u202egnp.exe';
 
 type Node = { type: string; value?: string; depth?: number; children?: Node[] };
 const nodesOf = (node: Node): Node[] => [node, ...(node.children ?? []).flatMap(nodesOf)];
@@ -48,10 +48,11 @@ test('names and reasons stay text in Slack, pull requests, the page, HTML, CSV a
   await s.listed((runs) => expect(runs[0]?.state).toBe('claiming'));
   const [audit, status] = await Promise.all([s.lapse('audit'), s.lapse('status', 'dispatch')]);
   const cells = parse(audit.stdout).flat();
-  expect(cells).toContain(`'=cmd() ${HOSTILE.replace('\u001b', '\\u001b')}`);
+  expect(cells).toContain(`'=cmd() ${HOSTILE.replace('\u001b', '\\u001b').replace('\u202e', '\\u202e')}`);
   expect(audit.stdout).not.toContain('\u001b');
   expect(cells.filter((cell) => /^[=+\-@\t\r]/.test(cell))).toEqual([]);
   expect(status.stdout).toContain('alert(1)');
   expect(status.stdout).not.toMatch(/^# Heading/m);
   expect(status.stdout).not.toContain('\u001b');
+  expect([slack, JSON.stringify(pulls), compiled, html, audit.stdout, status.stdout].join()).not.toContain('\u202e');
 });

@@ -1,12 +1,13 @@
 /** The pieces that all pages share. `html` escapes every value that it is given. */
-import { html } from 'hono/html';
+import { html, raw } from 'hono/html';
 import type { LapseStatus } from '../../client/rows.js';
 import { isoDay } from '../../config/dates.js';
+import { withoutDirectionMarks } from '../../register/markdown.js';
 
 export type Html = ReturnType<typeof html> | undefined;
 
 export function layout(title: string, register: string, content: Html[]): ReturnType<typeof html> {
-  return html`<!doctype html>
+  const document = html`<!doctype html>
 <html lang="en">
   <head>
     <meta charset="utf-8">
@@ -21,6 +22,7 @@ export function layout(title: string, register: string, content: Html[]): Return
     <footer class="quiet">Read-only. Times are UTC. lapse proposes, and a person merges.</footer>
   </body>
 </html>`;
+  return raw(withoutDirectionMarks(String(document)));
 }
 
 /** A sentence whose commands stand in backticks. Nothing else in it is markup. */
