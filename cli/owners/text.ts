@@ -33,12 +33,16 @@ function commandLine(verb: string, page: string, flags: Record<string, string | 
   ].join(' ');
 }
 
+const hasUnreadPrincipals = ({ flags }: Ownership) => flags.some(({ reason }) => reason === 'unreadable-principals');
+
 export function nextStep(
-  { slug, owner, problems: [problem] }: Page,
+  { slug, path, lines, owner, problems: [problem] }: Page,
   row: Ownership,
   suggestions: Suggestion[],
 ): string | null {
   if (problem) return `Correct ${problem.file}:${problem.line}. ${problem.message} ${problem.remedy}`;
+  if (row.owner === 'person' && hasUnreadPrincipals(row))
+    return `Correct ${path}:${lines.principals}. List its clients in backticks in a Principal field, or write none.`;
   if (row.owner === 'loose') {
     const typed = owner.people.find((person) => !isMatchable(person)) ?? owner.unsure?.[0];
     return commandLine('claim', slug, { owner: 'FULL NAME (EMAIL)', 'instead-of': typed?.name });
@@ -49,8 +53,10 @@ export function nextStep(
   return row.stale ? 'lapse review' : null;
 }
 
-function writesOf({ writes, eligible }: Row): string {
-  if (!writes) return 'unknown, until `lapse check` finds no error';
+function writesOf(row: Row): string {
+  const { writes, eligible } = row;
+  if (hasUnreadPrincipals(row)) return 'unknown, since the page does not say which clients are its own';
+  if (!writes) return 'unknown: `lapse check` says why';
   return eligible ? describeScopes(writes) || 'none that a freeze would remove' : 'none: this kind never lapses';
 }
 

@@ -1,6 +1,6 @@
 import type { Settings } from '../../config/schema.js';
 import { staleBefore } from '../check/stale-review.js';
-import type { PrincipalScopes } from '../facts.js';
+import type { Flag, PrincipalScopes } from '../facts.js';
 import { isMatchable } from '../page/owner-match.js';
 import type { Page } from '../page/page.js';
 import { lastReviewed } from '../page/reviewed.js';
@@ -15,8 +15,10 @@ export interface Ownership {
   ownerText: string;
   /** Whether a notice could name each owner for sure. */
   matchable: boolean;
-  /** What a freeze would remove. Null if the page or the roster cannot be read. */
+  /** What a freeze would remove. Null if the page, its clients or the roster cannot be read. */
   writes: PrincipalScopes[] | null;
+  /** What a freeze would flag. */
+  flags: Flag[];
   lastReviewed: string | null;
   stale: boolean;
 }
@@ -44,6 +46,9 @@ export function ownershipOf(register: Register, { review }: Pick<Settings, 'revi
     const owner = readingOf(page);
     const reviewed = lastReviewed(page);
     const isReadable = page.problems.length === 0 && (!page.eligible || isRosterReadable(register));
+    const effect = isReadable ? freezeEffectOf(register, page.slug) : undefined;
+    const isUnknown =
+      !effect || (effect.removed.length === 0 && effect.surviving.some(({ scopes }) => scopes.length === 0));
     return {
       page: page.slug,
       kind: page.kind,
@@ -51,7 +56,8 @@ export function ownershipOf(register: Register, { review }: Pick<Settings, 'revi
       owner,
       ownerText: page.owner.text,
       matchable: owner !== 'unreadable' && page.owner.people.length > 0 && page.owner.people.every(isMatchable),
-      writes: isReadable ? freezeEffectOf(register, page.slug).removed : null,
+      writes: isUnknown ? null : effect.removed,
+      flags: effect?.flags ?? [],
       lastReviewed: reviewed ?? null,
       stale: reviewed !== undefined && reviewed < limit,
     };

@@ -69,11 +69,15 @@ test('without git history, owners prints the rest and says why it suggests nobod
     'lapse.yaml': settings(),
     [pathOf('dispatch')]: page({ owner: 'Mara, Rou\u001b[2Jting' }),
     [pathOf('yard')]: page({ owner: '???', principals: 'none' }),
+    [pathOf('gates')]: page({ principals: 'the gate client' }),
   });
   const { code, stdout, stderr } = await lapse('owners');
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /^yard .*cannot be read.*dispatch .*loosely.*vans:write.*--instead-of Mara.*billing .*3 pages: 2 /s,
+    /^yard .*cannot be read.*dispatch .*loosely.*vans:write.*--instead-of Mara.*billing .*4 pages: 2 /s,
+  );
+  expect(stdout).toMatch(
+    /gates .*\n.*\n.*\n +Writes +unknown, since.*\n.*\n +Next +Correct .*gates.mdx:14. List its clients/,
   );
   expect(stdout).not.toContain('\u001b');
   expect(stderr).toContain('no suggestions, because the git history cannot be read');
