@@ -16,17 +16,21 @@ const day = z.iso.date('expected a day such as 2026-12-19');
 const statusWords = z.array(z.union([text, z.boolean(), z.number()]).transform(String));
 
 const channelId = text.regex(/^[CG][A-Z0-9]+$/, "expected a channel's id, such as C0123456789, not its name");
-const apiUrl = z.url({ protocol: /^https?$/ });
 
-const PASSWORD_IN_URL = 'must not hold a user name or password. Put them in LAPSE_USAGE_USER and LAPSE_USAGE_TOKEN';
-// Any @ counts, since a password that holds a / is not parsed as one, and may not leave a URL at all.
-const usageUrl = z
-  .url({
-    protocol: /^https?$/,
-    abort: true,
-    error: ({ input }) => (String(input).includes('@') ? PASSWORD_IN_URL : undefined),
-  })
-  .refine((url) => !url.includes('@'), PASSWORD_IN_URL);
+/** Errors quote these URLs. Any @ counts, since a password that holds a / is not parsed as one, and may leave no URL at all. */
+function urlWithoutPassword(variables: string) {
+  const refusal = `must not hold a user name or password. Credentials belong in ${variables}`;
+  return z
+    .url({
+      protocol: /^https?$/,
+      abort: true,
+      error: ({ input }) => (String(input).includes('@') ? refusal : undefined),
+    })
+    .refine((url) => !url.includes('@'), refusal);
+}
+
+const apiUrl = urlWithoutPassword('the environment');
+const usageUrl = urlWithoutPassword('LAPSE_USAGE_USER and LAPSE_USAGE_TOKEN');
 
 const labelName = text.regex(/^[a-zA-Z_]\w*$/, "expected a label's name, such as client_id");
 

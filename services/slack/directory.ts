@@ -79,7 +79,8 @@ function waitingOutRateLimits() {
 export function isColleague(account: Account, us: z.output<typeof callerSchema>): boolean {
   // On Enterprise Grid, a colleague's home may be another workspace of the same company.
   const isInOurGrid = Boolean(us.enterprise_id) && account.enterprise_user?.enterprise_id === us.enterprise_id;
-  const isOurs = account.team_id === us.team_id || isInOurGrid;
+  const home = account.team_id ?? account.enterprise_user?.enterprise_id ?? us.team_id;
+  const isOurs = home === us.team_id || isInOurGrid;
   return isOurs && !account.is_stranger && !account.is_bot && account.id !== 'USLACKBOT';
 }
 

@@ -172,6 +172,7 @@ test.concurrent('the squad gives a notice from Slack, and settles its possible m
     files: {
       [pathOf('gates')]: page({ owner: 'Mara, Yard', principals: '`gates`' }),
       [pathOf('tolls')]: page({ owner: 'M. Lindqvist and Yuna Park (yuna@example.com), Roads', principals: '`tolls`' }),
+      [pathOf('wash')]: page({ owner: 'Mara Lindqvist (ml@example.com), Yard', principals: '`wash`' }),
     },
   });
   const command = `offboard <@${s.slack.user('Mara Lindqvist').id}|mara>`;
@@ -196,10 +197,12 @@ test.concurrent('the squad gives a notice from Slack, and settles its possible m
   for (const _ of ['first delivery', 'second']) expect(await press(s, dismissal)).toBe('No clock was started.');
   expect(await press(s, verdict('Start the clock', 'gates'))).toContain('The clock runs until');
   expect(await press(s, verdict('Start the clock', 'tolls'))).toContain('while the page also names Yuna Park');
+  expect(await press(s, verdict('Start the clock', 'wash'))).toContain('The clock runs until');
   const { replies } = await messageWith('needs a look', squad);
   expect(replies.map(({ text }: { text: string }) => text)).toEqual([
     expect.stringMatching(/^Ines Vidal.*gates does not mean Mara/),
     expect.stringMatching(/^Ines Vidal.*owned gates/),
     expect.stringMatching(/^Ines Vidal.*owned tolls/),
+    expect.stringMatching(/^Ines Vidal.*owned wash/),
   ]);
 });

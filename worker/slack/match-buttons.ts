@@ -8,6 +8,7 @@ import { leftAt } from '../../lifecycle/clock.js';
 import type { Command } from '../../lifecycle/command-schema.js';
 import { appliesTo } from '../../lifecycle/departures.js';
 import { isEnding, isResting } from '../../lifecycle/state.js';
+import { isNearMiss } from '../../register/near-miss.js';
 import { matchOwner, ownerWhoMayBe } from '../../register/page/owner-match.js';
 import { describePerson } from '../../register/person.js';
 import { just } from '../../wording/message.js';
@@ -56,7 +57,8 @@ async function commandFor(services: SlackServices, press: Press): Promise<Comman
   );
   if (!notice) throw refusal(`No notice stands for ${who}`);
 
-  const named = ownerWhoMayBe(owner, leaver);
+  const [near, another] = owner.people.filter((person) => isNearMiss(person, notice.person));
+  const named = ownerWhoMayBe(owner, leaver) ?? (another ? undefined : near);
   if (named) {
     // A notice, unlike a start by hand, waits for the last day and for any co-owner.
     const person = { name: named.name, email: named.email ?? leaver.email, github: named.github ?? leaver.github };
