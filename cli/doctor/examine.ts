@@ -7,6 +7,7 @@ import { createOctokit } from '../../services/github/client.js';
 import { readBaseRegister } from '../../services/read-base.js';
 import { createSlackClient } from '../../services/slack/client.js';
 import { count } from '../terminal.js';
+import { examineAuth0Names, examinePeopleFile } from './exports.js';
 import { examineManagedUsers } from './managed-users.js';
 import { after, checking, type Result } from './result.js';
 import { examineRulesets } from './rulesets.js';
@@ -16,7 +17,8 @@ import { examineUsage } from './usage.js';
 
 /** Only reads. */
 export async function examine(config: Config, env: NodeJS.ProcessEnv): Promise<Result[]> {
-  const { usage } = config;
+  const { usage, review } = config;
+  const hasAuth0 = config.roster.some(({ format }) => format === 'auth0');
   const reading = readBaseRegister(config, env);
   const repository = after(
     'Repository',
@@ -42,6 +44,7 @@ export async function examine(config: Config, env: NodeJS.ProcessEnv): Promise<R
             );
           return `${count(register.pages.size, 'page')} on ${config.repository.branch}`;
         }),
+        ...(hasAuth0 ? [checking('Auth0 export', () => examineAuth0Names(register))] : []),
         ...(usage ? [checking('Usage', () => examineUsage(usage, register, env))] : []),
       ]),
   );
@@ -51,9 +54,9 @@ export async function examine(config: Config, env: NodeJS.ProcessEnv): Promise<R
     reading.catch(() => undefined),
   );
   const directories = checking('Directories', () => openEach(config, env));
-  return (
-    await Promise.all([examineTemporal(config), repository, slack, directories, examineManagedUsers(config, env)])
-  ).flat();
+  const people = review.people ? examinePeopleFile(review.people, config) : [];
+  const checks = [examineTemporal(config), repository, slack, directories, people, examineManagedUsers(config, env)];
+  return (await Promise.all(checks)).flat();
 }
 
 async function writeAccess(

@@ -1,0 +1,28 @@
+/** What other tools' exports leave out, without any error to show for it. */
+import type { Config } from '../../config/schema.js';
+import { type Register, unknownNamesOf } from '../../register/register.js';
+import { readPeopleFile } from '../../services/hr-files/file.js';
+import type { Result } from './result.js';
+
+/** A warning if the HR export holds no leaver at all, and otherwise nothing. */
+export async function examinePeopleFile(path: string, { peopleFiles }: Config): Promise<Result[]> {
+  // The check of the directories reports a file that cannot be read.
+  const file = await readPeopleFile(path, peopleFiles).catch(() => undefined);
+  if (!file || file.rows.some(({ status }) => status === 'departed')) return [];
+  const detail =
+    "It shows nobody as departed, so it may never show a leaver. Export former staff too: Okta's plain user list, for one, leaves them out.";
+  return [{ check: 'HR export', result: 'warn', detail }];
+}
+
+const AUTH0_ID = /^[A-Za-z\d]{32}$/;
+
+export async function examineAuth0Names(register: Register): Promise<string | { warn: string }> {
+  for (const page of register.pages.values()) {
+    const id = unknownNamesOf(register, page).find((name) => AUTH0_ID.test(name));
+    if (id)
+      return {
+        warn: `${page.path} lists ${id}, which looks like a client's id. Auth0's export names clients, so list its name.`,
+      };
+  }
+  return "No page lists a client's id where the export has its name";
+}
