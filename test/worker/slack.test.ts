@@ -109,7 +109,7 @@ test.concurrent('an old button on a page since renamed and frozen asks for the r
   await s.github.merge(2);
   await s.until('frozen', 'routing');
   expect(await s.github.read(ROSTER)).toBe(FROZEN);
-  expect(await press(s, click('Tomas Brandt'))).toContain('What the freeze took comes back');
+  expect(await press(s, click('Tomas Brandt'))).toContain('restores what the freeze took');
   expect(await s.github.read(ROSTER, (await s.until('claiming', 'routing')).branch)).toBe(roster());
 });
 
