@@ -18,7 +18,11 @@ export function parseMarkdown(file: SourceFile, rules: Rules): Page | Stray | un
 /** Whether a file may be an overlay that the settings do not list. */
 export function isNeighbour(path: string, { roster, scopes }: Rules): boolean {
   const isListed = roster.some((settings) => holdsFile(settings, path)) || path === scopes.openapi;
-  return !isListed && /\.(?:ya?ml|json)$/i.test(path) && roster.some((settings) => standsBeside(settings, path));
+  return (
+    !isListed &&
+    /\.(?:ya?ml|json)(?:\.(?:gotmpl|tpl|j2))?$/i.test(path) &&
+    roster.some((settings) => standsBeside(settings, path))
+  );
 }
 
 export function sortFiles(markdown: (Page | Stray | undefined)[], others: SourceFile[], rules: Rules): RegisterFiles {

@@ -35,8 +35,13 @@ function formsOfName(words: string[]): Forms {
   const pairs = words.flatMap((first, at) => words.slice(at + 1).map((last) => `${first} ${last}`));
   const lessOneLetter = /\d/.test(name) ? [] : [...name].map((_, at) => name.slice(0, at) + name.slice(at + 1));
   return {
-    whole: [name, ...lessOneLetter.slice(0, 40), withoutVowels(name)],
-    within: [...pairs, `${words.at(-1)} ${words[0]}`, ...pairs.map(withoutVowels)],
+    whole: [name, ...lessOneLetter.slice(0, 40), withoutVowels(name), name.replace(/(?<=[aou])e/g, '')],
+    within: [
+      ...pairs,
+      `${words.slice(0, -1).join('')} ${words.at(-1)}`,
+      `${words.at(-1)} ${words[0]}`,
+      ...pairs.map(withoutVowels),
+    ],
   };
 }
 
@@ -53,14 +58,20 @@ function formsOfMailbox(words: string[]): Forms {
   return { whole: words.length > 0 ? [form(words)] : [], within: runs.map(form) };
 }
 
+/** `mholm@` may be Mara Holm's former address. */
+function mailboxByInitial([first = '', ...rest]: string[]): Forms {
+  return { whole: [], within: /^\p{L}+$/u.test(rest.at(-1) ?? '') ? [`${first[0]}${rest.at(-1)}@`] : [] };
+}
+
 const formsOf = memoize((person: Person) => {
   const name = nameWords(person);
   const mailboxes = addressesOf(person).map(mailboxWords);
+  // `cai.mueller@` stands in for a name that is not given.
+  const names = name.length > 1 ? [name] : mailboxes;
   const isInName = (word: string) => name.some((part) => part.startsWith(word) || word.endsWith(part));
   return {
-    // `cai.mueller@` stands in for a name that is not given.
-    name: joined((name.length > 1 ? [name] : mailboxes).map(formsOfName)),
-    mailbox: joined(mailboxes.map(formsOfMailbox)),
+    name: joined(names.map(formsOfName)),
+    mailbox: joined([...mailboxes.map(formsOfMailbox), ...names.map(mailboxByInitial)]),
     isMailboxOwnName: name.length > 1 && mailboxes.every((words) => words.every(isInName)),
   };
 });

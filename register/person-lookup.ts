@@ -20,12 +20,15 @@ export function lookupIn<Item extends { person: Person }>(items: Item[]): (perso
 
   return function* (person) {
     const seen = new Set<Item>();
-    for (const group of personKeys(person).flatMap((key) => indexes.map((it) => it.get(key) ?? []))) {
+    for (const { key, group } of personKeys(person).flatMap((key) =>
+      indexes.map((it) => ({ key, group: it.get(key) ?? [] })),
+    )) {
       for (const item of group) {
         const by = matchPerson(person, item.person);
-        if (!by) break;
-        if (!seen.has(item)) yield { item, by };
+        if (!by && key.startsWith('name:')) break;
+        if (!by || seen.has(item)) continue;
         seen.add(item);
+        yield { item, by };
       }
     }
   };

@@ -57,12 +57,20 @@ export function haveOtherNames(a: Person, b: Person): boolean {
   return nameOf(a) !== '' && nameOf(b) !== '' && nameOf(a) !== nameOf(b);
 }
 
+/** A marriage changes one word of a name, and not all. */
+export function haveNoNameInCommon(a: Person, b: Person): boolean {
+  const [ours = [], theirs = []] = [a, b].map(({ name = '' }) => wordsOf(name.replaceAll('-', ' ')));
+  return ours.length > 0 && theirs.length > 0 && !ours.some((word) => theirs.includes(word));
+}
+
 /** What shows two people to be the same. Names count only when neither emails nor handles can be compared. */
 export function matchPerson(a: Person, b: Person): 'email' | 'github' | 'name' | undefined {
   const bothEmails = fold(a.email) && fold(b.email);
   const bothHandles = handleOf(a) && handleOf(b);
-  const theirs = addressesOf(b);
-  if (addressesOf(a).some((address) => theirs.includes(address))) return 'email';
+  if (bothEmails && fold(a.email) === fold(b.email)) return 'email';
+  // A row's further address may be a contact's, as on a robot's account.
+  const sharesAlias = (a.aliases ?? b.aliases) && addressesOf(a).some((address) => addressesOf(b).includes(address));
+  if (sharesAlias && !haveNoNameInCommon(a, b)) return 'email';
   if (bothHandles && handleOf(a) === handleOf(b)) return 'github';
   if (bothEmails || bothHandles || a.hasNamesake || b.hasNamesake) return undefined;
   return nameOf(a) && nameOf(a) === nameOf(b) ? 'name' : undefined;

@@ -19,7 +19,7 @@ export interface Files {
   /** Every path at a commit, or undefined if there are too many to list. */
   paths(commit: string): Promise<string[] | undefined>;
   /** The two newest commits, up to this one, that wrote or removed a file. Newest first. */
-  changesTo(commit: string, path: string): Promise<{ commit: string; parent?: string }[]>;
+  changesTo(commit: string, path: string): Promise<string[]>;
   /** Contents by SHA. */
   read(entries: Entry[]): Promise<Map<string, Uint8Array>>;
   urlOf(path: string): string | undefined;

@@ -6,7 +6,13 @@
 import { posix } from 'node:path';
 import { unique } from '../register/collections.js';
 import type { RegisterFiles } from '../register/register.js';
-import type { Files } from './repository.js';
+import { ROSTER_LIMIT } from '../register/source.js';
+import type { Entry, Files } from './repository.js';
+
+const MOST_MOVES = 5;
+const MOST_COMPARED = 200;
+/** The share of its lines that a file keeps when it moves. */
+const LEAST_KEPT = 0.9;
 
 /** How many names two paths have in common at their ends: 2 for `deploy/hub/values.yaml` and `charts/hub/values.yaml`. */
 function sharedEnding(a: string, b: string): number {
@@ -16,49 +22,64 @@ function sharedEnding(a: string, b: string): number {
 }
 
 /** Undefined if two are equally close. */
-function closestTo(path: string, others: string[]): string | undefined {
-  const depthGap = (other: string) => Math.abs(other.split('/').length - path.split('/').length);
-  const compare = (a: string, b: string) => sharedEnding(path, b) - sharedEnding(path, a) || depthGap(a) - depthGap(b);
-  const [best, second] = others.toSorted(compare);
-  return best && second && compare(best, second) === 0 ? undefined : best;
+function closestTo({ path }: Entry, others: Entry[]): Entry | undefined {
+  const ending = (other: Entry) => sharedEnding(path, other.path);
+  const [best, second] = others.toSorted((a, b) => ending(b) - ending(a));
+  return best && second && ending(best) === ending(second) ? undefined : best;
 }
 
-async function movedTo(files: Files, commit: string, old: string, rosters: string[]): Promise<string | undefined> {
-  const shaOf = async (at: string | undefined, path: string) => {
-    const entries = at ? await files.list(at, posix.dirname(path).replace(/^\.$/, '')) : [];
-    return entries.find((entry) => entry.path === path)?.sha;
+/** Where the file stood just after it was removed, if that is beyond doubt. */
+async function nextPathOf(files: Files, head: string, path: string, rosters: string[]): Promise<string | undefined> {
+  const [removal, lastEdit] = await files.changesTo(head, path);
+  if (!removal || !lastEdit || !(await files.paths(removal))) return undefined;
+  const filesAt = async (commit: string) => {
+    const all = await files.list(commit, '', { deep: true });
+    return new Map(
+      all.filter((it) => /\.(?:ya?ml|json)$/i.test(it.path) && it.size <= ROSTER_LIMIT).map((it) => [it.path, it]),
+    );
   };
-  const [newest, earlier] = await files.changesTo(commit, old);
-  if (!newest) return undefined;
-  const isRemoved = !(await shaOf(newest.commit, old));
-  const lastWritten = isRemoved ? earlier?.commit : newest.commit;
-  const [before, today] = lastWritten ? await Promise.all([files.paths(lastWritten), files.paths(commit)]) : [];
-  if (!before || !today) return undefined;
+  const [before, after] = await Promise.all([filesAt(lastEdit), filesAt(removal)]);
+  const old = before.get(path);
+  if (!old || after.has(path)) return undefined;
 
-  // A file that already stood beside the old one is another overlay.
-  const arrived = rosters.filter((path) => !before.includes(path));
-  const stillThere = new Set(today);
-  const gone = before.filter((path) => path === old || !stillThere.has(path));
-  const byName = closestTo(old, arrived);
-  const ending = byName && closestTo(byName, gone) === old ? sharedEnding(old, byName) : 0;
-  if (ending > 1) return byName;
+  // A file that already stood beside the old one is another overlay, however alike they are.
+  const mayBeOld = (it: Entry) => rosters.includes(it.path) || posix.basename(it.path) === posix.basename(path);
+  const arrived = [...after.values()].filter((it) => !before.has(it.path) && (it.sha === old.sha || mayBeOld(it)));
+  const gone = [...before.values()].filter((it) => !after.has(it.path) && Math.abs(it.size - old.size) <= old.size / 2);
+  if (arrived.length === 0 || arrived.length + gone.length > MOST_COMPARED) return undefined;
 
-  // The file or its folder has a new name. It must then have come in the very commit that removed the old one.
-  const oldSha = await shaOf(newest.parent, old);
-  const copies: string[] = [];
-  for (const path of isRemoved ? arrived : []) {
-    const sha = await shaOf(newest.commit, path);
-    if (!sha || (await shaOf(newest.parent, path))) continue;
-    if (path === byName && ending === 1) return path;
-    if (sha === oldSha && !gone.some((other) => other !== old && sharedEnding(other, path) > sharedEnding(old, path)))
-      copies.push(path);
-  }
-  return copies.length === 1 ? copies[0] : undefined;
+  const blobs = await files.read([...arrived, ...gone]);
+  const linesOf = ({ sha }: Entry) => new TextDecoder().decode(blobs.get(sha)).match(/\S.*/g) ?? [];
+  const livesOnIn = (earlier: Entry, later: Entry) => {
+    const [lines, kept] = [linesOf(earlier), new Set(linesOf(later))];
+    return lines.filter((line) => kept.has(line)).length >= lines.length * LEAST_KEPT;
+  };
+  const next = closestTo(
+    old,
+    arrived.filter((it) => livesOnIn(old, it)),
+  );
+  // Another file that went at the same time may have the better claim to it.
+  return next &&
+    closestTo(
+      next,
+      gone.filter((it) => livesOnIn(it, next)),
+    ) === old
+    ? next.path
+    : undefined;
 }
 
-/** History is asked once for each file that has gone, and again only when the roster has other files. */
+async function presentPathOf(files: Files, head: string, old: string, rosters: string[]): Promise<string | undefined> {
+  let path: string | undefined = old;
+  for (let moves = 0; path && moves < MOST_MOVES; moves++) {
+    path = await nextPathOf(files, head, path, rosters);
+    if (path && rosters.includes(path)) return path;
+  }
+  return undefined;
+}
+
+/** A move that has been found is not looked up again while the roster has the same files. */
 export function rosterMoves(files: Files): (commit: string, read: RegisterFiles) => Promise<Map<string, string>> {
-  const answers = new Map<string, string | undefined>();
+  const found = new Map<string, string | undefined>();
   return async (commit, { pages, rosters }) => {
     const present = rosters.map(({ path }) => path);
     const logged = pages.flatMap(({ log }) =>
@@ -67,8 +88,8 @@ export function rosterMoves(files: Files): (commit: string, read: RegisterFiles)
     const moves = new Map<string, string>();
     for (const old of unique(logged).filter((path) => !present.includes(path))) {
       const question = JSON.stringify([old, present]);
-      if (!answers.has(question)) answers.set(question, await movedTo(files, commit, old, present));
-      const path = answers.get(question);
+      const path = found.get(question) ?? (await presentPathOf(files, commit, old, present));
+      found.set(question, path);
       if (path) moves.set(old, path);
     }
     return moves;

@@ -16,10 +16,10 @@ export function kindIn(value: string): string {
 
 /** As the template's `Observation | Actuation | …` does. A note, as in `Actuation (was Observation)`, does not. */
 export function offersSeveralKinds(value: string): boolean {
-  const text = shown(value).replace(/(?<=\p{L}\s*)\([^()]*\)|<\/?(?:br|del|s) ?\/?>|\b(?:or|and)\b/giu, ' ');
-  const [beforeAnyNote = ''] = text.split(/[.;:—–]| - /);
-  const words = wordsIn(text).map(asKind);
-  const [first, second] = words;
-  if (!first || !second || first === second) return false;
-  return wordsIn(beforeAnyNote).length > 1 || words.every(Boolean);
+  const text = shown(value).replace(/(?<=\p{L}\s*)\([^()]*\)|<\/?(?:br|del|s) ?\/?>|\b(?:or|and)\b/giu, ' , ');
+  const choices = [...text.matchAll(/[|/\]]\W*(\p{L}+)/gu)].map(([, word]) => word);
+  // `Actuation, Projection` is a list of kinds, and `Actuation, projection of state` is not.
+  const list = /^\W*\p{L}+\W+(\p{L}+)(?: (\p{L}+))?/u.exec(text) ?? [];
+  if (list[2] === undefined || asKind(list[2])) choices.push(list[1]);
+  return choices.some((word) => asKind(word) && asKind(word) !== kindIn(value));
 }

@@ -14,7 +14,9 @@ function mentionsAsNames(text: string): string {
   return text.replace(MENTION, (mention, first: string, second: string, third: string | undefined, at: number) => {
     // In `@plund Pia Lund` and `Pia Lund @plund since May`, the name stands beside a handle.
     const isBesideName = /^[a-z]/.test(first) && (at > 0 || (/^\p{Lu}/u.test(second) && third));
-    return isBesideName || FILLER.test(second) ? mention : first;
+    const startsNote =
+      /^[a-z]/.test(second) && (soundsLikeProse(second) || /\p{Lu}\S+ \p{Lu}\S+ $/u.test(text.slice(0, at)));
+    return isBesideName || startsNote || FILLER.test(second) ? mention : first;
   });
 }
 

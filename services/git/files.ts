@@ -35,11 +35,8 @@ export function localFiles(git: Git, base: string): Files {
     list: (commit, folder, options) =>
       entries(...(options?.deep ? ['-r'] : []), commit, ...(folder ? ['--', `${folder}/`] : [])),
     paths: async (commit) => (await entries('-r', commit)).map(({ path }) => path),
-    async changesTo(head, path) {
-      const commits = (await git.run(['rev-list', '--max-count=2', head, '--', path])).toString().match(/\w+/g) ?? [];
-      const parentOf = async (commit: string) => /\w+/.exec(`${await git.run(['rev-parse', `${commit}^@`])}`)?.[0];
-      return Promise.all(commits.map(async (commit) => ({ commit, parent: await parentOf(commit) })));
-    },
+    changesTo: async (head, path) =>
+      (await git.run(['rev-list', '--max-count=2', head, '--', path])).toString().match(/\w+/g) ?? [],
     async read(wanted) {
       const blobs = new Map<string, Uint8Array>();
       if (wanted.length === 0) return blobs;

@@ -29,10 +29,7 @@ const batchSchema = z.object({
   data: z.object({ repository: z.record(z.string(), z.object({ text: z.string().nullish() }).nullable()) }),
 });
 
-const commitIds = z.object({ nodes: z.array(z.object({ oid: z.string() })) });
-const changesSchema = z.object({
-  history: z.object({ nodes: z.array(z.object({ oid: z.string(), parents: commitIds })) }),
-});
+const changesSchema = z.object({ history: z.object({ nodes: z.array(z.object({ oid: z.string() })) }) });
 
 /** The base branch's commit. */
 export async function baseCommit({ octokit, repo, base }: Omit<GitHubRepo, 'webUrl'>): Promise<string> {
@@ -86,9 +83,9 @@ export function githubFiles({ octokit, repo, base, webUrl }: GitHubRepo): Files 
       return data.truncated ? undefined : data.tree.map(({ path }) => path);
     },
     async changesTo(commit, path) {
-      const fields = `history(first: 2, path: ${JSON.stringify(path)}) { nodes { oid parents(first: 1) { nodes { oid } } } }`;
+      const fields = `history(first: 2, path: ${JSON.stringify(path)}) { nodes { oid } }`;
       const { history } = await queryCommit(octokit, { ...repo, oid: commit }, fields, changesSchema);
-      return history.nodes.map(({ oid, parents }) => ({ commit: oid, parent: parents.nodes[0]?.oid }));
+      return history.nodes.map(({ oid }) => oid);
     },
     async read(entries) {
       const blobs = new Map<string, Uint8Array>();

@@ -7,7 +7,9 @@ import { cellEmails, quoted, tidy } from './values.js';
 
 /** Such as `proxyAddresses` or `Secondary email`. Every word must fit, so `Secondary approver email` does not. */
 const FURTHER_ADDRESSES =
-  /^(?:profile|user|employee|work|contact|noneditable|alias(?:es)?|proxy|alternat(?:iv)?e|second(?:ary)?|other|additional|previous|former|old|legacy|personal|home|private|e?mails?|address(?:es)?|smtp|upn|value|\d)+$/;
+  /^(?:profile|user|employee|work|original|preferred|sso|okta|onpremises|noneditable|alias(?:es)?|proxy|alternat(?:iv)?e|second(?:ary)?|other|additional|previous|former|old|legacy|personal|home|private|e?mails?|address(?:es)?|smtp|upn|principal|login|signin|name|id|value|\d)+$/;
+/** A form also records the address of whoever filled it in. */
+const FORM_HEADING = /^(?:timestamp|completiontime|submitted\w*)$/;
 const SOMEBODY_ELSES = /manager|supervisor|reportsto|emergency/;
 /** A cell that is mostly an address, and no note that mentions one. */
 const WORDS_BESIDE_AN_ADDRESS = 4;
@@ -27,15 +29,27 @@ function isAddress(cell = ''): boolean {
   return count > 0 && cell.split(/\s+/).length <= count + WORDS_BESIDE_AN_ADDRESS;
 }
 
+/** As in `tim@example.com (forward to mara@example.com)`. */
+function hasAddressInNote(cell = ''): boolean {
+  return (
+    /@.*@/s.test(cell) &&
+    new Set(cellEmails(cell)).size > 1 &&
+    cell.split(/\s+/).some((word) => /^\W*\p{L}+\W*$/u.test(word))
+  );
+}
+
 /** Throws if the file's addresses stand in no known column: matching by names instead would hit namesakes. */
 export function addressReader(name: string, table: Table, columns: Columns): (cells: Entry['cells']) => Addresses {
   const unused = unusedHeadings(table.headings, columns).filter((heading) => !SOMEBODY_ELSES.test(lettersOf(heading)));
-  const others = unused.filter(
-    (heading) => FURTHER_ADDRESSES.test(lettersOf(heading)) && /mail|alias|address|upn/i.test(heading),
-  );
+  const others = unused.filter((heading) => FURTHER_ADDRESSES.test(lettersOf(heading)));
   const unknown = unused.filter((heading) => !others.includes(heading));
   // A column such as `User name` may hold a name or an address.
-  const main = [...(columns.email ?? []), ...(columns.signIn ?? []), ...(columns.name ?? [])];
+  const isForm = table.headings.some((heading) => FORM_HEADING.test(lettersOf(heading)));
+  const main = [
+    ...(columns.email ?? []).slice(0, isForm ? 1 : undefined),
+    ...(columns.signIn ?? []),
+    ...(columns.name ?? []),
+  ];
 
   const addressesUnder = (headings: string[], cells: Entry['cells']) =>
     headings.flatMap((heading) =>
@@ -54,6 +68,9 @@ export function addressReader(name: string, table: Table, columns: Columns): (ce
     const [email] = addressesUnder(main, cells);
     const aliases = unique(addressesUnder([...main, ...others], cells)).filter((it) => it !== email);
     const found = { email, aliases: aliases.length > 0 ? aliases.slice(0, MOST_ALIASES) : undefined };
+    const annotated = columns.email?.find((heading) => hasAddressInNote(cells.get(heading)));
+    if (annotated)
+      return { email, fault: `${quoted(annotated)} has a note with another address. Keep their own alone.` };
     if (email) return found;
     const garbled = columns.email?.find((heading) => tidy(cells.get(heading)));
     if (garbled) return { ...found, fault: `${quoted(garbled)} holds no email address. Write it as dana@example.com.` };

@@ -45,26 +45,6 @@ const HEADINGS = {
     'employment end date',
     'end date',
   ],
-  startDay: [
-    'rehire date',
-    'rehired on',
-    'date of rehire',
-    'most recent hire date',
-    'latest hire date',
-    'last hire date',
-    'current hire date',
-    'hire rehire date',
-    'hire date',
-    'date of hire',
-    'date hired',
-    'hired on',
-    'start date',
-    'employment start date',
-    'position start date',
-    'first day',
-    'joining date',
-    'date of joining',
-  ],
   learned: ['learned', 'learned on', 'learned at', 'date learned', 'learnt'],
   managerEmail: ['manager email', 'manager work email', 'line manager email', 'supervisor email', 'reports to email'],
   manager: ['manager', 'manager name', 'line manager', 'supervisor', 'supervisor name', 'reports to'],
@@ -80,6 +60,8 @@ const SPELLINGS = new Map(
     headings.map((heading, rank) => [lettersOf(heading), { field: field as Field, rank }] as const),
   ),
 );
+
+const SAYS_WHOSE = /^(?:leaver|employee)/i;
 
 export function lettersOf(heading: string): string {
   return heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
@@ -108,7 +90,8 @@ export function findColumns(headings: string[], configured: PeopleOptions['colum
       const spelling = spellingOf(heading);
       return spelling ? [{ heading, ...spelling }] : [];
     })
-    .sort((a, b) => a.rank - b.rank);
+    // Beside `Leaver name`, a form's `Name` is that of whoever filled it in.
+    .sort((a, b) => a.rank - b.rank || Number(SAYS_WHOSE.test(b.heading)) - Number(SAYS_WHOSE.test(a.heading)));
 
   const columns: Columns = {};
   for (const { field, heading } of usual) columns[field] = [...(columns[field] ?? []), heading];
@@ -122,6 +105,15 @@ export function findColumns(headings: string[], configured: PeopleOptions['colum
     if (field) columns[field] = [heading];
   }
   return columns;
+}
+
+/** A day on which somebody started, or started again. HR systems have too many words for it to list. */
+export function isStartHeading(heading: string): boolean {
+  const letters = lettersOf(heading);
+  return (
+    /hire|start|join|reinstat|commenc|firstday/.test(letters) &&
+    !/eligib|benefit|cobra|leave|notice|manager|^starttime/.test(letters)
+  );
 }
 
 export function unusedHeadings(headings: string[], columns: Columns): string[] {

@@ -2,6 +2,7 @@ import { LapseError } from '../../config/errors.js';
 import type { Directory } from '../directories/directory.js';
 import { answersFrom, type Listed } from '../directories/listing.js';
 import { readPeopleFile } from './file.js';
+import { namesakeMarker } from './same-person.js';
 import type { PeopleFile, PeopleOptions, PersonRow } from './types.js';
 
 const NAME = 'HR export';
@@ -24,7 +25,9 @@ export function hrDirectory(path: string, options: PeopleOptions, today: () => s
         }),
       );
       const day = today();
-      const answer = answersFrom(NAME, [...file.rows.map((row) => listed(row, day)), ...unreadable]);
+      const markNamesake = namesakeMarker(file.rows.filter(({ status }) => status !== 'departed'));
+      const rows = file.rows.map((row) => listed(row.status === 'departed' ? markNamesake(row) : row, day));
+      const answer = answersFrom(NAME, [...rows, ...unreadable]);
       return async (person) => answer(person);
     },
   };

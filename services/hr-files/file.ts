@@ -56,7 +56,7 @@ export function parsePeople(
   const statusOf = statusReader(table, columns, known, options);
   const addressesOf = addressReader(name, table, columns);
   return {
-    ...readRows(table.entries, columns, { statusOf, addressesOf, order: options.dateOrder, today }),
+    ...readRows(table, columns, { statusOf, addressesOf, order: options.dateOrder, today }),
     hasLastDayColumn: Boolean(columns.lastDay),
     directoryColumns: directoryColumnsOf(table, columns),
   };

@@ -70,16 +70,20 @@ function arraysIn(node: Node): Node[][] {
  * A list's items share a cell, so SCIM's `emails: [{value: …}]` gives every address under `emails.value`.
  */
 function cellsOf(row: Node): Map<string, string> {
-  const cells = new Map<string, string>();
+  const cells = new Map<string, string[]>();
   function add(node: Node, heading: string): void {
     if (node.type === 'object') {
       for (const { children: [key, value] = [] } of node.children ?? [])
         if (value) add(value, heading ? `${heading}.${key?.value}` : String(key?.value));
     } else if (node.children?.length) for (const item of node.children) add(item, heading);
-    else cells.set(heading, [cells.get(heading), String(node.value ?? '').trim()].filter(Boolean).join(', '));
+    else {
+      const items = cells.get(heading) ?? [];
+      items.push(String(node.value ?? '').trim());
+      cells.set(heading, items);
+    }
   }
   if (row.type === 'object') add(row, '');
-  return cells;
+  return new Map([...cells].map(([heading, items]) => [heading, items.filter(Boolean).join(', ')]));
 }
 
 function entryOf(node: Node, line: number): Entry {

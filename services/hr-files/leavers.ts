@@ -2,6 +2,7 @@ import { isoDay } from '../../config/dates.js';
 import { LapseError } from '../../config/errors.js';
 import { haveOtherNames } from '../../register/person.js';
 import { lookupIn } from '../../register/person-lookup.js';
+import { latestLastDays, namesakeMarker } from './same-person.js';
 import type { PeopleFile, PersonRow, Problem } from './types.js';
 import { quoted } from './values.js';
 
@@ -22,6 +23,7 @@ export function leaversIn(file: PeopleFile, today = isoDay(Date.now())): Leavers
     ...file.rows.filter((row) => row.status !== 'present' && !saysLeft(row)),
     ...file.unreadable,
   ]);
+  const markNamesake = namesakeMarker([...file.rows.filter((row) => !saysLeft(row)), ...file.unreadable]);
   const lastDayOf = latestLastDays(file.rows.filter(saysLeft));
 
   const leavers: PersonRow[] = [];
@@ -37,8 +39,7 @@ export function leaversIn(file: PeopleFile, today = isoDay(Date.now())): Leavers
     const [unclear] = unclearRows(person);
     const other = active ?? unclear;
     if (!other) {
-      const [namesake] = [activeRows, unclearRows].flatMap((rows) => rows({ name: person.name }).next().value ?? []);
-      leavers.push({ ...row, lastDay: lastDayOf(row), person: namesake ? { ...person, hasNamesake: true } : person });
+      leavers.push(markNamesake({ ...row, lastDay: lastDayOf(row) }));
     } else if (!active || active.by === 'name' || haveOtherNames(person, active.item.person)) {
       // Under another name, the active row may be a manager's who was given the leaver's address.
       const message = `Not taken: line ${other.item.line} may be the same person, still here. ${BY_HAND}`;
@@ -49,17 +50,6 @@ export function leaversIn(file: PeopleFile, today = isoDay(Date.now())): Leavers
 }
 
 const BY_HAND = 'If they are leaving, run `lapse offboard` with their --email or --name.';
-
-/** Someone who has left twice has a row for each time, and the later one counts. */
-function latestLastDays(rows: PersonRow[]): (row: PersonRow) => string | undefined {
-  const oldestFirst = rows.filter((row) => row.lastDay).sort((a, b) => `${a.lastDay}`.localeCompare(`${b.lastDay}`));
-  const lookup = lookupIn([...new Map(oldestFirst.map((row) => [JSON.stringify(row.person), row])).values()]);
-  return ({ person }) =>
-    [...lookup(person)]
-      .map(({ item }) => item.lastDay)
-      .sort()
-      .at(-1);
-}
 
 function doubtAbout({ status, doubt, lastDay }: PersonRow, today: string): string | undefined {
   if (status === 'present')

@@ -31,8 +31,7 @@ export function requirePlainList(name: string, table: Table, columns: Columns, k
 
 export function directoryColumnsOf({ headings, entries }: Table, columns: Columns): string[] {
   if (columns.status || columns.lastDay) return [];
-  const beyondANotice = unusedHeadings(headings, { ...columns, startDay: [] });
-  return beyondANotice.filter((heading) => entries.some(({ cells }) => tidy(cells.get(heading))));
+  return unusedHeadings(headings, columns).filter((heading) => entries.some(({ cells }) => tidy(cells.get(heading))));
 }
 
 const CONFIGURE =

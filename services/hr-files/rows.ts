@@ -2,10 +2,11 @@ import { LapseError } from '../../config/errors.js';
 import type { Person } from '../../register/facts.js';
 import { firstNameFirst, withoutEmails } from '../../register/person.js';
 import type { Addresses } from './addresses.js';
-import type { Columns, Field } from './columns.js';
+import { type Columns, type Field, isStartHeading } from './columns.js';
 import { dateOrderShownBy, dayIfAfter, readDay } from './dates.js';
+import { withoutSharedAliases } from './same-person.js';
 import type { StatusReader } from './status.js';
-import type { Entry, PeopleFile, PeopleOptions, PersonRow } from './types.js';
+import type { Entry, PeopleFile, PeopleOptions, PersonRow, Table } from './types.js';
 import { cellEmails, quoted, readLogin, tidy } from './values.js';
 
 const FOOTER = /^(?:#|(?:grand |sub)?total\b)/i;
@@ -21,8 +22,9 @@ interface Reading {
 }
 
 /** Reads each entry by itself, so that a bad one is reported and the rest go on. */
-export function readRows(entries: Entry[], columns: Columns, reading: Reading): Rows {
-  const dateHeadings = [...(columns.lastDay ?? []), ...(columns.learned ?? []), ...(columns.startDay ?? [])];
+export function readRows({ headings, entries }: Table, columns: Columns, reading: Reading): Rows {
+  const starts = headings.filter(isStartHeading);
+  const dateHeadings = [...(columns.lastDay ?? []), ...(columns.learned ?? []), ...starts];
   const dates = entries.flatMap(({ cells }) => dateHeadings.map((heading) => tidy(cells.get(heading)) ?? ''));
   const order = reading.order ?? dateOrderShownBy(new Set(dates));
   const file: Rows = { rows: [], problems: [], unreadable: [] };
@@ -35,7 +37,7 @@ export function readRows(entries: Entry[], columns: Columns, reading: Reading): 
       continue;
     }
     if (isFooter(entry)) continue;
-    const { row, faults } = readRow(entry, columns, { ...reading, order });
+    const { row, faults } = readRow(entry, columns, starts, { ...reading, order });
     if (faults.length === 0) {
       file.rows.push(row);
       continue;
@@ -43,15 +45,20 @@ export function readRows(entries: Entry[], columns: Columns, reading: Reading): 
     file.problems.push({ line, message: faults.join(' ') });
     if (isSomebody(row.person)) file.unreadable.push({ line, person: row.person });
   }
-  return file;
+  return { ...file, rows: withoutSharedAliases(file.rows) };
 }
 
-function readRow({ line, cells }: Entry, columns: Columns, { statusOf, addressesOf, order, today }: Reading) {
+function readRow(
+  { line, cells }: Entry,
+  columns: Columns,
+  starts: string[],
+  { statusOf, addressesOf, order, today }: Reading,
+) {
   const { fault, ...addresses } = addressesOf(cells);
   const faults = fault ? [fault] : [];
 
-  const filled = (field: Field) =>
-    (columns[field] ?? []).flatMap((heading) => {
+  const filled = (headings: string[] = []) =>
+    headings.flatMap((heading) => {
       const text = tidy(cells.get(heading));
       return text === undefined ? [] : [{ heading, text }];
     });
@@ -68,27 +75,35 @@ function readRow({ line, cells }: Entry, columns: Columns, { statusOf, addresses
 
   /** The field's best cell that is filled in. */
   function read<Value>(field: Field, reader: (text: string) => Value): Value | undefined {
-    const [best] = filled(field);
+    const [best] = filled(columns[field]);
     return best && attempt(best, reader);
   }
 
-  const latest = (field: Field, reader: (text: string) => string | undefined) =>
-    filled(field)
+  const latest = (days: Cell[], reader: (text: string) => string | undefined) =>
+    days
       .flatMap((cell) => attempt(cell, reader) ?? [])
       .sort()
       .at(-1);
 
-  const name = filled('name')
+  const typed = filled(columns.name)
     .map(({ text }) => withoutAddress(text))
     .find(Boolean);
+  const name = fullName(
+    typed && firstNameFirst(typed.replace(NOTE, '')),
+    read('firstName', String),
+    read('lastName', String),
+    columns,
+  );
   const person = withoutGaps({
-    name: fullName(name && firstNameFirst(name), read('firstName', String), read('lastName', String), columns),
+    name: name?.replace(NOTE, '').trim(),
+    // Workday writes `Mara Holm (Terminated)`. Any other note, such as `(admin)`, may mark a second account.
+    hasNamesake: typed?.match(NOTE)?.some((note) => !/terminated/i.test(note)),
     ...addresses,
     github: read('github', readLogin),
   });
   if (!isSomebody(person) && faults.length === 0) faults.push('The row has no email, GitHub login or name. Add one.');
 
-  const lastDay = latest('lastDay', (text) => unlessPlaceholder(readDay(text, order), today));
+  const lastDay = latest(filled(columns.lastDay), (text) => unlessPlaceholder(readDay(text, order), today));
   const row: PersonRow = {
     line,
     person,
@@ -101,12 +116,16 @@ function readRow({ line, cells }: Entry, columns: Columns, { statusOf, addresses
         read('manager', (text) => cellEmails(text)[0] ?? firstNameFirst(text)),
     }),
   };
-  const mayHaveLeft = lastDay && (row.status ?? 'departed') === 'departed';
-  const cameBack = mayHaveLeft && latest('startDay', (text) => dayIfAfter(lastDay, text, order));
-  if (!cameBack) return { row, faults };
-  const doubt = `they started again on ${cameBack}, after their last day`;
+  const mayHaveLeft = row.status ? row.status === 'departed' : lastDay;
+  // A column such as `Eligible to start` may hold no date.
+  const startDays = mayHaveLeft ? filled(starts).filter(({ text }) => /\d{4}|\d[-/.].*[-/.]\d/.test(text)) : [];
+  const start = latest(startDays, (text) => dayIfAfter(lastDay ?? today, text, order));
+  if (!start) return { row, faults };
+  const doubt = lastDay ? `they started again on ${start}, after their last day` : `they start on ${start}`;
   return { row: { ...row, status: 'unknown', doubt } satisfies PersonRow, faults };
 }
+
+const NOTE = /\s*[([][^()[\]]*[)\]]/g;
 
 const withoutAddress = (text: string) =>
   text.includes('@') ? tidy(withoutEmails(text).replace(/[<([]\s*[>)\]]/g, '')) : text;

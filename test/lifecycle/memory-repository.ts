@@ -38,7 +38,7 @@ export function memoryRepository(initial: Record<string, string>, onOpen: (branc
         .filter((index) => index <= Number(head) && commits[index][path] !== commits[index - 1]?.[path])
         .reverse()
         .slice(0, 2)
-        .map((index) => ({ commit: String(index), parent: index > 0 ? String(index - 1) : undefined })),
+        .map(String),
     read: async (entries) => new Map(entries.map(({ sha }) => [sha, Buffer.from(texts.get(sha) ?? '')])),
     urlOf: () => undefined,
   };

@@ -11,6 +11,7 @@ import { FROZEN, RULES, roster } from '../support/sample.js';
 const [BASE, PROD, STAGING] = ['deploy/depot/values.yaml', 'deploy/prod/values.yaml', 'deploy/staging/values.yaml'];
 const settings = (files: string[]) => ({ roster: { ...RULES.roster, files } });
 const READS = roster({ dispatch: '[vans:read]', billing: '[]' });
+const OTHER = roster({ dispatch: '[vans:read, audit:read]', billing: '[]' });
 const WRITES = roster({ dispatch: '[vans:read, depots:write]', billing: '[]' });
 
 // After the freeze, prod and staging are the same byte for byte. Only prod lost a write.
@@ -49,6 +50,26 @@ const CASES: [string, Changes[], Record<string, string>][] = [
     { 'deploy/yard/values.yaml': `${roster()}replicas: 2\n`, [PROD]: WRITES },
   ],
   ['a file is renamed', [move(PROD, 'deploy/live.yaml')], { [BASE]: roster(), 'deploy/live.yaml': WRITES }],
+  [
+    'a file is renamed and added to',
+    [move(PROD, 'deploy/live.yaml', 'replicas: 2\n')],
+    { [BASE]: roster(), 'deploy/live.yaml': `${WRITES}replicas: 2\n` },
+  ],
+  [
+    'one is replaced by another',
+    [{ [PROD]: null, 'eu/prod/values.yaml': OTHER }],
+    { [BASE]: roster(), 'eu/prod/values.yaml': OTHER },
+  ],
+  [
+    'one is only taken off the list',
+    [{ 'eu/prod/values.yaml': READS }],
+    { [BASE]: roster(), 'eu/prod/values.yaml': READS },
+  ],
+  [
+    'its twin is renamed as it is deleted',
+    [{ [PROD]: null, ...move(STAGING, 'stage.yaml') }],
+    { [BASE]: roster(), 'stage.yaml': READS },
+  ],
   ['an overlay is deleted', [{ [PROD]: null }], { [BASE]: roster(), [STAGING]: READS }],
   [
     'one is deleted as another moves',
@@ -57,8 +78,8 @@ const CASES: [string, Changes[], Record<string, string>][] = [
   ],
   [
     'one is deleted, and another added later',
-    [{ [PROD]: null }, { 'deploy/eu/values.yaml': READS }],
-    { [BASE]: roster(), 'deploy/eu/values.yaml': READS },
+    [{ [PROD]: null }, { 'eu/prod/values.yaml': READS }],
+    { [BASE]: roster(), 'eu/prod/values.yaml': READS },
   ],
 ];
 
@@ -82,7 +103,9 @@ test.for(CASES)('a restore gives a scope only to the file that lost it, when %s'
   for (const changes of [frozen, ...commits]) folder.commit(changes);
   const { texts, flags } = await restored({ path: folder.root }, Object.keys(expected));
   expect([frozen[BASE], texts]).toEqual([FROZEN, expected]);
-  const leftToAPerson = Object.values(expected).includes(WRITES) ? [] : [{ detail: expect.stringContaining(PROD) }];
+  const leftToAPerson = Object.values(expected).join().includes('depots:write')
+    ? []
+    : [{ detail: expect.stringContaining(PROD) }];
   expect(flags).toMatchObject(leftToAPerson);
 });
 

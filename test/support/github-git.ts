@@ -53,8 +53,10 @@ export function gitOver(api: Api) {
     if (!sha) return [];
     const parent = (await commitAt(sha)).parents[0]?.sha;
     const blobAt = async (commit?: string) => commit && (await entriesAt(commit)).get(path)?.sha;
-    const node = { oid: sha, parents: { nodes: parent ? [{ oid: parent }] : [] } };
-    return [...((await blobAt(sha)) === (await blobAt(parent)) ? [] : [node]), ...(await changesTo(parent, path))];
+    return [
+      ...((await blobAt(sha)) === (await blobAt(parent)) ? [] : [{ oid: sha }]),
+      ...(await changesTo(parent, path)),
+    ];
   }
 
   async function mergeBase(base: string, head: string): Promise<string> {

@@ -1,21 +1,24 @@
 import type { SourceFile } from '../../source.js';
 import { type RosterSettings, UNKNOWN_ID } from '../format.js';
-import type { Mapping } from '../yaml/data.js';
 import { nestedValues } from '../yaml/nested.js';
 
 /** Only the last key of the path must fit, since either file may be the one that wraps its values in further keys. */
 export function nestedClients(source: SourceFile, { clients }: RosterSettings): SourceFile[] {
   const key = clients.split('.').at(-1) || 'values';
-  return nestedValues(source, [key], (map) => {
-    const holder = typeof map[key] === 'object' ? map[key] : setByPath(map, clients);
-    return holder && { [clients]: holder };
-  });
+  const asValues = (holder: unknown) => typeof holder === 'object' && holder !== null && { [clients]: holder };
+  return nestedValues(
+    source,
+    [key],
+    (map) => asValues(map[key]),
+    ([, entry, ...rest], value) => asValues(holderSetAt(entry, rest, value)),
+  );
 }
 
-/** A value set as `helm --set` does, such as Argo CD's `{name: "oauth.clients[0].scopes[1]", value: …}`. */
-function setByPath({ name, targetPath = name }: Mapping, clients: string): Mapping | undefined {
-  if (typeof targetPath !== 'string' || !targetPath.startsWith(clients)) return undefined;
-  const [setsScopes, id = UNKNOWN_ID] =
-    /^(?:\.([^.[]+)|\[\d+\])\..*scope|^$/i.exec(targetPath.slice(clients.length)) ?? [];
-  return setsScopes === undefined ? undefined : { [id]: { scopes: {} } };
+/** A position in a list does not show which client it is. */
+function holderSetAt(entry: string | undefined, rest: string[], value: unknown): unknown {
+  const unknownScopes = { scopes: {} };
+  if (entry === undefined) return value ?? { [UNKNOWN_ID]: unknownScopes };
+  const isPosition = /^(?:\d+|-)$/.test(entry);
+  if (rest.length === 0) return isPosition ? [value] : { [entry]: value };
+  return rest.some((step) => /scope/i.test(step)) && { [isPosition ? UNKNOWN_ID : entry]: unknownScopes };
 }

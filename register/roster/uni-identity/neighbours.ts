@@ -2,7 +2,7 @@
 import { memoize } from '../../collections.js';
 import { type SourceFile, unlessBroken } from '../../source.js';
 import type { Client, Obstacle } from '../format.js';
-import { isMapping, valueAt } from '../yaml/data.js';
+import { isMapping, valueAt, withValueAt } from '../yaml/data.js';
 import { readYamlFile, type YamlFile } from '../yaml/file.js';
 import { nestedValues } from '../yaml/nested.js';
 import type { AccountPlan } from './plan.js';
@@ -14,7 +14,16 @@ export function readNeighbours(sources: SourceFile[]): YamlFile[] {
 }
 
 export const nestedIn = memoize((source: SourceFile): SourceFile[] =>
-  nestedValues(source, SECTIONS, (map) => SECTIONS.some((section) => isMapping(map[section])) && map),
+  nestedValues(
+    source,
+    SECTIONS,
+    (map) => SECTIONS.some((section) => isMapping(map[section])) && map,
+    (steps, value) => {
+      // One verb of a list cannot be placed, so the whole list is unknown.
+      const keys = steps.filter((step) => !/^(?:\d+|-)$/.test(step));
+      return withValueAt({}, keys, keys.length === steps.length ? value : 'unknown');
+    },
+  ),
 );
 
 /** What each file grants the account by changing its role. One that names the account is an overlay like any other. */

@@ -89,6 +89,9 @@ test.each([
   'Observation; Actuation; Projection',
   '~~Observation~~ Actuation',
   'Actuation | Projection',
+  '[ ] Observation [x] Actuation',
+  'Observation: reads | Actuation: writes',
+  'Observation — reads only / Actuation — writes',
 ])('the kind %s is an error, and the page still shares its clients', (kind) => {
   const { register, config, freeze } = registerOf({ [pathOf('billing')]: page({ kind }) });
   expect(checkRegister(register, config)[0]).toMatchObject({ severity: 'error', code: 'unreadable-kind', line: 3 });
@@ -96,7 +99,11 @@ test.each([
   expect(freeze().removed).toEqual([]);
 });
 
-test.each(['Actuation (was Observation)', 'Actuation. Observation until May', 'Actuation, not Projection'])(
-  'the kind %s is its first word',
-  (kind) => expect(read(page({ kind }))).toMatchObject({ kind: 'Actuation', problems: [] }),
+test.each([
+  'Actuation (was Observation)',
+  'Actuation. Observation until May',
+  'Actuation, not Projection',
+  'Actuation, dependency on LDAP',
+])('the kind %s is its first word', (kind) =>
+  expect(read(page({ kind }))).toMatchObject({ kind: 'Actuation', problems: [] }),
 );

@@ -180,3 +180,8 @@ test.each([
   expect(parseOwner(text).people).toEqual([person]);
   expect(matchOwner(parseOwner(text), { github: 'pia' })).not.toBe('yes');
 });
+
+test.each(['@plund from Routing', '@plund until June, Routing', 'Pia Lund @PLund since May, Routing'])(
+  'a note does not make a name of the handle in %s',
+  (text) => expect(matchOwner(parseOwner(text), { github: 'plund' })).toBe('yes'),
+);

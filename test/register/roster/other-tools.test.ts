@@ -82,6 +82,21 @@ test.each([
   ['a template', argo({ values: 'oauth:\n  clients:\n{{- if .prod }}\n  - id: dispatch\n{{- end }}\n' }), []],
   ['Flux, in a later document', `kind: Namespace\n---\n${stringify({ spec: { values: values() } })}`, ['depots:write']],
   ['a ConfigMap of JSON', stringify({ data: { 'values.json': JSON.stringify(values()) } }), ['depots:write']],
+  [
+    "an umbrella's parameters",
+    argo({ parameters: [{ name: 'depot.oauth.clients.dispatch.scopes[1]', value: 'x' }] }),
+    [],
+  ],
+  [
+    "Kustomize's patch",
+    stringify([{ op: 'replace', path: '/spec/values/oauth/clients', value: values().oauth.clients }]),
+    ['depots:write'],
+  ],
+  [
+    "Kustomize's inline patch",
+    stringify({ patches: [{ patch: '- op: add\n  path: /spec/values/oauth/clients/0/scopes/-\n' }] }),
+    [],
+  ],
   ['an umbrella chart', stringify({ depot: values() }), ['depots:write']],
 ])('values nested as in %s make the freeze partial, even if the file is listed', (_, text, scopes) => {
   for (const files of [[ROSTER], [ROSTER, APP]]) {
@@ -116,4 +131,9 @@ test("Flux's values are frozen once they are a roster of their own", () => {
 test.each(['clients.tf', 'prod.tfvars'])('%s is refused as Terraform', (path) => {
   const before = registerOf({ [path]: 'clients = []\n' }, { roster: { files: [path], clients: 'clients' } });
   expect(() => before.freeze()).toThrow(`${path}:1: Terraform files are not supported`);
+});
+
+test("Helmfile's templated values are an overlay too", () => {
+  const text = `${stringify(values())}{{ if .prod }}\nreplicas: 2\n{{ end }}\n`;
+  expect(registerOf({ 'chart/prod.yaml.gotmpl': text }).freeze().flags).toMatchObject([{ reason: 'unlisted-overlay' }]);
 });

@@ -52,6 +52,8 @@ it('finds by index exactly whom a comparison with every row finds', () => {
       name: fc.constantFrom('Zoë Li', 'zoe li', 'Al Wu'),
       email: fc.constantFrom('a@acme.test', 'A@acme.test', 'al.wu@acme.test'),
       github: fc.constantFrom('al', 'AL', 'zoe'),
+      aliases: fc.subarray(['a@acme.test', 'old@acme.test']),
+      hasNamesake: fc.boolean(),
     },
     { requiredKeys: [] },
   );

@@ -49,6 +49,7 @@ test.each<[string, unknown]>([
     "Okta's second email",
     [{ status: 'DEPROVISIONED', profile: { login: 'mh', email: 'mh@acme.test', secondEmail: 'mara@acme.test' } }],
   ],
+  ['a login column', 'Email,Login ID,Status\nmb@acme.test,mara@acme.test,Inactive'],
   ['two in one cell', 'email,status\n"mh@acme.test; mara@acme.test",Inactive'],
   ['the name', 'Employee,Status\nMarianne Holm <mara@acme.test>,Inactive'],
 ])("an address in %s is the leaver's", async (_, content) => {
@@ -56,9 +57,12 @@ test.each<[string, unknown]>([
   expect(await review({ email: 'mara@acme.test' }, content)).toMatchObject({ standing: 'departed' });
 });
 
-test.each(['Manager Email', 'Secondary Approver Email', 'Stakeholder Email'])('%s is not', (heading) => {
-  expect(outcome(MARA, `Email,${heading},Status\nlee@acme.test,mara@acme.test,Inactive`)).toBe('nothing');
-});
+test.each(['Manager Email', 'Secondary Approver Email', 'Stakeholder Email', 'Contact Email'])(
+  '%s is not',
+  (heading) => {
+    expect(outcome(MARA, `Email,${heading},Status\nlee@acme.test,mara@acme.test,Inactive`)).toBe('nothing');
+  },
+);
 
 test("a namesake's address keeps the name from deciding", () => {
   expect(outcome(MARA, scim('mara.holm2@acme.test', [], 'Mara'))).toBe('possible-match');
@@ -84,7 +88,8 @@ test('a closed second account starts only a page that gives its address', async 
 test("an address that an active row holds too is a rehire's, or else is shown to a person", async () => {
   const file = (name: string) =>
     `Name,Email,Aliases,Status\nMara Holm,mara@acme.test,,Inactive\n${name},new@acme.test,mara@acme.test,Active`;
-  expect([outcome(MARA, file('Mara Holm')), outcome(MARA, file('Lee Park'))]).toEqual(['nothing', 'reported']);
+  expect([outcome(MARA, file('Mara Holm')), outcome(MARA, file('Mara Berg'))]).toEqual(['nothing', 'reported']);
+  expect(outcome(MARA, file('Lee Park'))).toBe('started');
   expect(await review({ email: 'mara@acme.test' }, file('Mara Holm'))).toMatchObject({ standing: 'present' });
   expect(await review({ email: 'mara@acme.test' }, file('Lee Park'))).toMatchObject({ standing: 'unknown' });
 });
@@ -92,6 +97,10 @@ test("an address that an active row holds too is a rehire's, or else is shown to
 test.each([
   ['Hire Date,Termination Date,Rehire Date', '2019-01-07,2023-03-31,2025-06-02', 'reported'],
   ['Status,Start Date,Last Day', 'Terminated,2025-06-02,2023-03-31', 'reported'],
+  ['Last Day,Hire Date (Most Recent)', '2023-03-31,2025-06-02', 'reported'],
+  ['Last Day,Reinstatement Date', '2023-03-31,2025-06-02', 'reported'],
+  ['Status,Hire Date', 'Inactive,2027-04-01', 'reported'],
+  ['Status,Last Day,Rehire', 'Inactive,2023-03-31,No', 'started'],
   ['Start Date,Last Day', '03/04/2023,2023-03-31', 'reported'],
   ['Start Date,Last Day', '03/04/2019,2023-03-31', 'started'],
   ['Rehire Date,Termination Date', '2025-06-02,2026-12-31', 'started'],
@@ -135,4 +144,38 @@ involuntary,Terminated,,`;
   expect(JSON.stringify([answers, read(file), leaversIn(read(file), TODAY)])).not.toMatch(
     /involuntary|dismissed|terminated/i,
   );
+});
+
+test.each([
+  [
+    'Timestamp,Email Address,Employee Name,Work Email,Last Day\n2027-01-02,mara@acme.test,Tim Vogt,tim@acme.test,2027-01-29',
+    'nothing',
+  ],
+  [
+    'Completion time,Email,Name,Leaver name,Leaver email,Last day\n2027-01-02,mara@acme.test,Mara Holm,Tim Vogt,tim@acme.test,2027-01-29',
+    'nothing',
+  ],
+  ['Email,Status\ntim@acme.test (forward to mara@acme.test),Inactive', 'reported'],
+  ['displayName,mail,otherMails,accountEnabled\nBuild Robot,build@acme.test,mara@acme.test,False', 'possible-match'],
+])("somebody else's address in a leaver's row starts no clock: %#", (file, expected) => {
+  expect(outcome(MARA, file)).toBe(expected);
+});
+
+test('an address that two people give links neither to the other', () => {
+  const file = (other: string) =>
+    `Email,Personal Email,Status,Last Day\nmara@acme.test,holms@home.test,Terminated,2027-01-29\nper@acme.test,holms@home.test,${other}`;
+  for (const other of ['Active,', 'Terminated,2027-12-31'])
+    expect(leaversIn(read(file(other)), TODAY).leavers[0]).toMatchObject({ line: 2, lastDay: '2027-01-29' });
+});
+
+test.each([
+  ['Mara Holm,ext@acme.test,Terminated\nMara J. Holm,mh@acme.test,Active', 'possible-match', 'unknown'],
+  ['Mara Holm,ext@acme.test,Terminated\nMara Holm (On Leave),mh@acme.test,Active', 'possible-match', 'unknown'],
+  ['Mara Holm (admin),adm@acme.test,Terminated', 'possible-match', 'unknown'],
+  ['Mara Holm (Terminated - Involuntary),mh@acme.test,Terminated', 'started', 'departed'],
+])('a page that gives only the name, and the rows %j', async (rows, expected, standing) => {
+  const file = `Worker,Email,Status\n${rows}`;
+  expect(outcome('Mara Holm', file)).toBe(expected);
+  expect(await review({ name: 'Mara Holm' }, file)).toMatchObject({ standing });
+  expect(JSON.stringify(read(file))).not.toMatch(/involuntary|leave/i);
 });

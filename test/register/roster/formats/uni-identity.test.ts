@@ -213,3 +213,17 @@ test("a copy of the chart's values is known by its built-in roles, and is the ba
   const plan = alone({ [OVERLAY]: ACCOUNT + driver('read, create'), 'vendor/identity.yaml': chart });
   expect(plan).toMatchObject({ removed: [{ scopes: ['vans:create'] }], flags: [] });
 });
+
+test("the values of a chart that only depends on uni-identity are not that chart's own", () => {
+  const files = {
+    [BASE]: ACCOUNT + driver('read, create'),
+    'identity/Chart.yaml': 'dependencies: [{name: identity}]\n',
+  };
+  const { flags } = registerOf(files, { roster: { format: 'uni-identity', files: [BASE] } }).freeze();
+  expect(flags).toMatchObject([{ reason: 'cannot-edit' }]);
+});
+
+test("a role that Argo CD's parameters give the account makes the freeze partial", () => {
+  const app = 'helm: {parameters: [{name: systemAccounts.dispatch, value: planner}]}\n';
+  expect(besideUnlisted(ACCOUNT + driver('read, create'), app).flags).toMatchObject([{ reason: 'unlisted-overlay' }]);
+});

@@ -1,0 +1,48 @@
+/** What one row of a people file shows about another. */
+import { indexBy } from '../../register/collections.js';
+import { haveNoNameInCommon, wordsOf } from '../../register/person.js';
+import { lookupIn } from '../../register/person-lookup.js';
+import type { PersonRow } from './types.js';
+
+/** More rows than this under one address are a placeholder's, and no person's. */
+const MOST_ROWS = 20;
+
+/** A further address that two people give, such as a family's or `none@example.com`, is neither's own. */
+export function withoutSharedAliases(rows: PersonRow[]): PersonRow[] {
+  const holders = indexBy(rows, ({ person }) => person.aliases ?? []);
+  const shared = new Set(
+    [...holders].flatMap(([alias, [first, ...rest]]) =>
+      rest.some(({ person }) => person.email !== first?.person.email) ? [alias] : [],
+    ),
+  );
+  return rows.map((row) => {
+    const { aliases = [], ...person } = row.person;
+    const own = aliases.filter((alias) => !shared.has(alias));
+    return own.length === aliases.length
+      ? row
+      : { ...row, person: own.length > 0 ? { ...person, aliases: own } : person };
+  });
+}
+
+/** Marks a leaver who shares a first and last name with one of `staying`, as a closed second account does. */
+export function namesakeMarker(staying: Pick<PersonRow, 'person'>[]): (row: PersonRow) => PersonRow {
+  const keyOf = ({ person }: Pick<PersonRow, 'person'>) => {
+    const words = wordsOf(person.name ?? '');
+    return words.length > 0 ? `${words[0]} ${words.at(-1)}` : undefined;
+  };
+  const names = new Set(staying.flatMap((row) => keyOf(row) ?? []));
+  return (row) => (names.has(keyOf(row) ?? '') ? { ...row, person: { ...row.person, hasNamesake: true } } : row);
+}
+
+/** Someone who has left twice has a row for each time, and the later one counts. */
+export function latestLastDays(rows: PersonRow[]): (row: PersonRow) => string | undefined {
+  const lookup = lookupIn(rows.filter(({ lastDay }) => lastDay));
+  return ({ person, lastDay }) => {
+    const days = [lastDay];
+    for (const { item } of lookup(person)) {
+      days.push(haveNoNameInCommon(person, item.person) ? undefined : item.lastDay);
+      if (days.length > MOST_ROWS) return lastDay;
+    }
+    return days.filter(Boolean).sort().at(-1);
+  };
+}
