@@ -1,7 +1,7 @@
 import type { Claimants } from '../client/lapses.js';
 import { shellWord } from '../config/shell.js';
 import { capped, type PageResult } from '../lifecycle/reports.js';
-import { indexBy } from '../register/collections.js';
+import { indexBy, memoize } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { leaverKeys, matchOwner, ownerKeys } from '../register/page/owner-match.js';
 import { isExempt, type Page } from '../register/page/page.js';
@@ -22,19 +22,22 @@ export interface Matching {
   concerned: number[];
 }
 
+const pagesByOwnerKey = memoize(({ pages }: Register) => indexBy(pages.values(), ({ owner }) => ownerKeys(owner)));
+
 /** Rules R1 and R2. A page that someone is claiming counts as naming them, since it is about to. */
 export function matchLeavers(register: Register, claimants: Claimants, leavers: Mover[]): Matching {
   const claimingOf = ({ slug }: Page) => claimants.get(slug) ?? [];
-  const byKey = indexBy(register.pages.values(), (page) => [
-    ...ownerKeys(page.owner),
-    ...claimingOf(page).flatMap(personKeys),
-  ]);
+  const indexes = [
+    pagesByOwnerKey(register),
+    indexBy(register.pages.values(), (page) => claimingOf(page).flatMap(personKeys)),
+  ];
+  const pagesFor = (key: string) => indexes.flatMap((index) => index.get(key) ?? []);
 
   const named = new Map<string, number[]>();
   const skippedPages: PageResult[] = [];
   const concerned = new Set<number>();
   for (const [index, person] of leavers.entries()) {
-    for (const page of new Set(leaverKeys(person).flatMap((key) => byKey.get(key) ?? []))) {
+    for (const page of new Set(leaverKeys(person).flatMap(pagesFor))) {
       if (person.pages && !person.pages.includes(page.slug)) continue;
       const match = claimingOf(page).some((it) => matchPerson(it, person)) ? 'yes' : matchOwner(page.owner, person);
       if (match === 'no' || (match === 'perhaps' && isExempt(page))) continue;

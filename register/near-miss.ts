@@ -6,8 +6,9 @@ import { memoize } from './collections.js';
 import type { Person } from './facts.js';
 import { addressesOf, firstNameFirst, wordsOf } from './person.js';
 
-/** Two people are near when a `whole` form of one is among the forms `within` the other. Both serve as index keys. */
+/** Two people are near when they share a `blurred` form, or a `whole` form of one is `within` the other. All serve as index keys. */
 interface Forms {
+  blurred?: string[];
   whole: string[];
   within: string[];
 }
@@ -15,10 +16,13 @@ interface Forms {
 const MOST_WORDS = 8;
 
 const overlap = (a: Forms, b: Forms) =>
-  a.whole.some((form) => b.within.includes(form)) || b.whole.some((form) => a.within.includes(form));
+  a.blurred?.some((form) => b.blurred?.includes(form)) ||
+  a.whole.some((form) => b.within.includes(form)) ||
+  b.whole.some((form) => a.within.includes(form));
 const joined = (all: Forms[]): Forms => ({
   whole: all.flatMap(({ whole }) => whole),
-  within: all.flatMap(({ whole, within }) => [...whole, ...within]),
+  within: all.flatMap(({ within }) => within),
+  blurred: all.flatMap(({ blurred = [] }) => blurred),
 });
 
 const plainWords = (text: string) => wordsOf(text.replace(/['’]/g, '').replaceAll('-', ' ')).slice(0, MOST_WORDS);
@@ -35,7 +39,8 @@ function formsOfName(words: string[]): Forms {
   const pairs = words.flatMap((first, at) => words.slice(at + 1).map((last) => `${first} ${last}`));
   const lessOneLetter = /\d/.test(name) ? [] : [...name].map((_, at) => name.slice(0, at) + name.slice(at + 1));
   return {
-    whole: [name, ...lessOneLetter.slice(0, 40), withoutVowels(name), name.replace(/(?<=[aou])e/g, '')],
+    blurred: [name, ...lessOneLetter.slice(0, 40), name.replace(/(?<=[aou])e/g, '')],
+    whole: [name, withoutVowels(name)],
     within: [
       ...pairs,
       `${words.slice(0, -1).join('')} ${words.at(-1)}`,

@@ -1,6 +1,6 @@
 /** Whether an owner field means a given person: yes, no or perhaps. */
 
-import { memoize } from '../collections.js';
+import { memoize, unique } from '../collections.js';
 import type { Person } from '../facts.js';
 import { oneLine, plainText } from '../markdown.js';
 import { isNearMiss, nearMissForms } from '../near-miss.js';
@@ -40,10 +40,11 @@ export function leaverKeys(person: Person): string[] {
 /** The two sides swap their tags, so that a whole form of one meets only the forms within the other. */
 function likenessKeys(person: Person, wholeTag: string, withinTag: string): string[] {
   const spellings = spellingsOf(person);
-  const { whole, within } = nearMissForms(person);
+  const { blurred = [], whole, within } = nearMissForms(person);
   return [
-    ...tagged(wholeTag, [...spellings.flatMap(asTyped), ...whole]),
-    ...tagged(withinTag, [...spellings.flatMap(shortForms), ...within]),
+    ...blurred,
+    ...tagged(wholeTag, unique([...spellings.flatMap(asTyped), ...whole])),
+    ...tagged(withinTag, unique([...spellings.flatMap(shortForms), ...within])),
   ];
 }
 
