@@ -45,10 +45,13 @@ async function nextPathOf(files: Files, head: string, path: string, rosters: str
   // A file that already stood beside the old one is another overlay, however alike they are.
   const mayBeOld = (it: Entry) => rosters.includes(it.path) || posix.basename(it.path) === posix.basename(path);
   const arrived = [...after.values()].filter((it) => !before.has(it.path) && (it.sha === old.sha || mayBeOld(it)));
-  const gone = [...before.values()].filter((it) => !after.has(it.path) && Math.abs(it.size - old.size) <= old.size / 2);
-  if (arrived.length === 0 || arrived.length + gone.length > MOST_COMPARED) return undefined;
+  const isOfLikeSize = (it: Entry) => Math.abs(it.size - old.size) <= old.size / 2;
+  const gone = [...before.values()].filter((it) => !after.has(it.path) && isOfLikeSize(it));
+  const stayed = [...after.values()].filter((it) => before.has(it.path) && mayBeOld(it) && isOfLikeSize(it));
+  const compared = [...arrived, ...gone, ...stayed];
+  if (arrived.length === 0 || compared.length > MOST_COMPARED) return undefined;
 
-  const blobs = await files.read([...arrived, ...gone]);
+  const blobs = await files.read(compared);
   const linesOf = ({ sha }: Entry) => new TextDecoder().decode(blobs.get(sha)).match(/\S.*/g) ?? [];
   const livesOnIn = (earlier: Entry, later: Entry) => {
     const [lines, kept] = [linesOf(earlier), new Set(linesOf(later))];
@@ -58,14 +61,12 @@ async function nextPathOf(files: Files, head: string, path: string, rosters: str
     old,
     arrived.filter((it) => livesOnIn(old, it)),
   );
-  // Another file that went at the same time may have the better claim to it.
-  return next &&
-    closestTo(
-      next,
-      gone.filter((it) => livesOnIn(it, next)),
-    ) === old
-    ? next.path
-    : undefined;
+  if (!next) return undefined;
+
+  // It may come from another file that went. If it arrived before the removal, it may also be a copy of one that stayed.
+  const arrivedWithRemoval = (await files.changesTo(removal, next.path)).every((commit) => commit === removal);
+  const origins = [...gone, ...(arrivedWithRemoval ? [] : stayed)].filter((it) => livesOnIn(it, next));
+  return closestTo(next, origins) === old ? next.path : undefined;
 }
 
 async function presentPathOf(files: Files, head: string, old: string, rosters: string[]): Promise<string | undefined> {

@@ -70,6 +70,11 @@ const CASES: [string, Changes[], Record<string, string>][] = [
     [{ [PROD]: null, ...move(STAGING, 'stage.yaml') }],
     { [BASE]: roster(), 'stage.yaml': READS },
   ],
+  [
+    'its twin is copied, and it is deleted later',
+    [{ 'deploy/staging-eu/values.yaml': READS }, { [PROD]: null }],
+    { [BASE]: roster(), [STAGING]: READS, 'deploy/staging-eu/values.yaml': READS },
+  ],
   ['an overlay is deleted', [{ [PROD]: null }], { [BASE]: roster(), [STAGING]: READS }],
   [
     'one is deleted as another moves',
