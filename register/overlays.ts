@@ -26,11 +26,13 @@ interface Values {
 function valuesBeside(register: Register, settings: RosterSettings): Values[] {
   const { neighbours = [], rosters } = register.files;
   const unlisted = neighbours.filter(({ path }) => standsBeside(settings, path));
-  // A listed file in which no client was found may hold some further down.
   const { clients, anonymous } = rosterOf(register);
   const withClients = new Set([...clients, ...anonymous].map(({ file }) => file));
-  const listed = rosters.filter(({ path }) => holdsFile(settings, path) && !withClients.has(path));
-  const nested = [...unlisted, ...listed].flatMap((it) => FORMATS[settings.format].nestedIn?.(it, settings) ?? []);
+  const listed = rosters.filter(({ path }) => holdsFile(settings, path));
+  const nested = [...unlisted, ...listed]
+    .flatMap((it) => FORMATS[settings.format].nestedIn?.(it, settings) ?? [])
+    // In a listed file that has clients, the values that are spelt out are the roster itself.
+    .filter(({ path, isSetByPath }) => isSetByPath || !withClients.has(path) || !holdsFile(settings, path));
   return [...unlisted, ...nested].map((source) => ({ source, isNested: !unlisted.includes(source) }));
 }
 

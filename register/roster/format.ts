@@ -1,6 +1,7 @@
 import type { Rules } from '../../config/schema.js';
 import type { FileEdit } from '../facts.js';
 import type { SourceFile } from '../source.js';
+import type { NestedValues } from './yaml/nested.js';
 
 export type RosterSettings = Omit<Rules['roster'][number], 'protected'>;
 
@@ -14,7 +15,7 @@ export interface RosterFormat {
   /** The same, for large files, without holding up the event loop. */
   readInBackground?(sources: SourceFile[], settings: RosterSettings): Promise<ParsedRoster>;
   /** Values of this format that a file holds below its top level, each as a file that `read` can take. */
-  nestedIn?(source: SourceFile, settings: RosterSettings): SourceFile[];
+  nestedIn?(source: SourceFile, settings: RosterSettings): NestedValues[];
   /** A quick test of whether `init` should search a file. */
   mayHoldRoster(path: string, text: () => string): boolean;
   /** The rosters that a file seems to hold, or just the one at `only`. `listed` holds the names on the pages. */

@@ -1,9 +1,9 @@
 import type { SourceFile } from '../../source.js';
 import { type RosterSettings, UNKNOWN_ID } from '../format.js';
-import { nestedValues } from '../yaml/nested.js';
+import { type NestedValues, nestedValues } from '../yaml/nested.js';
 
 /** Only the last key of the path must fit, since either file may be the one that wraps its values in further keys. */
-export function nestedClients(source: SourceFile, { clients }: RosterSettings): SourceFile[] {
+export function nestedClients(source: SourceFile, { clients }: RosterSettings): NestedValues[] {
   const key = clients.split('.').at(-1) || 'values';
   const asValues = (holder: unknown) => typeof holder === 'object' && holder !== null && { [clients]: holder };
   return nestedValues(

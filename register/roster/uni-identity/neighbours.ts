@@ -4,7 +4,7 @@ import { type SourceFile, unlessBroken } from '../../source.js';
 import type { Client, Obstacle } from '../format.js';
 import { isMapping, valueAt, withValueAt } from '../yaml/data.js';
 import { readYamlFile, type YamlFile } from '../yaml/file.js';
-import { nestedValues } from '../yaml/nested.js';
+import { type NestedValues, nestedValues } from '../yaml/nested.js';
 import type { AccountPlan } from './plan.js';
 import { ACCOUNTS, GLOBAL, grantsOf, keysOf, layerOf, lineIn, merge, roleOf, SECTIONS, splitScope } from './values.js';
 
@@ -13,7 +13,7 @@ export function readNeighbours(sources: SourceFile[]): YamlFile[] {
   return sources.flatMap((source) => unlessBroken(() => readYamlFile(source)) ?? []);
 }
 
-export const nestedIn = memoize((source: SourceFile): SourceFile[] =>
+export const nestedIn = memoize((source: SourceFile): NestedValues[] =>
   nestedValues(
     source,
     SECTIONS,

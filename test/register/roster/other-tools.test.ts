@@ -97,6 +97,12 @@ test.each([
     stringify({ patches: [{ patch: '- op: add\n  path: /spec/values/oauth/clients/0/scopes/-\n' }] }),
     [],
   ],
+  [
+    'a patch of one line',
+    stringify({ patches: [{ patch: '[{"op": "add", "path": "/spec/values/oauth/clients/0/scopes/-"}]' }] }),
+    [],
+  ],
+  ["k3s's or Skaffold's keys", stringify({ spec: { set: { 'oauth.clients[0].scopes[1]': 'depots:write' } } }), []],
   ['an umbrella chart', stringify({ depot: values() }), ['depots:write']],
 ])('values nested as in %s make the freeze partial, even if the file is listed', (_, text, scopes) => {
   for (const files of [[ROSTER], [ROSTER, APP]]) {
@@ -126,6 +132,17 @@ test("Flux's values are frozen once they are a roster of their own", () => {
   const rosters = [RULES.roster, { files: [APP], clients: 'spec.values.oauth.clients' }];
   const plan = registerOf({ [APP]: stringify({ spec: { values: values() } }) }, { roster: rosters }).freeze();
   expect(plan).toMatchObject({ removed: [{ scopes: ['vans:write', 'depots:write'] }], flags: [] });
+});
+
+test('an Application that is the roster may still set a scope by a parameter', () => {
+  const parameters = [{ name: 'oauth.clients[0].scopes[2]', value: 'vans:write' }];
+  const flagsWith = (helm: object) =>
+    registerOf(
+      { 'argo/app.yaml': stringify({ spec: { helm: { valuesObject: values(), ...helm } } }) },
+      { roster: { files: ['argo/app.yaml'], clients: 'spec.helm.valuesObject.oauth.clients' } },
+    ).freeze().flags;
+  expect(flagsWith({ parameters })).toMatchObject([{ reason: 'unlisted-overlay' }]);
+  expect(flagsWith({})).toEqual([]);
 });
 
 test.each(['clients.tf', 'prod.tfvars'])('%s is refused as Terraform', (path) => {
