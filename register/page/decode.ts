@@ -13,7 +13,12 @@ export interface Decoded {
 }
 
 /** An escape, a character reference or an invisible mark. Code spans are matched only to be left alone. */
-const ENCODED = /\\[!-/:-@[-`{-~]|&#?\w{1,32};|\p{Bidi_Control}|(?<!`)(`{1,8})(?!`)[^\n]{1,500}?(?<!`)\1(?!`)/gu;
+const ENCODED =
+  /\\[!-/:-@[-`{-~]|&#?\w{1,32};|\p{Bidi_Control}|(?<!`)(?<fence>`{1,8})(?!`)[^\n]{1,500}?(?<!`)\k<fence>(?!`)/u;
+const SPACE = '&(?:nbsp|e[mn]sp|thinsp|#0*(?:9|32|160)|#[xX]0*(?:9|20|[aA]0));';
+/** Decoded, these would indent a paragraph into the list item above it. Markdown does not count them as indentation. */
+const OPENING_SPACES = String.raw`(?=&)(?<=\n[ \t\r]*\n[ \t]*)(?<opening>${SPACE}(?:\s*${SPACE})*[ \t]*)`;
+const TO_DECODE = new RegExp(`${OPENING_SPACES}|${ENCODED.source}`, 'gu');
 const MARKUP = /[\\`*_{}[\]<>~|$]/;
 
 function decodeOne(saved: string, before: string, after: string): string {
@@ -35,14 +40,19 @@ export function decode(source: string): Decoded {
   /** From each offset of the text on, the source is ahead by this much. */
   const shifts = [{ from: 0, by: 0 }];
   let by = 0;
-  const text = source.replace(ENCODED, (saved: string, fence: string | undefined, at: number) => {
-    if (fence) return saved;
-    const end = at + saved.length;
-    const decoded = decodeOne(saved, source.slice(Math.max(0, at - 20), at), source.slice(end, end + 40));
-    by += saved.length - decoded.length;
-    shifts.push({ from: end - by, by });
-    return decoded;
-  });
+  const text = source.replace(
+    TO_DECODE,
+    (saved: string, opening: string | undefined, fence: string | undefined, at: number) => {
+      if (fence) return saved;
+      const end = at + saved.length;
+      const decoded = opening
+        ? opening.replace(/[^\r\n]/g, '')
+        : decodeOne(saved, source.slice(Math.max(0, at - 20), at), source.slice(end, end + 40));
+      by += saved.length - decoded.length;
+      shifts.push({ from: end - by, by });
+      return decoded;
+    },
+  );
 
   const inSource = (offset: number) => offset + (shifts.findLast(({ from }) => from <= offset)?.by ?? 0);
   const carryBack = ({ start, end, text = '' }: Splice): Splice => {

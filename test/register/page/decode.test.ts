@@ -75,6 +75,14 @@ test.each([
   expect(registerOf({ [pathOf('billing')]: other }).freeze()).toMatchObject({ removed: [] });
 });
 
+test.each(['&nbsp;&nbsp;', '&#x20; ', '&emsp;', '&nbsp;\n\n&#32;&#32;'])(
+  'a paragraph that opens with %j is no part of the field above it',
+  (spaces) => {
+    const { listed } = read(page({ principals: `\`dispatch\`\n\n${spaces}\`billing\`\n` })) ?? {};
+    expect(listed).toMatchObject([{ name: 'dispatch' }]);
+  },
+);
+
 test('a reference in a code span, or one that is itself escaped, is text', () => {
   const { listed, owner } = read(page({ principals: '`a&#97;`', owner: 'unassigned, R&amp;amp;D' })) ?? {};
   expect([listed, owner?.team]).toMatchObject([[{ name: 'a&#97;' }], expect.stringContaining('R&amp')]);
