@@ -1,7 +1,7 @@
 /** Rule R13: a departure belongs to the person, so the watcher remembers it for every page. */
 
 import { DAY } from '../config/duration.js';
-import { matchPerson } from '../register/person.js';
+import { matchPerson, mergePeople } from '../register/person.js';
 import { lookupIn } from '../register/person-lookup.js';
 import { leftAt } from './clock.js';
 import type { Notice, RememberedDeparture } from './lapse.js';
@@ -26,7 +26,7 @@ export function remember(
     const isNews = !same || leftAt(same) > now || leftAt(notice) > now;
     if (same) kept.delete(same);
     const keptFor = notice.keptFor ?? same?.keptFor;
-    const person = { ...same?.person, ...JSON.parse(JSON.stringify(notice.person)) };
+    const person = same ? mergePeople(notice.person, same.person) : notice.person;
     kept.add({ ...(isNews ? notice : same), person, keptFor });
   }
   const newestFirst = [...kept].filter((departure) => isRemembered(departure, now)).reverse();

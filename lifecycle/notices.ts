@@ -3,7 +3,7 @@
 import { isoDay, isoMinute } from '../config/dates.js';
 import { MINUTE } from '../config/duration.js';
 import { shellWord } from '../config/shell.js';
-import { describePerson, matchPerson } from '../register/person.js';
+import { describePerson, matchPerson, mergePeople } from '../register/person.js';
 import { isPlaceholderDay, leftAt } from './clock.js';
 import type { Receipt } from './command-schema.js';
 import type { Departure, Lapse, Notice } from './lapse.js';
@@ -66,13 +66,11 @@ function addDeparture(pageState: PageState, notice: Notice & { by: string }, con
     return { result: 'unchanged', message: 'The page no longer names this person as an owner who can lapse.' };
 
   const { source, receivedAt, learnedAt, lastDay, manager, pages, by } = notice;
+  // The page and the notice may each know an identifier that the other lacks.
+  const merged = mergePeople(owner, notice.person);
+  const keepsAliases = !merged.aliases || context.isInForce('keep-every-address');
   const departure: Departure = {
-    // The page and the notice may each know an identifier that the other lacks.
-    person: {
-      name: owner.name ?? notice.person.name,
-      email: owner.email ?? notice.person.email,
-      github: owner.github ?? notice.person.github,
-    },
+    person: keepsAliases ? merged : { ...merged, aliases: undefined },
     source,
     receivedAt,
     learnedAt,

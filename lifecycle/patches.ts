@@ -13,4 +13,6 @@ export type Patch =
   /** A claimant's last day does not stop the clock of a page that names nobody. */
   | 'keep-unassigned-clock'
   /** A notice is never dated ahead of Temporal's clock, and a placeholder for a last day is refused. */
-  | 'distrust-notice-dates';
+  | 'distrust-notice-dates'
+  /** A departure keeps the notice's address as well as the page's. */
+  | 'keep-every-address';

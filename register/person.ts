@@ -53,8 +53,25 @@ export function addressesOf({ email, aliases = [] }: Person): string[] {
   return [email, ...aliases].map(fold).filter(Boolean);
 }
 
-export function haveOtherNames(a: Person, b: Person): boolean {
-  return nameOf(a) !== '' && nameOf(b) !== '' && nameOf(a) !== nameOf(b);
+/** For two accounts that match. A leaver's address is often handed on to a colleague, so only a name shows one person. */
+export function mayBeTwoPeople(a: Person, b: Person): boolean {
+  if (nameOf(a) && nameOf(b)) return nameOf(a) !== nameOf(b);
+  return Boolean(a.email && b.email) && fold(a.email) !== fold(b.email);
+}
+
+const MOST_ALIASES = 100;
+
+/** Everything that two sources know of one person. Where they differ, the first is the one shown. */
+export function mergePeople(first: Person, second: Person): Person {
+  const email = first.email ?? second.email;
+  const aliases = unique([...addressesOf(first), ...addressesOf(second)]).filter((address) => address !== fold(email));
+  return {
+    name: first.name ?? second.name,
+    email,
+    github: first.github ?? second.github,
+    ...(aliases.length > 0 && { aliases: aliases.slice(0, MOST_ALIASES) }),
+    ...((first.hasNamesake || second.hasNamesake) && { hasNamesake: true }),
+  };
 }
 
 /** A marriage changes one word of a name, and not all. */

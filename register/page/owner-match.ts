@@ -7,7 +7,14 @@ import { isNearMiss, nearMissForms } from '../near-miss.js';
 import { describePerson, emailsIn, firstNameFirst, matchPerson, personKeys, wordsOf } from '../person.js';
 import type { Owner } from './owner.js';
 import { amongTeams, hasIdentifier, hasInitial, withTeams } from './owner.js';
-import { handlesIn, hasNameShape, isFullName, soundsLikeTeam, withoutIdentifiers } from './owner-words.js';
+import {
+  handlesIn,
+  hasNameShape,
+  isFullName,
+  possibleHandlesIn,
+  soundsLikeTeam,
+  withoutIdentifiers,
+} from './owner-words.js';
 
 export type OwnerMatch = 'yes' | 'perhaps' | 'no';
 
@@ -63,7 +70,7 @@ const mentionsIn = memoize((owner: Owner): Set<string> => {
   const identified = [
     ...owner.people,
     ...emailsIn(text).map((email) => ({ email })),
-    ...handlesIn(text).map((github) => ({ github })),
+    ...possibleHandlesIn(text).map((github) => ({ github })),
   ];
   return new Set([...identified.flatMap(personKeys), ...tagged('name', names)]);
 });
@@ -142,10 +149,14 @@ export function ownerInLapse(typed: Owner, known: { leavers: Person[]; teams: st
     known.leavers.some((leaver) => matchPerson(named, leaver))
       ? undefined
       : known.leavers.find((leaver) => holdsName(named, leaver));
+  // The leaver's name with another email may be a successor or a slip. Alone, it may be a namesake's who is still here.
+  const leaverMeantBy = (named: Person) => {
+    const leaver = namesakeOf(named);
+    return hasIdentifier(named) || leaver?.hasNamesake ? undefined : leaver;
+  };
   const isTeam = amongTeams([...known.teams, owner.team ?? '']);
   const isUnsure = (named: Person) => {
-    // The leaver's name with another email may be a successor or a slip.
-    if (namesakeOf(named)) return hasIdentifier(named);
+    if (namesakeOf(named)) return !leaverMeantBy(named);
     if (owner.unsure?.includes(named)) return true;
     if (known.leavers.some((leaver) => matchPerson(named, leaver))) return false;
     // Tidying `@dholm` into `Dana Holm (dana@example.com)` brings no new owner.
@@ -156,7 +167,7 @@ export function ownerInLapse(typed: Owner, known: { leavers: Person[]; teams: st
   return {
     ...owner,
     unsure,
-    people: owner.people.map((named) => (!hasIdentifier(named) && namesakeOf(named)) || named),
+    people: owner.people.map((named) => leaverMeantBy(named) ?? named),
   };
 }
 

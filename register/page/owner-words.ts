@@ -20,8 +20,13 @@ function mentionsAsNames(text: string): string {
   });
 }
 
+/** With those that were read as the start of a name. */
+export function possibleHandlesIn(text: string): string[] {
+  return unique([...withoutEmails(text).matchAll(HANDLE)].flatMap((match) => match[1] ?? []));
+}
+
 export function handlesIn(text: string): string[] {
-  return unique([...withoutEmails(mentionsAsNames(text)).matchAll(HANDLE)].flatMap((match) => match[1] ?? []));
+  return possibleHandlesIn(mentionsAsNames(text));
 }
 
 export function withoutIdentifiers(text: string): string {

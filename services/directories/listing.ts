@@ -1,5 +1,5 @@
 import type { Person } from '../../register/facts.js';
-import { haveOtherNames, matchPerson } from '../../register/person.js';
+import { matchPerson, mayBeTwoPeople } from '../../register/person.js';
 import { lookupIn } from '../../register/person-lookup.js';
 import type { Answer } from './directory.js';
 
@@ -30,8 +30,8 @@ export function answersFrom(directory: string, listing: Listed[]): (person: Pers
     if (!best) return { directory, standing: 'unknown', evidence: 'Nobody there matches.' };
     const { person: _, ...found } = best.item;
     const closed = matches.find(({ item, by }) => by !== 'name' && item.standing === 'departed')?.item;
-    if (closed && found.standing === 'present' && haveOtherNames(closed.person, best.item.person)) {
-      const evidence = `${closed.evidence} But somebody of another name, who is still here, has the same address.`;
+    if (closed && found.standing === 'present' && mayBeTwoPeople(closed.person, best.item.person)) {
+      const evidence = `${closed.evidence} But an account that is in use has the same address, and may be a colleague's.`;
       return { directory, standing: 'unknown', evidence };
     }
     if (best.by !== 'name') return { directory, ...found };

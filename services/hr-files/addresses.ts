@@ -8,8 +8,6 @@ import { cellEmails, quoted, tidy } from './values.js';
 /** Such as `proxyAddresses` or `Secondary email`. Every word must fit, so `Secondary approver email` does not. */
 const FURTHER_ADDRESSES =
   /^(?:profile|user|employee|work|original|preferred|sso|okta|onpremises|noneditable|alias(?:es)?|proxy|alternat(?:iv)?e|second(?:ary)?|other|additional|previous|former|old|legacy|personal|home|private|e?mails?|address(?:es)?|smtp|upn|principal|login|signin|name|id|value|\d)+$/;
-/** A form also records the address of whoever filled it in. */
-const FORM_HEADING = /^(?:timestamp|completiontime|submitted\w*)$/;
 const SOMEBODY_ELSES = /manager|supervisor|reportsto|emergency/;
 /** A cell that is mostly an address, and no note that mentions one. */
 const WORDS_BESIDE_AN_ADDRESS = 4;
@@ -23,6 +21,9 @@ export interface Addresses {
   /** Why the row cannot be trusted to name its person. */
   fault?: string;
 }
+
+/** A second account's further addresses are its holder's, who may still be here. */
+export type AddressReader = (cells: Entry['cells'], mayBeSecondAccount: boolean) => Addresses;
 
 function isAddress(cell = ''): boolean {
   const count = cell.includes('@') ? cellEmails(cell).length : 0;
@@ -39,17 +40,12 @@ function hasAddressInNote(cell = ''): boolean {
 }
 
 /** Throws if the file's addresses stand in no known column: matching by names instead would hit namesakes. */
-export function addressReader(name: string, table: Table, columns: Columns): (cells: Entry['cells']) => Addresses {
+export function addressReader(name: string, table: Table, columns: Columns): AddressReader {
   const unused = unusedHeadings(table.headings, columns).filter((heading) => !SOMEBODY_ELSES.test(lettersOf(heading)));
   const others = unused.filter((heading) => FURTHER_ADDRESSES.test(lettersOf(heading)));
   const unknown = unused.filter((heading) => !others.includes(heading));
   // A column such as `User name` may hold a name or an address.
-  const isForm = table.headings.some((heading) => FORM_HEADING.test(lettersOf(heading)));
-  const main = [
-    ...(columns.email ?? []).slice(0, isForm ? 1 : undefined),
-    ...(columns.signIn ?? []),
-    ...(columns.name ?? []),
-  ];
+  const main = [...(columns.email ?? []), ...(columns.signIn ?? []), ...(columns.name ?? [])];
 
   const addressesUnder = (headings: string[], cells: Entry['cells']) =>
     headings.flatMap((heading) =>
@@ -64,9 +60,10 @@ export function addressReader(name: string, table: Table, columns: Columns): (ce
       );
   }
 
-  return (cells) => {
+  return (cells, mayBeSecondAccount) => {
     const [email] = addressesUnder(main, cells);
-    const aliases = unique(addressesUnder([...main, ...others], cells)).filter((it) => it !== email);
+    const own = mayBeSecondAccount ? main : [...main, ...others];
+    const aliases = unique(addressesUnder(own, cells)).filter((it) => it !== email);
     const found = { email, aliases: aliases.length > 0 ? aliases.slice(0, MOST_ALIASES) : undefined };
     const annotated = columns.email?.find((heading) => hasAddressInNote(cells.get(heading)));
     if (annotated)

@@ -8,6 +8,7 @@ import { LapseError, messageOf } from '../../config/errors.js';
 import { addressReader } from './addresses.js';
 import { findColumns, namesPeople } from './columns.js';
 import { csvTable } from './csv.js';
+import { withoutSubmitter } from './forms.js';
 import { jsonTable } from './json.js';
 import { knownExport } from './known-exports.js';
 import { directoryColumnsOf, requirePlainList } from './plain-list.js';
@@ -42,7 +43,8 @@ export function parsePeople(
   // A byte-order mark outranks the encoding given here.
   const decoded = legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
   const text = decoded.replace(/\r\r?\n|\r/g, '\n').replace(MARKDOWN_FENCE, '');
-  const table = JSON_START.test(text) ? jsonTable(text, name, options.columns) : csvTable(text, options.columns);
+  const whole = JSON_START.test(text) ? jsonTable(text, name, options.columns) : csvTable(text, options.columns);
+  const table = whole && withoutSubmitter(name, whole, options.columns);
   const columns = findColumns(table?.headings ?? [], options.columns);
   if (!table || (table.entries.length > 0 && !namesPeople(columns))) {
     throw new LapseError(

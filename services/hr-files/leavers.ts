@@ -1,6 +1,6 @@
 import { isoDay } from '../../config/dates.js';
 import { LapseError } from '../../config/errors.js';
-import { haveOtherNames } from '../../register/person.js';
+import { mayBeTwoPeople } from '../../register/person.js';
 import { lookupIn } from '../../register/person-lookup.js';
 import { latestLastDays, namesakeMarker } from './same-person.js';
 import type { PeopleFile, PersonRow, Problem } from './types.js';
@@ -40,8 +40,8 @@ export function leaversIn(file: PeopleFile, today = isoDay(Date.now())): Leavers
     const other = active ?? unclear;
     if (!other) {
       leavers.push(markNamesake({ ...row, lastDay: lastDayOf(row) }));
-    } else if (!active || active.by === 'name' || haveOtherNames(person, active.item.person)) {
-      // Under another name, the active row may be a manager's who was given the leaver's address.
+    } else if (!active || active.by === 'name' || mayBeTwoPeople(person, active.item.person)) {
+      // The active row may be a manager's who was given the leaver's address.
       const message = `Not taken: line ${other.item.line} may be the same person, still here. ${BY_HAND}`;
       problems.push({ line, message });
     }

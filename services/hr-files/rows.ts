@@ -1,7 +1,7 @@
 import { LapseError } from '../../config/errors.js';
 import type { Person } from '../../register/facts.js';
 import { firstNameFirst, withoutEmails } from '../../register/person.js';
-import type { Addresses } from './addresses.js';
+import type { AddressReader } from './addresses.js';
 import { type Columns, type Field, isStartHeading } from './columns.js';
 import { dateOrderShownBy, dayIfAfter, readDay } from './dates.js';
 import { withoutSharedAliases } from './same-person.js';
@@ -15,7 +15,7 @@ type Cell = { heading: string; text: string };
 type Rows = Pick<PeopleFile, 'rows' | 'problems' | 'unreadable'>;
 
 interface Reading {
-  addressesOf(cells: Entry['cells']): Addresses;
+  addressesOf: AddressReader;
   statusOf: StatusReader;
   order: PeopleOptions['dateOrder'];
   today: string;
@@ -54,14 +54,21 @@ function readRow(
   starts: string[],
   { statusOf, addressesOf, order, today }: Reading,
 ) {
-  const { fault, ...addresses } = addressesOf(cells);
-  const faults = fault ? [fault] : [];
-
   const filled = (headings: string[] = []) =>
     headings.flatMap((heading) => {
       const text = tidy(cells.get(heading));
       return text === undefined ? [] : [{ heading, text }];
     });
+
+  const names = filled([...(columns.name ?? []), ...(columns.firstName ?? []), ...(columns.lastName ?? [])]);
+  // Workday writes `Mara Holm (Terminated)`. Any other note, such as `(admin)`, may mark a second account.
+  const hasNamesake = names.some(({ text }) =>
+    withoutAddress(text)
+      ?.match(NOTE)
+      ?.some((note) => !/terminated/i.test(note)),
+  );
+  const { fault, ...addresses } = addressesOf(cells, hasNamesake);
+  const faults = fault ? [fault] : [];
 
   function attempt<Value>({ heading, text }: Cell, reader: (text: string) => Value): Value | undefined {
     try {
@@ -96,8 +103,7 @@ function readRow(
   );
   const person = withoutGaps({
     name: name?.replace(NOTE, '').trim(),
-    // Workday writes `Mara Holm (Terminated)`. Any other note, such as `(admin)`, may mark a second account.
-    hasNamesake: typed?.match(NOTE)?.some((note) => !/terminated/i.test(note)),
+    hasNamesake,
     ...addresses,
     github: read('github', readLogin),
   });

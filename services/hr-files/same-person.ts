@@ -1,13 +1,16 @@
 /** What one row of a people file shows about another. */
 import { indexBy } from '../../register/collections.js';
-import { haveNoNameInCommon, wordsOf } from '../../register/person.js';
+import { addressesOf, haveNoNameInCommon, wordsOf } from '../../register/person.js';
 import { lookupIn } from '../../register/person-lookup.js';
 import type { PersonRow } from './types.js';
 
 /** More rows than this under one address are a placeholder's, and no person's. */
 const MOST_ROWS = 20;
 
-/** A further address that two people give, such as a family's or `none@example.com`, is neither's own. */
+/**
+ * A further address that two people give, such as a family's or `none@example.com`, is neither's own.
+ * Nor does a closed account own the main address of somebody else, who was its contact.
+ */
 export function withoutSharedAliases(rows: PersonRow[]): PersonRow[] {
   const holders = indexBy(rows, ({ person }) => person.aliases ?? []);
   const shared = new Set(
@@ -15,9 +18,18 @@ export function withoutSharedAliases(rows: PersonRow[]): PersonRow[] {
       rest.some(({ person }) => person.email !== first?.person.email) ? [alias] : [],
     ),
   );
+  const byMainAddress = indexBy(rows, ({ person }) => addressesOf({ email: person.email }));
+  const isContact = (alias: string, { status, person }: PersonRow) =>
+    status !== 'present' &&
+    addressesOf({ email: alias }).some((address) =>
+      byMainAddress
+        .get(address)
+        ?.slice(0, MOST_ROWS)
+        .some((other) => haveNoNameInCommon(person, other.person)),
+    );
   return rows.map((row) => {
     const { aliases = [], ...person } = row.person;
-    const own = aliases.filter((alias) => !shared.has(alias));
+    const own = aliases.filter((alias) => !shared.has(alias) && !isContact(alias, row));
     return own.length === aliases.length
       ? row
       : { ...row, person: own.length > 0 ? { ...person, aliases: own } : person };

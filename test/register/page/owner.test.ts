@@ -185,3 +185,7 @@ test.each(['@plund from Routing', '@plund until June, Routing', 'Pia Lund @PLund
   'a note does not make a name of the handle in %s',
   (text) => expect(matchOwner(parseOwner(text), { github: 'plund' })).toBe('yes'),
 );
+
+test.each(['Pia Lund @PLund Routing', '@plund und @tbrandt'])('a handle that may begin a name is shown: %s', (text) =>
+  expect(matchOwner(parseOwner(text), { github: 'plund' })).not.toBe('no'),
+);

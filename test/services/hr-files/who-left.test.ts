@@ -155,6 +155,13 @@ test.each([
     'Completion time,Email,Name,Leaver name,Leaver email,Last day\n2027-01-02,mara@acme.test,Mara Holm,Tim Vogt,tim@acme.test,2027-01-29',
     'nothing',
   ],
+  ['Employee Email,Email,Last Day\ntim@acme.test,mara@acme.test,2027-01-29', 'nothing'],
+  ['Zeitstempel,Email,Work Email,Last Day\n02.01.2027 09:14:02,mara@acme.test,tim@acme.test,2027-01-29', 'nothing'],
+  ['Timestamp,Username,Work Email,Last Day\n2027-01-02,mara@acme.test,tim@acme.test,2027-01-29', 'nothing'],
+  [
+    'displayName,mail,otherMails,accountEnabled\nMara Holm (admin),adm@acme.test,mara@acme.test,False',
+    'possible-match',
+  ],
   ['Email,Status\ntim@acme.test (forward to mara@acme.test),Inactive', 'reported'],
   ['displayName,mail,otherMails,accountEnabled\nBuild Robot,build@acme.test,mara@acme.test,False', 'possible-match'],
 ])("somebody else's address in a leaver's row starts no clock: %#", (file, expected) => {
@@ -178,4 +185,40 @@ test.each([
   expect(outcome('Mara Holm', file)).toBe(expected);
   expect(await review({ name: 'Mara Holm' }, file)).toMatchObject({ standing });
   expect(JSON.stringify(read(file))).not.toMatch(/involuntary|leave/i);
+});
+
+test("the name that Microsoft's form records is not the leaver's", () => {
+  const file =
+    'ID,Begintijd,Tijd van voltooien,E-mail,Name,Work Email,Last Day\n1,2.1.27 9:14,2.1.27 9:15,mara@acme.test,Mara Holm,tim@acme.test,2027-01-29';
+  expect([outcome('Mara Holm', file), outcome('tim@acme.test', file)]).toEqual(['nothing', 'started']);
+});
+
+test("a form whose only address may be its sender's is refused, until the settings name that column", () => {
+  const file = 'Timestamp,Email Address,Who is leaving?,Last Day\n2027-01-02,mara@acme.test,Tim Vogt,2027-01-29';
+  expect(() => read(file)).toThrow(/"Email Address" may be whoever filled it in/);
+  const { rows } = parsePeople(Buffer.from(file), 'people', { columns: { email: 'Email Address' } }, TODAY);
+  expect(rows).toMatchObject([{ person: { email: 'mara@acme.test' } }]);
+});
+
+test('a note beside a last name may mark a second account too', () => {
+  const file = 'First Name,Last Name,Email,Status\nMara,Holm (Admin),adm@acme.test,Inactive';
+  expect([outcome('Mara Holm', file), outcome('adm@acme.test', file)]).toEqual(['possible-match', 'started']);
+});
+
+test("a closed robot's contact is no leaver", () => {
+  const file =
+    'displayName,mail,otherMails,accountEnabled\nBuild Robot,build@acme.test,mara@acme.test,False\nMara Holm,mara@acme.test,,True';
+  expect([outcome('mara@acme.test', file), outcome('build@acme.test', file)]).toEqual(['nothing', 'started']);
+});
+
+test('an address that has been handed on hides no leaver, where no names can be compared', async () => {
+  const file = 'Email,Aliases,Status\nmara@acme.test,,Inactive\nlee@acme.test,mara@acme.test,Active';
+  expect(outcome(MARA, file)).toBe('reported');
+  expect(await review({ email: 'mara@acme.test' }, file)).toMatchObject({ standing: 'unknown' });
+});
+
+test('a second account that is still open hides no leaver', () => {
+  const file =
+    'Name,Email,Other Mails,Status\nMara Holm,mara@acme.test,,Inactive\nMara Holm (admin),adm@acme.test,mara@acme.test,Active';
+  expect(outcome(MARA, file)).toBe('started');
 });
