@@ -32,7 +32,7 @@ function valuesBeside(register: Register, settings: RosterSettings): Values[] {
   const nested = [...unlisted, ...listed]
     .flatMap((it) => FORMATS[settings.format].nestedIn?.(it, settings) ?? [])
     // In a listed file that has clients, the values that are spelt out are the roster itself.
-    .filter(({ path, isSetByPath }) => isSetByPath || !withClients.has(path) || !holdsFile(settings, path));
+    .filter(({ path, isIndirect }) => isIndirect || !withClients.has(path) || !holdsFile(settings, path));
   return [...unlisted, ...nested].map((source) => ({ source, isNested: !unlisted.includes(source) }));
 }
 

@@ -63,8 +63,10 @@ async function nextPathOf(files: Files, head: string, path: string, rosters: str
   );
   if (!next) return undefined;
 
-  // It may come from another file that went. If it arrived before the removal, it may also be a copy of one that stayed.
+  // A file that arrived before the removal may be a new environment, copied from the old file or from one that stayed.
   const arrivedWithRemoval = (await files.changesTo(removal, next.path)).every((commit) => commit === removal);
+  if (!arrivedWithRemoval && sharedEnding(path, next.path) < 2) return undefined;
+  // Another file that went at the same time may have the better claim to it.
   const origins = [...gone, ...(arrivedWithRemoval ? [] : stayed)].filter((it) => livesOnIn(it, next));
   return closestTo(next, origins) === old ? next.path : undefined;
 }

@@ -75,6 +75,11 @@ const CASES: [string, Changes[], Record<string, string>][] = [
     [{ 'deploy/staging-eu/values.yaml': READS }, { [PROD]: null }],
     { [BASE]: roster(), [STAGING]: READS, 'deploy/staging-eu/values.yaml': READS },
   ],
+  [
+    'it is copied as a new environment, and deleted later',
+    [{ 'deploy/sandbox/values.yaml': READS }, { [PROD]: null, [STAGING]: null }],
+    { [BASE]: roster(), 'deploy/sandbox/values.yaml': READS },
+  ],
   ['an overlay is deleted', [{ [PROD]: null }], { [BASE]: roster(), [STAGING]: READS }],
   [
     'one is deleted as another moves',

@@ -4,8 +4,8 @@ import { isMapping, loadDocuments, type Mapping, type Path } from './data.js';
 import { lineOf, readYamlFile } from './file.js';
 
 export interface NestedValues extends SourceFile {
-  /** As by `helm --set`, and not spelt out as a map. */
-  isSetByPath: boolean;
+  /** Set by a path or held in a string, so they cannot be the clients that the file itself lists. */
+  isIndirect: boolean;
 }
 
 /**
@@ -25,9 +25,9 @@ export function nestedValues(
   if (!file) return [];
 
   const found: NestedValues[] = [];
-  const add = (text: string, path: Path, isSetByPath = false) => {
+  const add = (text: string, path: Path, isIndirect = false) => {
     const bytes = new TextEncoder().encode('\n'.repeat(lineOf(file, path) - 1) + text);
-    found.push({ path: source.path, bytes, isSetByPath });
+    found.push({ path: source.path, bytes, isIndirect });
   };
   const seen = new Set<unknown>();
 
@@ -53,7 +53,7 @@ export function nestedValues(
     seen.add(value);
     if (isMapping(value) && (isInString || path.length > 1)) {
       const values = valuesIn(value);
-      if (values) add(JSON.stringify(values), path);
+      if (values) add(JSON.stringify(values), path, isInString);
       else for (const set of setByPath(value)) add(JSON.stringify(set), path, true);
     }
     for (const [key, child] of Object.entries(value)) {

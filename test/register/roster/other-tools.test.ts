@@ -134,7 +134,7 @@ test("Flux's values are frozen once they are a roster of their own", () => {
   expect(plan).toMatchObject({ removed: [{ scopes: ['vans:write', 'depots:write'] }], flags: [] });
 });
 
-test('an Application that is the roster may still set a scope by a parameter', () => {
+test('an Application that is the roster may still set a scope by a parameter or in a string', () => {
   const parameters = [{ name: 'oauth.clients[0].scopes[2]', value: 'vans:write' }];
   const flagsWith = (helm: object) =>
     registerOf(
@@ -142,6 +142,7 @@ test('an Application that is the roster may still set a scope by a parameter', (
       { roster: { files: ['argo/app.yaml'], clients: 'spec.helm.valuesObject.oauth.clients' } },
     ).freeze().flags;
   expect(flagsWith({ parameters })).toMatchObject([{ reason: 'unlisted-overlay' }]);
+  expect(flagsWith({ values: stringify(values()) })).toMatchObject([{ reason: 'unlisted-overlay' }]);
   expect(flagsWith({})).toEqual([]);
 });
 
