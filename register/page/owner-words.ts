@@ -29,6 +29,12 @@ export function handlesIn(text: string): string[] {
   return possibleHandlesIn(mentionsAsNames(text));
 }
 
+/** A mention that links to Slack or GitLab is no GitHub login. */
+export function handlesLinkedElsewhere(markdown: string): string[] {
+  const links = markdown.matchAll(/\[([^[\]]*)\]\(<?https?:\/\/([^/()]*)/g);
+  return [...links].flatMap(([, label = '', host = '']) => (/github|\.ghe\./i.test(host) ? [] : handlesIn(label)));
+}
+
 export function withoutIdentifiers(text: string): string {
   return withoutEmails(mentionsAsNames(text).replaceAll('mailto:', ' ')).replace(HANDLE, ' ');
 }

@@ -6,6 +6,7 @@ import type { Part } from './owner-parts.js';
 import { splitOwner } from './owner-parts.js';
 import {
   handlesIn,
+  handlesLinkedElsewhere,
   isFullName,
   isOnlyIdentifiers,
   isPlaceholder,
@@ -111,7 +112,8 @@ function readMember(part: Part): Member {
   // In `(backup: sam@example.com)` the address is somebody else's, so only bare identifiers count.
   const identifiers = part.bracketed.flatMap(itemsOf).filter(isOnlyIdentifiers);
   const [email] = emailsIn([shown, ...identifiers].join(' '));
-  const [github] = handlesIn([shown, ...identifiers].join(' '));
+  const elsewhere = handlesLinkedElsewhere(part.source);
+  const github = handlesIn([shown, ...identifiers].join(' ')).find((handle) => !elsewhere.includes(handle));
   const name = oneLine(withoutIdentifiers(shown).replace(/^[\s"]+|[\s"–—:.-]+$/g, ''));
   const unquoted = shown.replace(/\.$/, '');
   if (saysNobody(unquoted)) return { ...part, is: 'nobody' };

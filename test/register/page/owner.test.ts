@@ -189,3 +189,12 @@ test.each(['@plund from Routing', '@plund until June, Routing', 'Pia Lund @PLund
 test.each(['Pia Lund @PLund Routing', '@plund und @tbrandt'])('a handle that may begin a name is shown: %s', (text) =>
   expect(matchOwner(parseOwner(text), { github: 'plund' })).not.toBe('no'),
 );
+
+test.each([
+  ['Pia Lund ([@pia](https://acme.slack.com/team/U1)), Routing', 'perhaps'],
+  ['[@pia](https://gitlab.com/pia), Routing', 'perhaps'],
+  ['Pia Lund ([@pia](https://github.com/pia)), Routing', 'yes'],
+  ['[@pia](https://github.example.com/pia), Routing', 'yes'],
+])('whether the link in %s leaves a GitHub login: %s', (text, match) =>
+  expect(matchOwner(parseOwner(text), { github: 'pia' })).toBe(match),
+);
