@@ -9,6 +9,8 @@ export interface Leaver {
   email?: string;
   /** Their further addresses, such as a sign-in name or an old address. */
   aliases?: string[];
+  /** Other names, or addresses that may be theirs. A page that gives one is a possible match. */
+  mayAlsoBe?: string[];
   github?: string;
   name?: string;
   /** Somebody who is still here has the same name. A page that gives only that name is then a possible match. */
@@ -38,6 +40,7 @@ const leaverSchema = z
   .strictObject({
     email: optional(address),
     aliases: z.array(address).max(100).nullish(),
+    mayAlsoBe: z.array(text).max(100).optional(),
     github: optional(text.regex(/^@?[\w-]+$/, 'expected a GitHub login').transform((login) => login.replace('@', ''))),
     name: optional(text),
     hasNamesake: z.boolean().optional(),
@@ -56,7 +59,7 @@ export function toNotice(leaver: unknown, source: string, receivedAt: number): N
   if (!parsed.success) {
     throw new UsageError(describeIssues(parsed.error));
   }
-  const { email, aliases, github, name, hasNamesake, learned, manager, pages, ...days } = parsed.data;
+  const { email, aliases, mayAlsoBe, github, name, hasNamesake, learned, manager, pages, ...days } = parsed.data;
   const learnedAt = learned === undefined ? undefined : Date.parse(learned);
   // East of Greenwich, today is already tomorrow.
   if (learnedAt && learnedAt > receivedAt + DAY) {
@@ -71,7 +74,7 @@ export function toNotice(leaver: unknown, source: string, receivedAt: number): N
     );
   }
   return {
-    person: { email, github, name, aliases: aliases ?? undefined, hasNamesake },
+    person: { email, github, name, aliases: aliases ?? undefined, mayAlsoBe, hasNamesake },
     source,
     receivedAt,
     learnedAt,

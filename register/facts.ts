@@ -5,6 +5,8 @@ export interface Person {
   email?: string;
   /** Their further addresses, such as a sign-in name or an old address. */
   aliases?: string[];
+  /** Names and addresses that may be theirs. Each can make a possible match, and never a sure one. */
+  mayAlsoBe?: string[];
   /** A GitHub login, without the `@`. */
   github?: string;
   /** Somebody who is still here has the same name, so the name alone does not show who is meant. */

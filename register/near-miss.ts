@@ -25,8 +25,13 @@ const joined = (all: Forms[]): Forms => ({
   blurred: all.flatMap(({ blurred = [] }) => blurred),
 });
 
-const plainWords = (text: string) => wordsOf(text.replace(/['’]/g, '').replaceAll('-', ' ')).slice(0, MOST_WORDS);
-const nameWords = ({ name = '' }: Person) => plainWords(firstNameFirst(name)).filter((word) => word.length > 1);
+const plainWords = (text: string) =>
+  wordsOf(text.replace(/['’]/g, '').replaceAll('-', ' ').replace(/þ/gi, 'th').replace(/dj/gi, 'd')).slice(
+    0,
+    MOST_WORDS,
+  );
+const nameWords = ({ name = '' }: Person) =>
+  plainWords(firstNameFirst(name)).filter((word) => word.length > 1 && !/^[js]r$/.test(word));
 
 /** Entra puts 32 hex digits before the address of a deleted account. */
 const mailboxWords = (address: string) =>

@@ -4,7 +4,7 @@ import { memoize, unique } from '../collections.js';
 import type { Person } from '../facts.js';
 import { oneLine, plainText } from '../markdown.js';
 import { isNearMiss, nearMissForms } from '../near-miss.js';
-import { describePerson, emailsIn, firstNameFirst, matchPerson, personKeys, wordsOf } from '../person.js';
+import { addressesOf, describePerson, emailsIn, firstNameFirst, matchPerson, personKeys, wordsOf } from '../person.js';
 import type { Owner } from './owner.js';
 import { amongTeams, hasIdentifier, hasInitial, withTeams } from './owner.js';
 import {
@@ -29,9 +29,15 @@ export function matchOwner(owner: Owner, person: Person): OwnerMatch {
   return isNear || hintsAt(owner, person) ? 'perhaps' : 'no';
 }
 
+/** Mara Berg's `mara.holm@` spells the name that she had before. */
+const hintKeys = memoize((person: Person): string[] => {
+  const others = [...addressesOf(person), ...(person.mayAlsoBe ?? [])];
+  return unique([person, ...others.map((it) => (it.includes('@') ? { email: it } : { name: it }))].flatMap(personKeys));
+});
+
 /** Whether the field holds the person's name, or a short form of it. */
 function hintsAt(owner: Owner, person: Person): boolean {
-  const mentioned = personKeys(person).some((key) => mentionsIn(owner).has(key));
+  const mentioned = hintKeys(person).some((key) => mentionsIn(owner).has(key));
   return mentioned || possiblePeople(owner).some((named) => mayBe(named, person));
 }
 
@@ -41,7 +47,7 @@ export function ownerKeys(owner: Owner): string[] {
 }
 
 export function leaverKeys(person: Person): string[] {
-  return [...personKeys(person), ...likenessKeys(person, 'long', 'short')];
+  return [...hintKeys(person), ...likenessKeys(person, 'long', 'short')];
 }
 
 /** The two sides swap their tags, so that a whole form of one meets only the forms within the other. */

@@ -20,7 +20,14 @@ export function answersFrom(directory: string, listing: Listed[]): (person: Pers
   }
 
   return (person) => {
-    const matches = [...lookup(person)].sort(
+    const direct = [...lookup(person)];
+    // A rehire's new account has another address, and shares a further one with the closed account.
+    const linked = direct
+      .filter(({ item, by }) => by !== 'name' && item.standing === 'departed' && item.person.aliases)
+      .flatMap(({ item }) =>
+        [...lookup(item.person)].filter((it) => it.by !== 'name' && it.item.standing === 'present'),
+      );
+    const matches = [...direct, ...linked].sort(
       (a, b) =>
         WEIGHT[b.item.standing] - WEIGHT[a.item.standing] ||
         Number(a.by === 'name') - Number(b.by === 'name') ||

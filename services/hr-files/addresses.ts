@@ -18,11 +18,12 @@ const REMEDY = 'Name it as peopleFiles.columns.email in lapse.yaml, or remove it
 export interface Addresses {
   email?: string;
   aliases?: string[];
+  /** A second account's further addresses may be its holder's, who is still here. */
+  doubtful?: string[];
   /** Why the row cannot be trusted to name its person. */
   fault?: string;
 }
 
-/** A second account's further addresses are its holder's, who may still be here. */
 export type AddressReader = (cells: Entry['cells'], mayBeSecondAccount: boolean) => Addresses;
 
 function isAddress(cell = ''): boolean {
@@ -62,9 +63,16 @@ export function addressReader(name: string, table: Table, columns: Columns): Add
 
   return (cells, mayBeSecondAccount) => {
     const [email] = addressesUnder(main, cells);
-    const own = mayBeSecondAccount ? main : [...main, ...others];
-    const aliases = unique(addressesUnder(own, cells)).filter((it) => it !== email);
-    const found = { email, aliases: aliases.length > 0 ? aliases.slice(0, MOST_ALIASES) : undefined };
+    const further = (headings: string[]) =>
+      unique(addressesUnder(headings, cells))
+        .filter((it) => it !== email)
+        .slice(0, MOST_ALIASES);
+    const aliases = further(mayBeSecondAccount ? main : [...main, ...others]);
+    const found = {
+      email,
+      aliases: aliases.length > 0 ? aliases : undefined,
+      doubtful: mayBeSecondAccount ? further(others) : [],
+    };
     const annotated = columns.email?.find((heading) => hasAddressInNote(cells.get(heading)));
     if (annotated)
       return { email, fault: `${quoted(annotated)} has a note with another address. Keep their own alone.` };

@@ -111,8 +111,9 @@ export function findColumns(headings: string[], configured: PeopleOptions['colum
 export function isStartHeading(heading: string): boolean {
   const letters = lettersOf(heading);
   return (
-    /hire|start|join|reinstat|commenc|firstday/.test(letters) &&
-    !/eligib|benefit|cobra|leave|notice|manager|^starttime/.test(letters)
+    /hire|start|join|reinstat|commenc|firstday|^re(?:employ|engage|entry|turn)|^(?:entry|employment)date/.test(
+      letters,
+    ) && !/eligib|benefit|cobra|leave|notice|manager|^starttime/.test(letters)
   );
 }
 

@@ -11,6 +11,7 @@ import { csvTable } from './csv.js';
 import { withoutSubmitter } from './forms.js';
 import { jsonTable } from './json.js';
 import { knownExport } from './known-exports.js';
+import { nameReader } from './names.js';
 import { directoryColumnsOf, requirePlainList } from './plain-list.js';
 import { readRows } from './rows.js';
 import { statusReader } from './status.js';
@@ -56,9 +57,10 @@ export function parsePeople(
   const known = knownExport([...table.headings, ...(table.wrapperKeys ?? [])], statuses);
   if (!columns.status && table.entries.length > 0) requirePlainList(name, table, columns, known);
   const statusOf = statusReader(table, columns, known, options);
+  const namesOf = nameReader(table.headings, columns);
   const addressesOf = addressReader(name, table, columns);
   return {
-    ...readRows(table, columns, { statusOf, addressesOf, order: options.dateOrder, today }),
+    ...readRows(table, columns, { statusOf, namesOf, addressesOf, order: options.dateOrder, today }),
     hasLastDayColumn: Boolean(columns.lastDay),
     directoryColumns: directoryColumnsOf(table, columns),
   };

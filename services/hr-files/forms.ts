@@ -20,7 +20,8 @@ function submitterHeadings({ headings, entries }: Table, configured: PeopleOptio
   const isTime = (heading = '') => at <= 3 && unused.includes(heading) && holds(heading, TIMESTAMP);
   if (!isTime(headings[at - 1]) && !headings.some((heading) => FORM_HEADING.test(lettersOf(heading)))) return [];
   const next = headings[at + 1] ?? '';
-  return isTime(headings[at - 2]) && lettersOf(next) === 'name' ? [address, next] : [address];
+  const isMicrosofts = isTime(headings[at - 2]) || lettersOf(headings[at - 1] ?? '') === 'completiontime';
+  return isMicrosofts && lettersOf(next) === 'name' ? [address, next] : [address];
 }
 
 /** Throws if no other column holds an address, since the form may then be one that leavers fill in themselves. */

@@ -1,9 +1,10 @@
 import { LapseError } from '../../config/errors.js';
 import type { Person } from '../../register/facts.js';
-import { firstNameFirst, withoutEmails } from '../../register/person.js';
+import { firstNameFirst } from '../../register/person.js';
 import type { AddressReader } from './addresses.js';
 import { type Columns, type Field, isStartHeading } from './columns.js';
 import { dateOrderShownBy, dayIfAfter, readDay } from './dates.js';
+import type { Names } from './names.js';
 import { withoutSharedAliases } from './same-person.js';
 import type { StatusReader } from './status.js';
 import type { Entry, PeopleFile, PeopleOptions, PersonRow, Table } from './types.js';
@@ -15,6 +16,7 @@ type Cell = { heading: string; text: string };
 type Rows = Pick<PeopleFile, 'rows' | 'problems' | 'unreadable'>;
 
 interface Reading {
+  namesOf(cells: Entry['cells']): Names;
   addressesOf: AddressReader;
   statusOf: StatusReader;
   order: PeopleOptions['dateOrder'];
@@ -52,7 +54,7 @@ function readRow(
   { line, cells }: Entry,
   columns: Columns,
   starts: string[],
-  { statusOf, addressesOf, order, today }: Reading,
+  { statusOf, namesOf, addressesOf, order, today }: Reading,
 ) {
   const filled = (headings: string[] = []) =>
     headings.flatMap((heading) => {
@@ -60,14 +62,8 @@ function readRow(
       return text === undefined ? [] : [{ heading, text }];
     });
 
-  const names = filled([...(columns.name ?? []), ...(columns.firstName ?? []), ...(columns.lastName ?? [])]);
-  // Workday writes `Mara Holm (Terminated)`. Any other note, such as `(admin)`, may mark a second account.
-  const hasNamesake = names.some(({ text }) =>
-    withoutAddress(text)
-      ?.match(NOTE)
-      ?.some((note) => !/terminated/i.test(note)),
-  );
-  const { fault, ...addresses } = addressesOf(cells, hasNamesake);
+  const { name, otherNames, mayBeSecondAccount } = namesOf(cells);
+  const { fault, email, aliases, doubtful = [] } = addressesOf(cells, mayBeSecondAccount);
   const faults = fault ? [fault] : [];
 
   function attempt<Value>({ heading, text }: Cell, reader: (text: string) => Value): Value | undefined {
@@ -92,19 +88,13 @@ function readRow(
       .sort()
       .at(-1);
 
-  const typed = filled(columns.name)
-    .map(({ text }) => withoutAddress(text))
-    .find(Boolean);
-  const name = fullName(
-    typed && firstNameFirst(typed.replace(NOTE, '')),
-    read('firstName', String),
-    read('lastName', String),
-    columns,
-  );
+  const mayAlsoBe = [...otherNames, ...doubtful];
   const person = withoutGaps({
-    name: name?.replace(NOTE, '').trim(),
-    hasNamesake,
-    ...addresses,
+    name,
+    hasNamesake: mayBeSecondAccount,
+    email,
+    aliases,
+    mayAlsoBe: mayAlsoBe.length > 0 ? mayAlsoBe : undefined,
     github: read('github', readLogin),
   });
   if (!isSomebody(person) && faults.length === 0) faults.push('The row has no email, GitHub login or name. Add one.');
@@ -131,22 +121,9 @@ function readRow(
   return { row: { ...row, status: 'unknown', doubt } satisfies PersonRow, faults };
 }
 
-const NOTE = /\s*[([][^()[\]]*[)\]]/g;
-
-const withoutAddress = (text: string) =>
-  text.includes('@') ? tidy(withoutEmails(text).replace(/[<([]\s*[>)\]]/g, '')) : text;
-
 /** A last day more than two years ahead stands for none. */
 function unlessPlaceholder(day: string | undefined, today: string): string | undefined {
   return day && day <= `${Number(today.slice(0, 4)) + 2}${today.slice(4)}` ? day : undefined;
-}
-
-function fullName(name: string | undefined, first: string | undefined, last: string | undefined, columns: Columns) {
-  if (first && last) return `${first} ${last}`;
-  // A column headed `Employee` may hold a number.
-  if (!name || !/\p{L}/u.test(name)) return undefined;
-  // Beside `Surname` alone, `Name` is the first name.
-  return last && !columns.firstName && !name.endsWith(last) ? `${name} ${last}` : name;
 }
 
 function isFooter({ cells }: Entry): boolean {

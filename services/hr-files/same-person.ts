@@ -1,11 +1,18 @@
 /** What one row of a people file shows about another. */
 import { indexBy } from '../../register/collections.js';
+import type { Person } from '../../register/facts.js';
 import { addressesOf, haveNoNameInCommon, wordsOf } from '../../register/person.js';
 import { lookupIn } from '../../register/person-lookup.js';
 import type { PersonRow } from './types.js';
 
 /** More rows than this under one address are a placeholder's, and no person's. */
 const MOST_ROWS = 20;
+
+/** A rehire has a new work address, and perhaps a new surname. */
+function areStrangers(a: Person, b: Person): boolean {
+  const [ours, theirs] = [a, b].map(({ name = '' }) => wordsOf(name)[0]);
+  return a.email !== b.email && (!ours || ours !== theirs);
+}
 
 /**
  * A further address that two people give, such as a family's or `none@example.com`, is neither's own.
@@ -15,7 +22,7 @@ export function withoutSharedAliases(rows: PersonRow[]): PersonRow[] {
   const holders = indexBy(rows, ({ person }) => person.aliases ?? []);
   const shared = new Set(
     [...holders].flatMap(([alias, [first, ...rest]]) =>
-      rest.some(({ person }) => person.email !== first?.person.email) ? [alias] : [],
+      first && rest.some(({ person }) => areStrangers(person, first.person)) ? [alias] : [],
     ),
   );
   const byMainAddress = indexBy(rows, ({ person }) => addressesOf({ email: person.email }));
@@ -38,12 +45,15 @@ export function withoutSharedAliases(rows: PersonRow[]): PersonRow[] {
 
 /** Marks a leaver who shares a first and last name with one of `staying`, as a closed second account does. */
 export function namesakeMarker(staying: Pick<PersonRow, 'person'>[]): (row: PersonRow) => PersonRow {
-  const keyOf = ({ person }: Pick<PersonRow, 'person'>) => {
-    const words = wordsOf(person.name ?? '');
+  const keyOf = (name = '') => {
+    const words = name.includes('@') ? [] : wordsOf(name);
     return words.length > 0 ? `${words[0]} ${words.at(-1)}` : undefined;
   };
-  const names = new Set(staying.flatMap((row) => keyOf(row) ?? []));
-  return (row) => (names.has(keyOf(row) ?? '') ? { ...row, person: { ...row.person, hasNamesake: true } } : row);
+  const names = new Set(
+    staying.flatMap(({ person: { name, mayAlsoBe = [] } }) => [name, ...mayAlsoBe].flatMap((it) => keyOf(it) ?? [])),
+  );
+  return (row) =>
+    names.has(keyOf(row.person.name) ?? '') ? { ...row, person: { ...row.person, hasNamesake: true } } : row;
 }
 
 /** Someone who has left twice has a row for each time, and the later one counts. */

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { matchLeavers } from '../../../activities/match.js';
+import { toNotice } from '../../../client/notice.js';
 import { hrDirectory } from '../../../services/hr-files/directory.js';
 import { parsePeople } from '../../../services/hr-files/file.js';
 import { leaversIn, refuseIfDirectory } from '../../../services/hr-files/leavers.js';
@@ -17,7 +18,7 @@ const read = (content: unknown) => parsePeople(Buffer.from(textOf(content)), 'pe
 function outcome(owner: string, content: unknown) {
   const { register } = registerOf({ [pathOf('dispatch')]: page({ owner: `${owner}, Routing` }) });
   const { leavers, problems } = leaversIn(read(content), TODAY);
-  const people = leavers.map(({ person }) => person);
+  const people = leavers.map(({ person }) => toNotice(person, 'a file', 0).person);
   const { matches, skippedPages } = matchLeavers(register, new Map(), people);
   return matches.length > 0 ? 'started' : (skippedPages[0]?.result ?? (problems.length > 0 ? 'reported' : 'nothing'));
 }
@@ -99,6 +100,7 @@ test.each([
   ['Status,Start Date,Last Day', 'Terminated,2025-06-02,2023-03-31', 'reported'],
   ['Last Day,Hire Date (Most Recent)', '2023-03-31,2025-06-02', 'reported'],
   ['Last Day,Reinstatement Date', '2023-03-31,2025-06-02', 'reported'],
+  ['Last Day,Re-employment Date', '2023-03-31,2025-06-02', 'reported'],
   ['Status,Hire Date', 'Inactive,2027-04-01', 'reported'],
   ['Status,Last Day,Rehire', 'Inactive,2023-03-31,No', 'started'],
   ['Start Date,Last Day', '03/04/2023,2023-03-31', 'reported'],
@@ -221,4 +223,38 @@ test('a second account that is still open hides no leaver', () => {
   const file =
     'Name,Email,Other Mails,Status\nMara Holm,mara@acme.test,,Inactive\nMara Holm (admin),adm@acme.test,mara@acme.test,Active';
   expect(outcome(MARA, file)).toBe('started');
+});
+
+test.each([
+  ['Mara Holm', 'Name,Email,Status\nMara Berg,mara.holm@acme.test,Inactive'],
+  ['Bill Smith (@bsmith)', 'Name,Email,Status\nWilliam Smith,bill.smith@acme.test,Inactive'],
+  ['Bill Smith', 'displayName,givenName,surname,mail,accountEnabled\nBill Smith,William,Smith,ws@acme.test,False'],
+  ['David Chen', 'First Name,Last Name,Preferred Name,Email,Status\nWei,Chen,David,wc@acme.test,Inactive'],
+  [
+    'mh@acme.test',
+    'displayName,mail,proxyAddresses,accountEnabled\nMara Berg (she/her),mb@acme.test,smtp:mh@acme.test,False',
+  ],
+  ['Þóra Jónsdóttir', 'Name,Status\nThora Jonsdottir,Inactive'],
+  ['Đorđe Petrović', 'Name,Status\nDjordje Petrovic,Inactive'],
+  ['Cai Müller', 'Name,Status\nCai Mueller Jr.,Inactive'],
+])('%s may be meant by a name or an address that decides nothing', (owner, file) => {
+  expect(outcome(owner, file)).toBe('possible-match');
+});
+
+test("an active row's display name is a namesake too, and a note behind a dash is not kept", async () => {
+  const file = `displayName,givenName,surname,mail,accountEnabled
+Bill Smith,William,Smith,ws@acme.test,True
+Bill Smith - Dismissed,Bill,Smith,adm@acme.test,False`;
+  expect(outcome('Bill Smith', file)).toBe('possible-match');
+  expect(await review({ name: 'Bill Smith' }, file)).toMatchObject({ standing: 'unknown' });
+  expect(JSON.stringify(read(file))).not.toContain('Dismissed');
+});
+
+test.each([
+  ['Mara Holm', 'nothing', 'present'],
+  ['Mara Berg', 'reported', 'unknown'],
+])('a personal address links a closed row to the active row of %s', async (name, expected, standing) => {
+  const file = `Name,Email,Personal Email,Status\nMara Holm,ext@acme.test,mh@home.test,Inactive\n${name},new@acme.test,mh@home.test,Active`;
+  expect(outcome('ext@acme.test', file)).toBe(expected);
+  expect(await review({ email: 'ext@acme.test' }, file)).toMatchObject({ standing });
 });
