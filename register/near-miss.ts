@@ -25,11 +25,10 @@ const joined = (all: Forms[]): Forms => ({
   blurred: all.flatMap(({ blurred = [] }) => blurred),
 });
 
+/** English keyboards type `Þóra` as `Thora`, and `Đorđe` as `Djordje`. */
+const respelt = (text: string) => text.replace(/þ/gi, 'th').replace(/dj/gi, 'd');
 const plainWords = (text: string) =>
-  wordsOf(text.replace(/['’]/g, '').replaceAll('-', ' ').replace(/þ/gi, 'th').replace(/dj/gi, 'd')).slice(
-    0,
-    MOST_WORDS,
-  );
+  wordsOf(respelt(text).replace(/['’]/g, '').replaceAll('-', ' ')).slice(0, MOST_WORDS);
 const nameWords = ({ name = '' }: Person) =>
   plainWords(firstNameFirst(name)).filter((word) => word.length > 1 && !/^[js]r$/.test(word));
 

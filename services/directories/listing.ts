@@ -23,7 +23,7 @@ export function answersFrom(directory: string, listing: Listed[]): (person: Pers
     const direct = [...lookup(person)];
     // A rehire's new account has another address, and shares a further one with the closed account.
     const linked = direct
-      .filter(({ item, by }) => by !== 'name' && item.standing === 'departed' && item.person.aliases)
+      .filter(({ item }) => item.standing === 'departed' && item.person.aliases)
       .flatMap(({ item }) =>
         [...lookup(item.person)].filter((it) => it.by !== 'name' && it.item.standing === 'present'),
       );
@@ -36,7 +36,9 @@ export function answersFrom(directory: string, listing: Listed[]): (person: Pers
     const [best] = matches;
     if (!best) return { directory, standing: 'unknown', evidence: 'Nobody there matches.' };
     const { person: _, ...found } = best.item;
-    const closed = matches.find(({ item, by }) => by !== 'name' && item.standing === 'departed')?.item;
+    const closed = direct.find(
+      ({ item, by }) => (by !== 'name' || linked.length > 0) && item.standing === 'departed',
+    )?.item;
     if (closed && found.standing === 'present' && mayBeTwoPeople(closed.person, best.item.person)) {
       const evidence = `${closed.evidence} But an account that is in use has the same address, and may be a colleague's.`;
       return { directory, standing: 'unknown', evidence };

@@ -107,14 +107,12 @@ export function findColumns(headings: string[], configured: PeopleOptions['colum
   return columns;
 }
 
-/** A day on which somebody started, or started again. HR systems have too many words for it to list. */
+const START = /hire|start|join|reinstat|commenc|firstday|^re(?:employ|engage|entry|turn)|^(?:entry|employment)date/;
+const OTHER_START = /eligib|benefit|cobra|leave|notice|manager|^starttime/;
+
+/** A day on which somebody started, or started again. HR systems have too many whole headings for it to list. */
 export function isStartHeading(heading: string): boolean {
-  const letters = lettersOf(heading);
-  return (
-    /hire|start|join|reinstat|commenc|firstday|^re(?:employ|engage|entry|turn)|^(?:entry|employment)date/.test(
-      letters,
-    ) && !/eligib|benefit|cobra|leave|notice|manager|^starttime/.test(letters)
-  );
+  return START.test(lettersOf(heading)) && !OTHER_START.test(lettersOf(heading));
 }
 
 export function unusedHeadings(headings: string[], columns: Columns): string[] {

@@ -4,7 +4,8 @@ import { findColumns, lettersOf, unusedHeadings } from './columns.js';
 import type { PeopleOptions, Table } from './types.js';
 import { quoted } from './values.js';
 
-const FORM_HEADING = /^(?:timestamp|completiontime|submitted\w*|(?:leaver|employee)s?email(?:address)?)$/;
+const FORM_HEADING = /^(?:timestamp|completiontime|submitted\w*)$/;
+const LEAVERS_ADDRESS_HEADING = /^(?:leaver|employee)s?email(?:address)?$/;
 const PLAIN_ADDRESS_HEADING = /^(?:email(?:address)?|username)$/;
 const TIMESTAMP = /\d[-/.]\d.* \d\d?:\d\d/;
 
@@ -18,7 +19,9 @@ function submitterHeadings({ headings, entries }: Table, configured: PeopleOptio
   const at = headings.indexOf(address);
   const unused = unusedHeadings(headings, findColumns(headings, configured));
   const isTime = (heading = '') => at <= 3 && unused.includes(heading) && holds(heading, TIMESTAMP);
-  if (!isTime(headings[at - 1]) && !headings.some((heading) => FORM_HEADING.test(lettersOf(heading)))) return [];
+  const has = (pattern: RegExp) => headings.some((heading) => pattern.test(lettersOf(heading)));
+  const isSecondEmail = lettersOf(address) !== 'username' && has(LEAVERS_ADDRESS_HEADING);
+  if (!isTime(headings[at - 1]) && !has(FORM_HEADING) && !isSecondEmail) return [];
   const next = headings[at + 1] ?? '';
   const isMicrosofts = isTime(headings[at - 2]) || lettersOf(headings[at - 1] ?? '') === 'completiontime';
   return isMicrosofts && lettersOf(next) === 'name' ? [address, next] : [address];

@@ -50,6 +50,7 @@ test.each<[string, unknown]>([
     "Okta's second email",
     [{ status: 'DEPROVISIONED', profile: { login: 'mh', email: 'mh@acme.test', secondEmail: 'mara@acme.test' } }],
   ],
+  ['a user name', 'Username,Employee Email,Status\nmara@acme.test,mh@acme.test,Inactive'],
   ['a login column', 'Email,Login ID,Status\nmb@acme.test,mara@acme.test,Inactive'],
   ['two in one cell', 'email,status\n"mh@acme.test; mara@acme.test",Inactive'],
   ['the name', 'Employee,Status\nMarianne Holm <mara@acme.test>,Inactive'],
@@ -256,5 +257,6 @@ test.each([
 ])('a personal address links a closed row to the active row of %s', async (name, expected, standing) => {
   const file = `Name,Email,Personal Email,Status\nMara Holm,ext@acme.test,mh@home.test,Inactive\n${name},new@acme.test,mh@home.test,Active`;
   expect(outcome('ext@acme.test', file)).toBe(expected);
-  expect(await review({ email: 'ext@acme.test' }, file)).toMatchObject({ standing });
+  for (const person of [{ email: 'ext@acme.test' }, { name: 'Mara Holm' }])
+    expect(await review(person, file)).toMatchObject({ standing });
 });
