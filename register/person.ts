@@ -65,11 +65,13 @@ const MOST_ALIASES = 100;
 export function mergePeople(first: Person, second: Person): Person {
   const email = first.email ?? second.email;
   const aliases = unique([...addressesOf(first), ...addressesOf(second)]).filter((address) => address !== fold(email));
+  const mayAlsoBe = unique([...(first.mayAlsoBe ?? []), ...(second.mayAlsoBe ?? [])]);
   return {
     name: first.name ?? second.name,
     email,
     github: first.github ?? second.github,
     ...(aliases.length > 0 && { aliases: aliases.slice(0, MOST_ALIASES) }),
+    ...(mayAlsoBe.length > 0 && { mayAlsoBe: mayAlsoBe.slice(0, MOST_ALIASES) }),
     ...((first.hasNamesake || second.hasNamesake) && { hasNamesake: true }),
   };
 }

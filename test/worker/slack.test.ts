@@ -206,3 +206,16 @@ test.concurrent('the squad gives a notice from Slack, and settles its possible m
     expect.stringMatching(/^Ines Vidal.*owned wash/),
   ]);
 });
+
+test.concurrent("a possible match by the leaver's other name can be started", async (t) => {
+  const s = await hostedStage(t, {
+    env,
+    users: [...users, { name: 'Ines Vidal', email: 'ines@example.com', inSquad: true }],
+    files: { [pathOf('gates')]: page({ owner: 'David Chen, Yard', principals: '`gates`' }) },
+  });
+  await s.client.offboard({ name: 'Wei Chen', email: 'wc@example.com', mayAlsoBe: ['David Chen'] });
+  const matches = await messageWith('needs a look', () => s.slack.messages(s.slack.squad));
+  await s.client.offboard({ email: 'wc@example.com' });
+  const click = clickOn(s, matches, 'Start the clock', 'Ines Vidal', { page: 'gates' });
+  expect(await press(s, click)).toContain('The clock runs until');
+});

@@ -10,7 +10,7 @@ import { appliesTo } from '../../lifecycle/departures.js';
 import { isEnding, isResting } from '../../lifecycle/state.js';
 import { isNearMiss } from '../../register/near-miss.js';
 import { matchOwner, ownerWhoMayBe } from '../../register/page/owner-match.js';
-import { describePerson } from '../../register/person.js';
+import { describePerson, mergePeople } from '../../register/person.js';
 import { just } from '../../wording/message.js';
 import type { SlackServices } from '../services.js';
 import { requireSquadMember } from './colleague.js';
@@ -53,12 +53,14 @@ async function commandFor(services: SlackServices, press: Press): Promise<Comman
     );
   const { owner } = await pageToday(services, press);
   const notice = leaversAmong([leaver], await services.watcher.departures()).find(
-    (known) => appliesTo(known, page) || appliesTo(known, button.subject),
+    (it) => appliesTo(it, page) || appliesTo(it, button.subject),
   );
   if (!notice) throw refusal(`No notice stands for ${who}`);
 
+  // The button holds too little to show why the page may mean them, if that was another name or address.
+  const known = mergePeople(leaver, notice.person);
   const [near, another] = owner.people.filter((person) => isNearMiss(person, notice.person));
-  const named = ownerWhoMayBe(owner, leaver) ?? (another ? undefined : near);
+  const named = ownerWhoMayBe(owner, leaver) ?? (another ? undefined : near) ?? ownerWhoMayBe(owner, known);
   if (named) {
     // A notice, unlike a start by hand, waits for the last day and for any co-owner.
     const person = { name: named.name, email: named.email ?? leaver.email, github: named.github ?? leaver.github };
@@ -75,7 +77,7 @@ async function commandFor(services: SlackServices, press: Press): Promise<Comman
       receivedAt: services.now(),
     };
   }
-  if (matchOwner(owner, leaver) === 'no') throw refusal(`The page no longer mentions ${who}`);
+  if (matchOwner(owner, known) === 'no') throw refusal(`The page no longer mentions ${who}`);
   const other = owner.people.find(({ email }) => email);
   if (other) throw refusal(`The page names ${describePerson(other)} as its owner`);
   if (leftAt(notice) > services.now()) throw refusal(`The last day, ${notice.lastDay}, is not over`);
