@@ -29,8 +29,10 @@ function valuesBeside(register: Register, settings: RosterSettings): Values[] {
   const { clients, anonymous } = rosterOf(register);
   const withClients = new Set([...clients, ...anonymous].map(({ file }) => file));
   const listed = rosters.filter(({ path }) => holdsFile(settings, path));
+  const isRoster = ({ path }: SourceFile) =>
+    withClients.has(path) && register.rules.roster.every((each) => holdsFile(each, path) === (each === settings));
   const nested = [...unlisted, ...listed]
-    .flatMap((it) => FORMATS[settings.format].nestedIn?.(it, settings) ?? [])
+    .flatMap((it) => FORMATS[settings.format].nestedIn?.(it, settings, isRoster(it)) ?? [])
     // In a listed file that has clients, the values that are spelt out are the roster itself.
     .filter(({ path, isIndirect }) => isIndirect || !withClients.has(path) || !holdsFile(settings, path));
   return [...unlisted, ...nested].map((source) => ({ source, isNested: !unlisted.includes(source) }));

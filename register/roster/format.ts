@@ -14,8 +14,11 @@ export interface RosterFormat {
   read(sources: SourceFile[], settings: RosterSettings, beside: SourceFile[]): ParsedRoster;
   /** The same, for large files, without holding up the event loop. */
   readInBackground?(sources: SourceFile[], settings: RosterSettings): Promise<ParsedRoster>;
-  /** Values of this format that a file holds below its top level, each as a file that `read` can take. */
-  nestedIn?(source: SourceFile, settings: RosterSettings): NestedValues[];
+  /**
+   * Values of this format that a file holds below its top level, each as a file that `read` can take.
+   * With `isRoster`, the file lists clients under these very settings, and those may be left out.
+   */
+  nestedIn?(source: SourceFile, settings: RosterSettings, isRoster: boolean): NestedValues[];
   /** A quick test of whether `init` should search a file. */
   mayHoldRoster(path: string, text: () => string): boolean;
   /** The rosters that a file seems to hold, or just the one at `only`. `listed` holds the names on the pages. */

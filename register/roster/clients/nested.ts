@@ -3,8 +3,11 @@ import { type RosterSettings, UNKNOWN_ID } from '../format.js';
 import { type NestedValues, nestedValues } from '../yaml/nested.js';
 
 /** Only the last key of the path must fit, since either file may be the one that wraps its values in further keys. */
-export function nestedClients(source: SourceFile, { clients }: RosterSettings): NestedValues[] {
-  const key = clients.split('.').at(-1) || 'values';
+export function nestedClients(source: SourceFile, { clients }: RosterSettings, isRoster: boolean): NestedValues[] {
+  const ownKey = clients.split('.').at(-1);
+  // A key that stands only once is the roster's own. A large roster was parsed on a thread, and must not be parsed again here.
+  if (isRoster && ownKey && new TextDecoder().decode(source.bytes).split(ownKey, 3).length < 3) return [];
+  const key = ownKey || 'values';
   const asValues = (holder: unknown) => typeof holder === 'object' && holder !== null && { [clients]: holder };
   return nestedValues(
     source,
