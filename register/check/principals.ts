@@ -14,7 +14,7 @@ import {
   scopesOfClass,
   unknownNamesOf,
 } from '../register.js';
-import type { Roster } from '../roster/roster.js';
+import { entryWithLoophole, type Roster } from '../roster/roster.js';
 import { filesThatMayList, sharerName } from '../sharing.js';
 import { placeOf, warning } from './finding.js';
 
@@ -49,9 +49,7 @@ export function checkPrincipals(register: Register, page: Page): Finding[] {
       const place = { page: page.slug, file, line: line() };
       findings.push(warning('unlisted-overlay', place, `${message}, so a freeze leaves it as it is.`, remedy));
     }
-    const unbound = rosterOf(register)
-      .byId.get(principal)
-      ?.find(({ loophole }) => loophole);
+    const unbound = entryWithLoophole(rosterOf(register), principal);
     if (unbound) {
       const place = { page: page.slug, file: unbound.file, line: unbound.line() };
       const message = `A freeze may not stop ${principal}. ${unbound.loophole}`;

@@ -6,6 +6,7 @@ import type { Register } from '../register.js';
 import { hasPrincipals, principalsOf, rosterOf, scopeClassIn, unknownNamesOf } from '../register.js';
 import { unreadScopesOf } from '../roster/edit.js';
 import type { Obstacle } from '../roster/format.js';
+import { entryWithLoophole } from '../roster/roster.js';
 
 export function cannotEdit(principal: string, { cause }: Obstacle): string {
   return `The scopes of ${principal} cannot be edited, because ${cause}.`;
@@ -26,9 +27,7 @@ export function addDoubts(register: Register, page: Page, effect: FreezeEffect):
     effect.surviving.push({ principal, scopes: [] });
   }
   for (const principal of principalsOf(register, page)) {
-    const loophole = rosterOf(register)
-      .byId.get(principal)
-      ?.find((client) => client.loophole)?.loophole;
+    const loophole = entryWithLoophole(rosterOf(register), principal)?.loophole;
     if (!loophole) continue;
     effect.flags.push({ reason: 'unenforced-grant', principal, detail: `${principal} may still write. ${loophole}` });
     effect.surviving.push({ principal, scopes: [] });

@@ -75,6 +75,10 @@ export function scopesOf(roster: Roster, principal: string): string[] {
   return unique(listsOf(roster, principal).flatMap((list) => list.scopes ?? []));
 }
 
+export function entryWithLoophole(roster: Roster, principal: string): Client | undefined {
+  return roster.byId.get(principal)?.find(({ loophole }) => loophole);
+}
+
 /** Every id under which a page or a setting may mean this principal. */
 export function namesOf(roster: Roster, principal: string): string[] {
   return unique([principal, ...(roster.byId.get(principal) ?? []).flatMap(({ id, otherIds }) => [id, ...otherIds])]);

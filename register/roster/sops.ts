@@ -3,8 +3,8 @@ import type { SourceFile } from '../source.js';
 import { lineNumber } from '../splice.js';
 import type { Obstacle } from './format.js';
 
-export const ENCRYPTED = 'the file is encrypted with SOPS, whose checksum any edit would break';
-export const SOPS_REMEDY = 'Move the scopes to a plain values file, or expect to edit this one by hand with sops.';
+const ENCRYPTED = 'the file is encrypted with SOPS, whose checksum any edit would break';
+const SOPS_REMEDY = 'Move the scopes to a plain values file, or expect to edit this one by hand with sops.';
 
 export function isCiphertext(value: unknown): boolean {
   return typeof value === 'string' && value.startsWith('ENC[');

@@ -8,11 +8,10 @@ import type { Names } from './names.js';
 import { withoutSharedAliases } from './same-person.js';
 import type { StatusReader } from './status.js';
 import type { Entry, PeopleFile, PeopleOptions, PersonRow, Table } from './types.js';
-import { cellEmails, quoted, readLogin, tidy } from './values.js';
+import { type Cell, cellEmails, filledCells, quoted, readLogin, tidy } from './values.js';
 
 const FOOTER = /^(?:#|(?:grand |sub)?total\b)/i;
 
-type Cell = { heading: string; text: string };
 type Rows = Pick<PeopleFile, 'rows' | 'problems' | 'unreadable'>;
 
 interface Reading {
@@ -56,12 +55,6 @@ function readRow(
   starts: string[],
   { statusOf, namesOf, addressesOf, order, today }: Reading,
 ) {
-  const filled = (headings: string[] = []) =>
-    headings.flatMap((heading) => {
-      const text = tidy(cells.get(heading));
-      return text === undefined ? [] : [{ heading, text }];
-    });
-
   const { name, otherNames, mayBeSecondAccount } = namesOf(cells);
   const { fault, email, aliases, doubtful = [] } = addressesOf(cells, mayBeSecondAccount);
   const faults = fault ? [fault] : [];
@@ -78,7 +71,7 @@ function readRow(
 
   /** The field's best cell that is filled in. */
   function read<Value>(field: Field, reader: (text: string) => Value): Value | undefined {
-    const [best] = filled(columns[field]);
+    const [best] = filledCells(cells, columns[field]);
     return best && attempt(best, reader);
   }
 
@@ -99,7 +92,7 @@ function readRow(
   });
   if (!isSomebody(person) && faults.length === 0) faults.push('The row has no email, GitHub login or name. Add one.');
 
-  const lastDay = latest(filled(columns.lastDay), (text) => unlessPlaceholder(readDay(text, order), today));
+  const lastDay = latest(filledCells(cells, columns.lastDay), (text) => unlessPlaceholder(readDay(text, order), today));
   const row: PersonRow = {
     line,
     person,
@@ -114,7 +107,9 @@ function readRow(
   };
   const mayHaveLeft = row.status ? row.status === 'departed' : lastDay;
   // A column such as `Eligible to start` may hold no date.
-  const startDays = mayHaveLeft ? filled(starts).filter(({ text }) => /\d{4}|\d[-/.].*[-/.]\d/.test(text)) : [];
+  const startDays = mayHaveLeft
+    ? filledCells(cells, starts).filter(({ text }) => /\d{4}|\d[-/.].*[-/.]\d/.test(text))
+    : [];
   const start = latest(startDays, (text) => dayIfAfter(lastDay ?? today, text, order));
   if (!start) return { row, faults };
   const doubt = lastDay ? `they started again on ${start}, after their last day` : `they start on ${start}`;

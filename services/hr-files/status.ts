@@ -1,7 +1,7 @@
 import { type Columns, lettersOf } from './columns.js';
 import type { KnownExport } from './known-exports.js';
 import type { Entry, PeopleOptions, PersonRow, Standing, Table } from './types.js';
-import { quoted, tidy } from './values.js';
+import { filledCells, quoted } from './values.js';
 
 export type StatusReader = (cells: Entry['cells']) => Pick<PersonRow, 'status' | 'doubt'>;
 
@@ -53,10 +53,7 @@ export function statusReader(
   const standings = new Map<string, Standing>();
   return (cells) => {
     if (!columns.status) return { status: undefined };
-    const [best, ...others] = columns.status.flatMap((heading) => {
-      const text = tidy(cells.get(heading));
-      return text === undefined ? [] : [{ heading, text }];
-    });
+    const [best, ...others] = filledCells(cells, columns.status);
     if (!best) return { status: 'unknown', doubt: 'the status is empty' };
     const key = `${best.heading}\n${best.text}`;
     const status = standings.get(key) ?? standingOf(best.text, best.heading, known, options);

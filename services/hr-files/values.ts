@@ -1,4 +1,5 @@
 import { LapseError } from '../../config/errors.js';
+import type { Entry } from './types.js';
 
 const PLACEHOLDER = /^(?:[-–—?]+|#?n\/?a|n\.a\.|none|null|nil|nan|\\n)$/i;
 const PLAIN = /^(?:[!-~]+(?: [!-~]+){0,9})?$/;
@@ -11,6 +12,19 @@ const EMAIL = /^[^@]+@[^@.]+(?:\.[^@.]+)+$/;
 export function tidy(cell = ''): string | undefined {
   const text = PLAIN.test(cell) ? cell : cell.replace(INVISIBLE, '').replace(SPACES, ' ').trim().normalize();
   return text === '' || PLACEHOLDER.test(text) ? undefined : text;
+}
+
+export interface Cell {
+  heading: string;
+  text: string;
+}
+
+/** The cells under these headings that hold something, tidied, in the headings' order. */
+export function filledCells(cells: Entry['cells'], headings: string[] = []): Cell[] {
+  return headings.flatMap((heading) => {
+    const text = tidy(cells.get(heading));
+    return text === undefined ? [] : [{ heading, text }];
+  });
 }
 
 /** Takes whole words only. A search for addresses in prose would read `r&d@example.com` as `d@example.com`. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { indexBy } from '../../collections.js';
 import type { FileEdit } from '../../facts.js';
-import { FileError } from '../../source.js';
+import { unlessBroken } from '../../source.js';
 import { applySplices } from '../../splice.js';
 import type { Obstacle } from '../format.js';
 import { loadDocuments, valueAt, withValueAt } from '../yaml/data.js';
@@ -67,7 +67,7 @@ function editFile(file: YamlFile, writes: Write[]): { content: string; layer: un
   const before = layerOf(file);
   const ofLists = writes.filter(({ path }) => Array.isArray(valueAt(before, ...path)));
   let content = file.text;
-  try {
+  return unlessBroken(() => {
     if (ofLists.length > 0) {
       const tree = new YamlTree(content);
       const edit = new YamlEdit(content, tree);
@@ -83,10 +83,7 @@ function editFile(file: YamlFile, writes: Write[]): { content: string; layer: un
       file.documents.with(file.documentIndex, layer),
     );
     return isRight ? { content, layer } : undefined;
-  } catch (error) {
-    if (error instanceof FileError) return undefined;
-    throw error;
-  }
+  });
 }
 
 /** After Helm's merge, each account has what it should, and every other role is as it was. */

@@ -1,6 +1,4 @@
 /** From a people file to what each page gets, by `lapse offboard --file` and by the review. */
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { matchLeavers } from '../../../activities/match.js';
@@ -9,6 +7,7 @@ import { hrDirectory } from '../../../services/hr-files/directory.js';
 import { parsePeople } from '../../../services/hr-files/file.js';
 import { leaversIn, refuseIfDirectory } from '../../../services/hr-files/leavers.js';
 import { registerOf } from '../../register/in-memory.js';
+import { scratch } from '../../support/processes.js';
 import { page, pathOf } from '../../support/sample.js';
 
 const TODAY = '2027-03-01';
@@ -24,10 +23,8 @@ function outcome(owner: string, content: unknown) {
 }
 
 async function review(person: object, content: unknown) {
-  const folder = mkdtempSync(join(tmpdir(), 'lapse-people-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, 'people'), textOf(content));
-  return (await hrDirectory(join(folder, 'people'), { columns: {} }, () => TODAY).open())(person);
+  const { root } = scratch({ onTestFinished }, { people: textOf(content) });
+  return (await hrDirectory(join(root, 'people'), { columns: {} }, () => TODAY).open())(person);
 }
 
 const MARA = 'Mara Holm (mara@acme.test)';
