@@ -1,57 +1,53 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Lapses } from '../client/lapses.js';
-import type { EventType } from '../lifecycle/events.js';
-import type { Deployment } from '../lifecycle/lapse.js';
-import type { Drift } from '../lifecycle/watcher.js';
+import { inParallel } from '../client/parallel.js';
+import type { Deployment } from '../lifecycle/facts.js';
+import { newest, only } from '../lifecycle/facts.js';
+import { entryId } from '../lifecycle/reading.js';
+import type { Turn } from '../lifecycle/turn.js';
+import { lastRosterChange } from '../lifecycle/view.js';
 import type { Register } from '../register/register.js';
-import type { LookView } from './drift.js';
-import type { ReadServices } from './observe.js';
-import { stampOf } from './observe.js';
+import { unreadableDeployment } from '../wording/watcher-messages.js';
+import type { DriftNote } from '../workflows/messages.js';
+import type { ReadServices } from './world.js';
 
-const MERGE_EVENTS: readonly EventType[] = ['frozen', 'claimed', 'restored'];
-
-/** Tells each lapse whose change has gone live, or is late. A commit holds a change if its change log holds the entry. */
+/** Tells each page whose change has gone live, or is late. A commit holds a change if its change log holds the entry. */
 export async function followDeployments(
-  { config, snapshots, lapses, now }: ReadServices & { lapses: Lapses; now(): number },
-  { snapshot, runs }: LookView,
+  { config, snapshots, lapses }: ReadServices & { lapses: Pick<Lapses, 'send'> },
+  turns: Turn[],
   reported: Deployment[],
-): Promise<Drift[]> {
+): Promise<DriftNote[]> {
   const { environments = [], within = 0 } = config.deployment ?? {};
-  const changes = [...runs.values()].flatMap((run) => {
-    const entry = snapshot.register.pages.get(run.page)?.log.findLast(({ type }) => type !== 'other');
-    const mergedAt = run.timeline.findLast(({ type }) => MERGE_EVENTS.includes(type))?.at;
-    return entry?.scopes.length && mergedAt && run.lapse && !run.stopped ? [{ run, entry, mergedAt }] : [];
+  const changes = turns.flatMap(({ page, evidence }) => {
+    const change = lastRosterChange(page);
+    // A change from before lapse knew the page has been deployed long ago, or is nobody's news.
+    return change?.entry && evidence.reading && newest(page.facts, 'begun') ? [{ page, evidence, change }] : [];
   });
   if (environments.length === 0 || changes.length === 0) return [];
 
-  const unknown: Drift[] = [];
-  const deployed = new Map<Deployment, Register | undefined>();
-  for (const deployment of reported.filter(({ environment }) => environments.includes(environment))) {
-    const { register } = (await snapshots.at(deployment.commit).catch(() => undefined)) ?? {};
-    if (!register)
-      unknown.push({
-        page: '',
-        text: `${deployment.environment} reported the commit ${deployment.commit}, which cannot be read from the repository.`,
-      });
-    deployed.set(deployment, register);
-  }
-
-  for (const { run, entry, mergedAt } of changes) {
-    const stamp = stampOf(entry);
-    const known = run.lapse?.deployment?.stamp === stamp ? run.lapse.deployment : { live: [], late: [] };
-    const live = [...deployed].flatMap(([deployment, register]) => {
-      // Rule R10: a commit that cannot be read changes nothing.
-      if (!register) return known.live.filter(({ environment }) => environment === deployment.environment);
-      return register.pages.get(run.page)?.log.some((it) => it.type === entry.type && stampOf(it) === stamp)
-        ? [deployment]
-        : [];
+  const deployed = await inParallel(
+    reported.filter(({ environment }) => environments.includes(environment)),
+    async (report) => ({ report, register: (await snapshots.at(report.commit).catch(() => undefined))?.register }),
+  );
+  for (const { page, evidence, change } of changes) {
+    const known = only(page.facts, 'deployed').findLast((it) => it.change === change.id) ?? { live: [], late: [] };
+    const slugs = only(page.facts, 'seen').map(({ slug }) => slug);
+    const holds = (register: Register) =>
+      slugs.some((slug) => register.pages.get(slug)?.log.some((entry) => entryId(entry) === change.entry));
+    const live = environments.flatMap((name) => {
+      const { report, register } = deployed.find((it) => it.report.environment === name) ?? {};
+      // The first deployment that held the change made it live, and a commit that cannot be read changes nothing.
+      const first = known.live.find(({ environment }) => environment === name);
+      return (register ? holds(register) && (first ?? report) : first) || [];
     });
-    const namesIn = (list: Deployment[]) => list.map(({ environment }) => environment).sort();
-    const late = now() > mergedAt + within ? environments.filter((name) => !namesIn(live).includes(name)) : [];
-    if (isDeepStrictEqual([namesIn(live), late], [namesIn(known.live), known.late])) continue;
-    await lapses.send(run.page, [
-      { type: 'deployed', by: 'lapse', stamp, what: entry.type === 'freeze' ? 'freeze' : 'restore', live, late },
-    ]);
+    const late =
+      evidence.now > change.at + within
+        ? environments.filter((name) => !live.some(({ environment }) => environment === name))
+        : [];
+    if (!isDeepStrictEqual([live, late], [known.live, known.late]))
+      await lapses.send(evidence.slug, { type: 'deployed', by: 'lapse', change: change.id, live, late });
   }
-  return unknown;
+  return deployed.flatMap(({ report, register }) =>
+    register ? [] : [{ page: '', text: unreadableDeployment(report) }],
+  );
 }

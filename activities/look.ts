@@ -1,173 +1,186 @@
-/** The watcher's one look, for everybody. It compares and wakes, and each lapse decides for itself. */
+/** The watcher's one look, for everybody. It runs each page's rules without recording anything, and wakes those that have news. */
 
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { LapseRun, Lapses } from '../client/lapses.js';
-import { lostClocks } from '../client/lost-clocks.js';
 import { inParallel } from '../client/parallel.js';
-import type { Watcher } from '../client/watcher.js';
-import { LapseError } from '../config/errors.js';
-import { isUnfollowed } from '../lifecycle/branches.js';
-import type { ClockRecord } from '../lifecycle/clock-record.js';
-import { clockRecordOf, recordKey, resumeCommand } from '../lifecycle/clock-record.js';
-import { appliesTo, isRemembered } from '../lifecycle/departures.js';
-import type { RememberedDeparture } from '../lifecycle/lapse.js';
-import { departureOf, knownTo } from '../lifecycle/owners.js';
-import { isEnding, stateOf } from '../lifecycle/state.js';
-import type { Drift, Look, LookInput, RetiredClock } from '../lifecycle/watcher.js';
-import type { Person } from '../register/facts.js';
-import { isMatchable } from '../register/page/owner-match.js';
+import { firstThatFit } from '../config/size.js';
+import { isBranchOf, isUnfollowed } from '../lifecycle/branches.js';
+import { noticesOf } from '../lifecycle/departures.js';
+import { newest } from '../lifecycle/facts.js';
+import { keysAt, recordedAt } from '../lifecycle/identity.js';
+import type { Ledger } from '../lifecycle/ledger.js';
+import { isBehind, recordedLapse, recordedSlugs } from '../lifecycle/lost.js';
+import { burstIn } from '../lifecycle/notices.js';
+import { openEntry } from '../lifecycle/reading.js';
+import type { SquadMessage } from '../lifecycle/reports.js';
+import { toClose } from '../lifecycle/rules/proposals.js';
+import { situationOf } from '../lifecycle/situation.js';
+import { isActive } from '../lifecycle/states.js';
+import { Turn } from '../lifecycle/turn.js';
+import type { World } from '../lifecycle/world.js';
+import { unique } from '../register/collections.js';
 import type { Page } from '../register/page/page.js';
-import { matchPerson } from '../register/person.js';
-import { pendingFreezes, writesThatCameBack } from '../register/plans/drift.js';
-import type { Repository } from '../services/repository.js';
-import { successorOf } from './absence.js';
+import { markOf } from '../register/page/rename.js';
+import type { Register } from '../register/register.js';
+import type { Proposals } from '../services/repository.js';
+import type { Snapshot } from '../services/snapshots.js';
+import { describeDrift } from '../wording/sentences.js';
+import { burst, damagedLedger, drifted, lostClocks, strayProposal } from '../wording/watcher-messages.js';
+import type { DriftNote, WatcherState, WatcherStatus } from '../workflows/messages.js';
 import { followDeployments } from './deployments.js';
-import type { LookView } from './drift.js';
-import { revertedFreezes, strayProposals } from './drift.js';
-import type { ReadServices } from './observe.js';
-import { lastReadOf, leaversAmong, reprieveOn } from './observe.js';
-import { eligiblePages } from './survey.js';
+import { fingerprintOf, shownView } from './status.js';
+import type { ReadServices } from './world.js';
+import { readWorld, subjectIn } from './world.js';
 
-export interface LookServices extends ReadServices, Pick<Repository, 'proposals' | 'clocks'> {
+export interface LookServices extends ReadServices {
+  proposals: Proposals;
   lapses: Lapses;
-  watcher: Pick<Watcher, 'departures'>;
-  now(): number;
+  keyIds: string[];
 }
 
-export async function look(services: LookServices, input: LookInput): Promise<Look> {
-  const { retired, hasLooked, lost: wereLost = [] } = input;
-  const { lapses, proposals, snapshots, clocks, watcher } = services;
-  const troubles: Drift[] = [];
-  // Damaged records must not keep the lapses from being woken.
-  const asDrift = (error: unknown): ClockRecord[] => {
-    if (!(error instanceof LapseError)) throw error;
-    troubles.push({ page: '', text: error.message });
-    return [];
-  };
+export interface Look {
+  status: WatcherStatus;
+  messages: SquadMessage[];
+  told: string[];
+  isUnsaved: boolean;
+  poll: number;
+}
+
+export async function look(services: LookServices, input: WatcherState & { now: number }): Promise<Look> {
+  const { lapses, proposals, config } = services;
   const runs = new Map((await lapses.list()).map((run) => [run.page, run]));
-  const openProposals = new Set(await proposals.listOpen());
-  const [snapshot, departures, records] = await Promise.all([
-    snapshots.latest(),
-    watcher.departures(),
-    clocks.read().catch(asDrift),
+  const open = new Set(await proposals.listOpen());
+  const [world, { isUnsaved, damaged }] = await Promise.all([
+    readWorld(services, input.now),
+    services.ledger.condition(),
   ]);
-  const view = { snapshot, departures, openProposals, runs };
-  const running = [...runs.values()].filter(({ isRunning }) => isRunning);
 
-  const lost = await lostClocks(
-    lapses,
-    records.filter(({ page }) => !runs.has(page)),
-  );
-  const resumed = await resumeReturned(services, view, retired);
-  const unattended = (page: string) =>
-    !runs.get(page)?.isRunning && !runs.get(page)?.stopped && !lost.includes(page) && !resumed.has(page);
-  const stale = running.filter((run) => isStale(services, view, run)).map(({ page }) => page);
-  // A lapse whose page is gone may be about to hand over to a new one. Its end brings another look.
-  const mayBeRenaming = stale.some((page) => !snapshot.register.pages.has(page));
-  await inParallel(
-    [
-      ...stale,
-      ...(mayBeRenaming ? [] : [...pagesOfLeavers(services, view), ...pagesUnderReprieve(view)].filter(unattended)),
-    ],
-    lapses.wake,
-  );
-
-  troubles.push(...(await followDeployments(services, view, input.deployments ?? [])));
-
-  const pending = pendingFreezes(snapshot.register);
-  for (const { page, text, sharers } of pending) {
-    const id = `refreeze ${text}`.slice(0, 900);
-    const wasAsked = runs.get(page)?.receipts.some((receipt) => receipt.id === id);
-    if (!wasAsked && [page, ...sharers].every(unattended))
-      await lapses.send(page, [{ type: 'refreeze', id, by: 'lapse', reason: text }]);
+  const turns: Turn[] = [];
+  for (const slug of slugsOfInterest(world)) {
+    turns.push(new Turn({ ...world, ...(await subjectIn(services, world, world.snapshot, slug)) }));
+    if (turns.length % 20 === 0) await setImmediate();
   }
+  const verdicts = await inParallel(turns, (turn) => attend(services, world, turn, runs.get(turn.evidence.slug), open));
+  const lost = turns
+    .filter((_, index) => verdicts[index] === 'lost')
+    .map(({ evidence }) => evidence.slug)
+    .sort();
+  const attended = turns.filter((_, index) => verdicts[index] !== 'lost' && verdicts[index] !== 'stopped');
 
-  const saved = new Map(records.map((record) => [record.page, recordKey(record)]));
-  const isSaved = ({ page, lapse }: LapseRun) =>
-    (saved.get(page) ?? recordKey(undefined)) === recordKey(clockRecordOf(page, lapse));
-  const owned = [...records, ...running.flatMap(({ lapse }) => lapse ?? [])].map(({ proposal }) => proposal?.branch);
-  const strays = await strayProposals(
-    services,
-    view,
-    [...openProposals].filter((branch) => !owned.includes(branch) && !isUnfollowed(branch)),
-  );
-  const known = running
-    .filter(({ page }) => !hasLooked || wereLost.includes(page))
-    .flatMap(({ lapse }) => lapse?.departures ?? []);
+  const drift: DriftNote[] = [
+    ...(damaged.length > 0 ? [{ page: '', text: damagedLedger(damaged) }] : []),
+    ...(await followDeployments(services, attended, input.deployments)),
+    ...turns.flatMap((turn) =>
+      shownView(turn).drift.map((it) => ({ page: turn.evidence.slug, text: describeDrift(it), isOwn: true })),
+    ),
+    ...(await strayProposals(services, world, [...open])),
+  ].map((note) => ({ ...note, text: note.text.slice(0, 500) }));
+
+  const lines = drift.slice(0, 1000).map(({ page, text }) => (page ? `${page}: ${text}` : text));
+  const isNew = (line: string) => !input.told.includes(line);
+  const rush = burstIn(world);
+  const { poll } = config.clock;
   return {
-    poll: services.config.clock.poll,
-    drift: [...troubles, ...revertedFreezes(view), ...writesThatCameBack(snapshot.register), ...pending, ...strays]
-      .map(({ page, text }) => ({ page, text: text.slice(0, 500) }))
-      .slice(0, 1000),
-    lost,
-    unsaved: [...runs.values()].filter((run) => run.lapse && !isSaved(run)).map(({ page }) => page),
-    resumed: [...resumed.values()],
-    departures: known
-      .filter(({ dismissed, presumed }) => !dismissed && !presumed)
-      .map(({ leftAt, matchedBy, ...notice }) => notice),
+    status: {
+      drift: firstThatFit(drift, 20_000),
+      driftCount: drift.length,
+      lost: firstThatFit(lost, 6000),
+      lostCount: lost.length,
+      keys: services.keyIds,
+    },
+    messages: [
+      ...drifted(lines.filter(isNew)),
+      ...lostClocks(lost.filter(isNew)),
+      ...(rush && isNew(BURST) ? [burst(rush)] : []),
+    ],
+    told: [...lines, ...lost, ...(rush ? [BURST] : [])],
+    isUnsaved,
+    poll,
   };
 }
 
-function isStale(services: LookServices, view: LookView, { page, lapse, read, blocked }: LapseRun): boolean {
-  const proposal = lapse?.proposal;
-  if (proposal?.opened && !view.openProposals.has(proposal.branch)) return true;
-  const readWith = (departures: RememberedDeparture[]) =>
-    lastReadOf(services, view.snapshot, departures, { page, known: knownTo(lapse) });
-  const isNews = ({ person }: RememberedDeparture) => {
-    const known = lapse && !isEnding(stateOf(lapse, services.now())) && departureOf(lapse, person);
-    return !known || known.presumed;
+const BURST = '/burst';
+
+/** The pages that have facts, or may be about to. */
+function slugsOfInterest(world: World & { register: Register }): string[] {
+  const { ledger, register } = world;
+  const mayNeedFacts = (page: Page) =>
+    openEntry(page) ||
+    ledger.seenLike(markOf(page)).length > 0 ||
+    page.owner.people.some((person) => noticesOf(world, person).length > 0);
+  return unique([
+    ...recordedSlugs(ledger).filter((slug) => recordedAt(ledger, slug)),
+    ...[...register.pages.values()].filter(mayNeedFacts).map(({ slug }) => slug),
+  ]);
+}
+
+/** Wakes the page's workflow if it has something to do. A lost clock is never resumed unasked: it may be a second Temporal's. */
+async function attend(
+  services: LookServices,
+  { snapshot, ledger }: World & { snapshot: Snapshot },
+  turn: Turn,
+  listed: LapseRun | undefined,
+  open: Set<string>,
+): Promise<'lost' | 'stopped' | undefined> {
+  const { lapses } = services;
+  const { slug, key, now } = turn.evidence;
+  const recordedNow = (ledger: Ledger) => {
+    const last = newest(ledger.ofPage(key), 'seen');
+    const lapse = last && recordedLapse(ledger, last.slug, now);
+    return lapse && isActive(lapse.state) && recordedAt(ledger, last.slug)?.page === key ? lapse : undefined;
   };
-  try {
-    const { digest, fingerprint, leavers = [] } = readWith(view.departures);
-    if (proposal && digest !== read?.digest) return true;
-    // A notice reaches its lapse before the watcher remembers it, and is no news to that lapse then.
-    return fingerprint !== read?.fingerprint && readWith(leavers.filter(isNews)).fingerprint !== read?.fingerprint;
-  } catch (error) {
-    if (!(error instanceof LapseError)) throw error;
-    // The page is gone or unreadable. A lapse that knows has ended, or tries again by itself.
-    return !blocked && !isEnding(lapse && stateOf(lapse, services.now()));
+  const { proposal } = turn.page;
+  const fingerprint = fingerprintOf(services, turn, snapshot);
+  const hasMovedOn = () => ledger.ofPage(key).some(({ n }) => n === turn.facts[0]?.n);
+  const hasWork = (run: LapseRun | undefined) =>
+    (turn.facts.length > 0 && !hasMovedOn()) ||
+    Boolean(proposal?.opened && !open.has(proposal.branch) && !run?.blocked) ||
+    (run ? run.fingerprint !== fingerprint : shownView(turn).drift.length > 0);
+  const recorded = recordedNow(ledger);
+  if (listed?.isRunning ? !hasWork(listed) : !recorded && !hasWork(listed)) return undefined;
+
+  // The listing may lag, so it only says whom to ask.
+  let run = await lapses.describe(slug);
+  // A page that is in the middle of a turn is most likely dealing with this very change.
+  for (let tries = 0; run?.isBusy && tries < 4; tries += 1) run = await setTimeout(400, slug).then(lapses.describe);
+  if (recorded && !run?.isRunning) {
+    const earlier = recorded.page === slug ? run : await lapses.describe(recorded.page);
+    const latest = recordedNow(await services.ledger.held());
+    if (latest && earlier?.stopped) return 'stopped';
+    if (latest?.page === recorded.page && isBehind(latest, earlier))
+      return turn.evidence.renamedTo ? 'stopped' : 'lost';
   }
+  if (hasWork(run)) await lapses.send(slug, { type: 'wake', by: 'lapse' });
+  return undefined;
 }
 
-/** Rule R13. A woken page finds the departure by itself. */
-function pagesOfLeavers({ now }: LookServices, { snapshot, departures }: LookView): string[] {
-  const namesLeaver = ({ slug, owner }: Page) =>
-    leaversAmong(owner.people.filter(isMatchable), departures).some(
-      (it) => appliesTo(it, slug) && isRemembered(it, now()),
+async function strayProposals(
+  { proposals, config, ledger }: LookServices,
+  world: World & { register: Register },
+  open: string[],
+): Promise<DriftNote[]> {
+  const followed = (held: Ledger) =>
+    new Set(
+      recordedSlugs(held)
+        .flatMap((slug) => keysAt(held, slug))
+        .flatMap((key) => {
+          const page = situationOf(held, key, world.now);
+          return [page.proposal?.branch, ...toClose(page)];
+        }),
     );
-  return departures.length === 0
-    ? []
-    : eligiblePages(snapshot.register)
-        .filter(namesLeaver)
-        .map(({ slug }) => slug);
-}
-
-/** Gives a page that has come back its clock. Returns each such clock's id, by page. */
-async function resumeReturned(
-  { snapshots, lapses }: LookServices,
-  { snapshot }: LookView,
-  retired: RetiredClock[],
-): Promise<Map<string, string>> {
-  const resumed = new Map<string, string>();
-  for (const { record, presentAt, firstCommit } of retired) {
-    const page =
-      snapshot.register.pages.get(record.page) ??
-      // A commit that a rewritten branch has lost must not blind the watcher.
-      (await successorOf(snapshots, snapshot, { slug: record.page, presentAt, firstCommit }).catch(() => undefined));
-    if (!page?.eligible || page.problems.length > 0) continue;
-    resumed.set(page.slug, record.id);
-    const isLeaver = (person: Person) =>
-      record.departures.some((it) => !it.dismissed && matchPerson(it.person, person));
-    if (page.owner.people.length > 0 && !page.owner.people.some(isLeaver)) continue;
-    const id = `${record.id.slice(0, 8)}${snapshot.commit.slice(0, 4)}`;
-    await lapses.send(page.slug, [resumeCommand(record, { after: 'return', by: 'lapse', id })]);
-  }
-  return resumed;
-}
-
-/** `lapse restore` tells no workflow, so the watcher finds its entry. */
-function pagesUnderReprieve({ snapshot, runs }: LookView): string[] {
-  const isNew = (page: Page) => ![undefined, runs.get(page.slug)?.lapse?.reprieve].includes(reprieveOn(page)?.stamp);
-  return eligiblePages(snapshot.register)
-    .filter(isNew)
-    .map(({ slug }) => slug);
+  const known = open.length > 0 ? followed(world.ledger) : new Set();
+  const suspects = open.filter((branch) => !known.has(branch) && !isUnfollowed(branch));
+  // It may have been made, or closed, since the ledger was read.
+  const knownNow = suspects.length > 0 ? followed(await ledger.held()) : known;
+  const slugs = [...world.register.pages.keys(), ...recordedSlugs(world.ledger)];
+  const found = await inParallel(suspects, async (branch) => {
+    if (knownNow.has(branch) || (await proposals.find(branch))?.status !== 'open') return [];
+    return [
+      {
+        page: slugs.find((slug) => isBranchOf(slug, branch, config.proposals.branchPrefix)) ?? '',
+        text: strayProposal(branch),
+      },
+    ];
+  });
+  return found.flat();
 }

@@ -1,15 +1,16 @@
 /** The steps that ask people about pages. */
 
 import type { Lapses } from '../client/lapses.js';
-import type { Watcher } from '../client/watcher.js';
 import { LapseError } from '../config/errors.js';
 import type { Ask, Invitation, OwnerQuestion } from '../lifecycle/asking.js';
-import { appliesTo } from '../lifecycle/departures.js';
-import type { Audience } from '../lifecycle/lapse.js';
-import { SQUAD } from '../lifecycle/outbox.js';
-import { isEnding, isResting } from '../lifecycle/state.js';
+import type { Audience } from '../lifecycle/audience.js';
+import { SQUAD } from '../lifecycle/audience.js';
+import { standingNotices } from '../lifecycle/departures.js';
+import { keyOf } from '../lifecycle/identity.js';
+import { isActive } from '../lifecycle/states.js';
+import type { World } from '../lifecycle/world.js';
 import type { Person } from '../register/facts.js';
-import { hasIdentifier, namesNobody, ownerText } from '../register/page/owner.js';
+import { hasIdentifier, namesNobody } from '../register/page/owner.js';
 import { isMatchable, ownerWhoMayBe } from '../register/page/owner-match.js';
 import type { Page } from '../register/page/page.js';
 import { describePerson, matchPerson, personKeys } from '../register/person.js';
@@ -20,15 +21,15 @@ import type { Directory } from '../services/directories/directory.js';
 import { openDirectories } from '../services/directories/directory.js';
 import type { Message } from '../wording/message.js';
 import { invitationMessage, questionMessage } from '../wording/owner-messages.js';
-import { leaversAmong } from './observe.js';
-import type { WriteServices } from './propose.js';
-import { vetClaim } from './vet-claim.js';
+import { explain } from '../wording/replies.js';
+import type { WriteServices } from './act.js';
+import { departedAmong } from './vet-claim.js';
+import { readWorld } from './world.js';
 
 export interface OwnerServices extends WriteServices {
   chat: Chat;
   directories: Directory[];
   lapses: Pick<Lapses, 'list'>;
-  watcher: Pick<Watcher, 'departures'>;
 }
 
 /** A message, with what finds it again after a lost reply. */
@@ -52,6 +53,10 @@ function audienceOf({ config }: OwnerServices, { slug, owner }: Page, person?: P
   return person?.email ? `colleague:${person.email}` : channel ? `channel:${channel}` : SQUAD;
 }
 
+function hasLeft(world: World, person: Person, slug: string): boolean {
+  return standingNotices(world, person, keyOf(world, slug)).length > 0;
+}
+
 async function readablePage({ snapshots }: OwnerServices, slug: string): Promise<Page | string> {
   const { register } = await snapshots.latest();
   try {
@@ -73,9 +78,9 @@ export async function vetInvitation(
   const isOwner = (person: Person) => hasIdentifier(person) && matchPerson(person, nominee);
   if (replaces ? isOwner(replaces) : page.owner.people.some(isOwner))
     return `${describePerson(nominee)} owns it already.`;
-  const vetted = await vetClaim(services, ownerText(nominee));
-  if ('refusal' in vetted) return vetted.refusal;
-  return vetted.leavers?.some((notice) => appliesTo(notice, slug))
+  const departed = await departedAmong(services.directories, [nominee]);
+  if (departed) return explain({ why: 'directory-says-left', ...departed }, { page: slug });
+  return hasLeft(await readWorld(services), nominee, slug)
     ? `${describePerson(nominee)} has left or is leaving.`
     : undefined;
 }
@@ -107,8 +112,8 @@ export async function findOwner(
   const owner = ownerWhoMayBe(page.owner, person);
   if (!owner)
     return { refusal: `The page does not name ${describePerson(person)} as its owner, and only an owner can answer.` };
-  const departures = leaversAmong([owner, person], await services.watcher.departures());
-  if (departures.some((notice) => appliesTo(notice, slug)))
+  const world = await readWorld(services);
+  if (hasLeft(world, owner, slug) || hasLeft(world, person, slug))
     return {
       refusal: `${describePerson(person)} has left this page. If that is wrong, ask the squad to cancel the notice.`,
     };
@@ -117,13 +122,12 @@ export async function findOwner(
 
 /** Every named owner who is not known to have left, on pages of all kinds, and the eligible pages that have nobody. */
 export async function listOwners(services: OwnerServices): Promise<{ asks: Ask[]; unowned: string[] }> {
-  const { register } = await services.snapshots.latest();
-  const [departures, directories, runs] = await Promise.all([
-    services.watcher.departures(),
+  const [world, directories, runs] = await Promise.all([
+    readWorld(services),
     openDirectories(services.directories),
     services.lapses.list(),
   ]);
-  const pages = [...register.pages.values()].filter(({ problems }) => problems.length === 0);
+  const pages = [...world.register.pages.values()].filter(({ problems }) => problems.length === 0);
   // Those with an email come first, so that a page which gives only their name joins their message.
   const named = pages
     .flatMap((page) => page.owner.people.map((person) => ({ page, person })))
@@ -132,7 +136,7 @@ export async function listOwners(services: OwnerServices): Promise<{ asks: Ask[]
   const asks = new Set<Ask>();
   const byKey = new Map<string, Ask>();
   for (const { page, person } of named) {
-    if (leaversAmong([person], departures).some((notice) => appliesTo(notice, page.slug))) continue;
+    if (hasLeft(world, person, page.slug)) continue;
     if ((await directories.ask(person)).standing === 'departed') continue;
     const keys = isMatchable(person) ? personKeys(person) : [];
     const known = keys.map((key) => byKey.get(key)).find((ask) => ask && matchPerson(ask.person, person));
@@ -148,7 +152,7 @@ export async function listOwners(services: OwnerServices): Promise<{ asks: Ask[]
     asks.add(ask);
     for (const key of keys) byKey.set(key, ask);
   }
-  const busy = new Set(runs.filter(({ state }) => !isEnding(state) && !isResting(state)).map(({ page }) => page));
+  const busy = new Set(runs.filter(({ state }) => isActive(state)).map(({ page }) => page));
   const unowned = pages.filter(({ slug, eligible, owner }) => eligible && namesNobody(owner) && !busy.has(slug));
   return { asks: [...asks], unowned: unowned.map(({ slug }) => slug) };
 }

@@ -6,7 +6,7 @@ import { describePerson, matchPerson } from '../register/person.js';
 import type { Ensured } from '../services/pull-requests.js';
 import { ensurePullRequest } from '../services/pull-requests.js';
 import { describeReviewDates } from '../wording/owner-messages.js';
-import type { WriteServices } from './propose.js';
+import type { WriteServices } from './act.js';
 
 export interface ReviewDatesInput {
   branch: string;

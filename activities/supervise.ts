@@ -2,6 +2,7 @@ import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
 import { SECOND } from '../config/duration.js';
 import { LapseError, sentenceOf, TransientError } from '../config/errors.js';
+import type { StepFailure } from '../lifecycle/failure.js';
 import { NEEDS_PERSON } from '../workflows/messages.js';
 
 const HEARTBEAT = 3 * SECOND;
@@ -40,4 +41,10 @@ export function toFailure(error: unknown): ApplicationFailure {
     nextRetryDelay: retryAfter,
     nonRetryable: (retryAfter ?? 0) > LONGEST_RETRY_DELAY,
   });
+}
+
+/** For a fault that an activity reports in its result, since it has other work to finish. */
+export function stepFailureOf(error: unknown): StepFailure {
+  const retryAfter = error instanceof TransientError ? error.retryAfter : undefined;
+  return { reason: sentenceOf(error), needsPerson: error instanceof LapseError, retryAfter };
 }

@@ -3,20 +3,23 @@ import { byUrgency, toStatus } from '../client/rows.js';
 import { summaryOf } from '../client/summary.js';
 import type { Watcher } from '../client/watcher.js';
 import { isoDay } from '../config/dates.js';
-import type { Notice, State } from '../lifecycle/lapse.js';
-import { capped, type PageNote, type PageNotices, type ReviewReport } from '../lifecycle/reports.js';
-import { isEnding, isResting } from '../lifecycle/state.js';
+import { eligiblePages } from '../lifecycle/notices.js';
+import type { Notice } from '../lifecycle/reports.js';
+import { capped, type PageNote, type ReviewReport } from '../lifecycle/reports.js';
+import type { State } from '../lifecycle/states.js';
+import { isEnding, isResting } from '../lifecycle/states.js';
 import { checkRegister } from '../register/check/check.js';
 import type { Person } from '../register/facts.js';
+import { hasIdentifier } from '../register/page/owner.js';
 import { isMatchable } from '../register/page/owner-match.js';
 import type { Page } from '../register/page/page.js';
 import { isExempt } from '../register/page/page.js';
 import { describePerson } from '../register/person.js';
 import type { Register } from '../register/register.js';
 import type { Directory, OpenDirectories, Verdict } from '../services/directories/directory.js';
-import type { ReadServices } from './observe.js';
+import type { ReadServices } from './world.js';
 
-export type Overview = { commit: string; ask?: number; surveyed?: number; lapsing?: string[] } & Pick<
+export type Overview = { commit: string; ask?: number; surveyed: number; lapsing: string[] } & Pick<
   ReviewReport,
   'eligible' | 'directories' | 'unowned' | 'resting' | 'findings' | 'drift' | 'clocks' | 'proposals'
 >;
@@ -27,21 +30,15 @@ export interface SurveyInput {
   commit: string;
   from: number;
   size: number;
-  receivedAt: number;
   /** Pages with an open lapse. Whatever a directory says, their owner is not confirmed. */
-  lapsing?: string[];
+  lapsing: string[];
 }
 
 export interface Survey extends Pick<ReviewReport, 'failures'> {
-  hits: PageNotices[];
+  notices: Notice[];
   confirmed: PageNote[];
   unverified: PageNote[];
-  exempt?: PageNote[];
-}
-
-/** A page with a problem is left to `check`'s findings. */
-export function eligiblePages(register: Register): Page[] {
-  return [...register.pages.values()].filter(({ eligible, problems }) => eligible && problems.length === 0);
+  exempt: PageNote[];
 }
 
 /** The eligible pages, and then those of the other kinds. */
@@ -93,10 +90,10 @@ export async function overview(
 export async function survey(
   register: Register,
   directories: OpenDirectories,
-  { from, size, receivedAt, lapsing = [] }: SurveyInput,
+  { from, size, lapsing }: SurveyInput,
 ): Promise<Survey> {
   const exempt: PageNote[] = [];
-  const found: Survey = { hits: [], confirmed: [], unverified: [], exempt, failures: directories.failures };
+  const found: Survey = { notices: [], confirmed: [], unverified: [], exempt, failures: directories.failures };
   for (const { slug, owner, kind, eligible } of surveyedPages(register).slice(from, from + size)) {
     const verdicts: (Verdict & { person: Person })[] = [];
     for (const person of owner.people) verdicts.push({ person, ...(await directories.ask(person)) });
@@ -108,8 +105,8 @@ export async function survey(
       exempt.push(note(slug, `${kind}. ${owners.join(', and ') || owner.text || 'No owner'}`));
       continue;
     }
-    const notices = those('departed').map((verdict) => noticeFrom(verdict, receivedAt));
-    if (notices.length > 0) found.hits.push({ page: slug, notices });
+    const notices = await Promise.all(those('departed').map((verdict) => noticeFrom(verdict, directories)));
+    found.notices.push(...notices);
     const unknown = those('unknown').map(({ person, answers }) => `${describePerson(person)}. ${evidenceOf(answers)}`);
     if (unknown.length > 0) found.unverified.push(note(slug, unknown.join(' ')));
     const present = those('present').map(({ person }) => describePerson(person));
@@ -119,12 +116,17 @@ export async function survey(
   return found;
 }
 
-function noticeFrom({ person, answers }: Verdict & { person: Person }, receivedAt: number): Notice {
+async function noticeFrom(
+  { person, answers }: Verdict & { person: Person },
+  directories: OpenDirectories,
+): Promise<Notice> {
+  // The name reaches a page that gives nothing else only if the directories know the leaver by that name alone.
+  const hasNamesake =
+    hasIdentifier(person) && person.name && (await directories.ask({ name: person.name })).standing !== 'departed';
   const departed = answers.filter(({ standing }) => standing === 'departed');
   return {
-    person,
+    person: hasNamesake ? { ...person, hasNamesake } : person,
     source: `the register review (${evidenceOf(departed).replace(/\.$/, '')})`,
-    receivedAt,
     lastDay: departed.find(({ lastDay }) => lastDay)?.lastDay,
     manager: departed.find(({ manager }) => manager)?.manager,
   };

@@ -1,43 +1,33 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Watcher } from '../client/watcher.js';
 import { SECOND } from '../config/duration.js';
-import { isRemembered } from '../lifecycle/departures.js';
-import type { VettedClaim } from '../lifecycle/ports.js';
-import { hasIdentifier, parseOwner } from '../register/page/owner.js';
-import { isFullName } from '../register/page/owner-words.js';
-import { describePerson } from '../register/person.js';
-import { type Directory, openDirectories } from '../services/directories/directory.js';
-import { leaversAmong } from './observe.js';
+import type { Command } from '../lifecycle/command-schema.js';
+import type { Vetted } from '../lifecycle/commands.js';
+import type { Person } from '../register/facts.js';
+import { parseOwner } from '../register/page/owner.js';
+import type { Directory } from '../services/directories/directory.js';
+import { openDirectories } from '../services/directories/directory.js';
 
 /** A slow directory must not delay a claim. Silence is "unknown", which refuses nobody. */
 const PATIENCE = 2 * SECOND;
 
-export async function vetClaim(
-  { directories, watcher, now }: { directories: Directory[]; watcher: Pick<Watcher, 'departures'>; now(): number },
-  text: string,
-): Promise<VettedClaim> {
-  const claimant = parseOwner(text);
-  if (
-    claimant.who !== 'people' ||
-    !claimant.people.every((person) => hasIdentifier(person) || isFullName(person.name))
-  ) {
-    return {
-      refusal:
-        'A claim names a person, as in "Tomas Brandt (@tbrandt, tomas@example.com)". A first name, a team or "unassigned" is no claim.',
-    };
-  }
+/** The commands, each claim with what a directory says if its claimant has left. */
+export function vetClaims(directories: Directory[], commands: (Command & { id: string })[]): Promise<Vetted[]> {
+  return Promise.all(
+    commands.map(async (it) =>
+      it.type === 'claim' ? { ...it, departed: await departedAmong(directories, parseOwner(it.owner).people) } : it,
+    ),
+  );
+}
+
+export async function departedAmong(directories: Directory[], people: Person[]): Promise<Vetted['departed']> {
   const { ask } = await openDirectories(directories.map(impatient));
-  for (const person of claimant.people) {
+  for (const person of people) {
     const { standing, answers } = await ask(person);
-    const evidence = answers.find((answer) => answer.standing === 'departed');
-    if (standing === 'departed' && evidence) {
-      return {
-        refusal: `${describePerson(person)} has left, and cannot claim. ${evidence.directory}: ${evidence.evidence}`,
-      };
-    }
+    const answer = answers.find((it) => it.standing === 'departed');
+    if (standing === 'departed' && answer)
+      return { people: [person], evidence: `${answer.directory}: ${answer.evidence}` };
   }
-  const leavers = leaversAmong(claimant.people, await watcher.departures());
-  return { claimant, leavers: leavers.filter((departure) => isRemembered(departure, now())) };
+  return undefined;
 }
 
 function impatient({ name, open }: Directory): Directory {

@@ -1,4 +1,4 @@
-import type { BatchReport } from '../client/batch.js';
+import type { BatchReport } from '../lifecycle/reports.js';
 import { printJson } from './command.js';
 import { printable } from './terminal.js';
 

@@ -1,7 +1,9 @@
-import { matchLeavers } from '../activities/match.js';
 import { lapsesOf } from '../client/lapses.js';
 import { type Leaver, toNotice } from '../client/notice.js';
 import { messageOf } from '../config/errors.js';
+import { pagesThatMayName } from '../lifecycle/notices.js';
+import { indexBy } from '../register/collections.js';
+import { personKeys } from '../register/person.js';
 import { readPeopleFile } from '../services/hr-files/file.js';
 import { leaversIn, refuseIfDirectory } from '../services/hr-files/leavers.js';
 import type { Problem } from '../services/hr-files/types.js';
@@ -15,8 +17,8 @@ export interface FileReading {
   problems: Problem[];
 }
 
-/** Above this many, only the leavers who are on some page go to Temporal. */
-const MANY = 1000;
+/** Of those whom no page may name, only this many go to Temporal, to be remembered: the latest to leave. */
+const MOST_STRANGERS = 10_000;
 
 /** `defaults` fill in what a row leaves out. */
 export async function leaversFromFile(
@@ -46,13 +48,19 @@ export async function leaversFromFile(
   const reading = { path, leavers: leavers.length, skipped, problems: problems.sort((a, b) => a.line - b.line) };
 
   // Without access to the repository they all go, in parts, and the worker does the matching.
-  const register = leavers.length > MANY ? await baseRegister(config).catch(() => undefined) : undefined;
-  const claimants =
-    register &&
-    (await lapsesOf(temporal)
-      .claimants()
-      .catch(() => undefined));
-  if (!register?.pages.size || !claimants) return { leavers, reading };
-  const { concerned } = matchLeavers(register, claimants, leavers);
-  return { leavers: concerned.flatMap((index) => leavers[index] ?? []), reading };
+  const register = leavers.length > MOST_STRANGERS ? await baseRegister(config).catch(() => undefined) : undefined;
+  if (!register?.pages.size) return { leavers, reading };
+  const views = (await lapsesOf(temporal).list()).map(({ view }) => view);
+  const involved = new Set(
+    views
+      .flatMap(({ claim, leavers }) => [...(claim?.people ?? []), ...leavers.map(({ person }) => person)])
+      .flatMap(personKeys),
+  );
+  const isConcerned = (leaver: Leaver) =>
+    pagesThatMayName(register, leaver).length > 0 || personKeys(leaver).some((key) => involved.has(key));
+  const groups = indexBy(leavers, (leaver) => [isConcerned(leaver)]);
+  const strangers = (groups.get(false) ?? [])
+    .toSorted((a, b) => (a.lastDay ?? '').localeCompare(b.lastDay ?? ''))
+    .slice(-MOST_STRANGERS);
+  return { leavers: [...(groups.get(true) ?? []), ...strangers], reading };
 }

@@ -1,5 +1,5 @@
-import { describeMassLapse } from '../lifecycle/mass-lapse.js';
 import type { OffboardingReport, PageResult, SquadMessage } from '../lifecycle/reports.js';
+import { describeMassLapse } from '../wording/review-summary.js';
 import type { FileReading } from './leavers-file.js';
 import { colors, count, printable } from './terminal.js';
 

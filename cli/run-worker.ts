@@ -21,7 +21,7 @@ export async function runWorker(config: Config, { logLevel, destination, failure
   const { sdkMetricsPort } = config.http;
   installRuntime(log, sdkMetricsPort ? `${hostOf(config.http, env)}:${sdkMetricsPort}` : undefined);
 
-  const temporal = await connect(config, destination);
+  const temporal = await connect(config, destination, { isWorker: true });
   try {
     const serving = await serve(await openServices(config, temporal, env), log);
     const interrupted = interruption();

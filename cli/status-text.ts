@@ -6,7 +6,7 @@ import { watcherOf } from '../client/watcher.js';
 import { otherDrift, whyUnwatched } from '../client/watcher-warnings.js';
 import { describeUnattended, hasLiveWorker, START_A_WORKER, unattendedRegisters } from '../client/workers.js';
 import { isoMinute } from '../config/dates.js';
-import { isEnding } from '../lifecycle/state.js';
+import { isEnding } from '../lifecycle/states.js';
 import { describeScopes } from '../register/collections.js';
 import { colors, count, printable } from './terminal.js';
 
@@ -44,7 +44,9 @@ export async function warningsFor(temporal: Temporal, rows: LapseStatus[], page?
   const [watched, isLive, waiting, unattended] = await Promise.all([
     watcherOf(temporal).status(),
     hasLiveWorker(temporal, running?.workflowId),
-    lapsesOf(temporal).waitingNotices(),
+    lapsesOf(temporal)
+      .waitingNotices()
+      .then(({ length }) => length),
     unattendedRegisters(temporal),
   ]);
   const unwatched = whyUnwatched(watched);

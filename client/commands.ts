@@ -6,7 +6,7 @@ import type { Temporal } from './connection.js';
 import { NotYetDone } from './jobs.js';
 import { lapsesOf } from './lapses.js';
 import { type LapseStatus, toStatus, withDrift } from './rows.js';
-import { watcherOf } from './watcher.js';
+import { requireWorkersKey, watcherOf } from './watcher.js';
 import { hasLiveWorker, START_A_WORKER, whileWorkerMayAnswer } from './workers.js';
 
 export interface ActResult extends Omit<Receipt, 'id'> {
@@ -23,16 +23,13 @@ export async function perform(temporal: Temporal, page: string, command: Command
   if ('malformed' in parsed) throw new UsageError(`The ${parsed.malformed.join(' and the ')} is missing or empty.`);
   const lapses = lapsesOf(temporal);
   const id = command.id ?? randomUUID();
-  await lapses.send(page, [{ ...command, id }]);
-
-  const { status, receipts: [receipt] = [] } = await lapses.receipts(
-    page,
-    [id],
-    whileWorkerMayAnswer(temporal, 20 * SECOND),
-  );
+  await requireWorkersKey(temporal);
+  await lapses.send(page, { ...command, id, sentAt: Date.now() });
+  const { run: status, receipt } = await lapses.receipt(page, id, whileWorkerMayAnswer(temporal, 20 * SECOND));
   if (receipt) {
     const row = status?.state ? withDrift(toStatus(status), await watcherOf(temporal).status()) : null;
-    return { result: receipt.result, message: receipt.message, status: row };
+    const { id: _id, ...answer } = receipt;
+    return { ...answer, status: row };
   }
   if (status?.held?.includes(id)) {
     throw new NotYetDone(

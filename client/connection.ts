@@ -32,6 +32,8 @@ export interface Temporal {
   taskQueue: string;
   /** The worker must use the client's. */
   dataConverter: DataConverter;
+  /** The ids of the keys in LAPSE_PAYLOAD_KEY. */
+  keyIds: string[];
 }
 
 const CONNECT_TIMEOUT = 5 * SECOND;
@@ -67,15 +69,17 @@ function standardSettings(env: NodeJS.ProcessEnv): ReturnType<typeof loadClientC
 export async function connect(
   config: Config,
   destination: Destination = findTemporal(config, process.env),
-  timeout = CONNECT_TIMEOUT,
+  { timeout = CONNECT_TIMEOUT, isWorker = false } = {},
 ): Promise<Temporal> {
   const { options, namespace } = destination;
-  const dataConverter = { payloadCodecs: [payloadCodec(process.env.LAPSE_PAYLOAD_KEY)] };
+  const codec = payloadCodec(process.env.LAPSE_PAYLOAD_KEY, { ignoresUnknownKeys: isWorker });
+  const dataConverter = { payloadCodecs: [codec] };
   const connection = Connection.lazy({ ...options, connectTimeout: timeout });
   const register = registerName(config);
   const temporal = {
     client: new Client({ connection, namespace, dataConverter }),
     dataConverter,
+    keyIds: codec.keyIds,
     connection,
     destination,
     register,

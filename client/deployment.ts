@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { UsageError } from '../config/errors.js';
 import type { Settings } from '../config/schema.js';
-import type { Deployment } from '../lifecycle/lapse.js';
+import type { Deployment } from '../lifecycle/facts.js';
 import { describeIssues } from './notice.js';
 
 export function toDeployment(report: unknown, { deployment }: Settings): Omit<Deployment, 'at'> {

@@ -8,13 +8,11 @@ import { restore } from './restore.js';
 
 export { LapseError, UsageError } from '../config/errors.js';
 export type { AnswerResult } from '../lifecycle/asking.js';
-export type { State } from '../lifecycle/lapse.js';
-export type { OffboardingReport, PageResult, ReviewReport } from '../lifecycle/reports.js';
-export type { BatchReport, PageAnswer } from './batch.js';
-export type { CancelResult, CancelSinceReport } from './cancel.js';
+export type { BatchReport, OffboardingReport, PageAnswer, PageResult, ReviewReport } from '../lifecycle/reports.js';
+export type { State } from '../lifecycle/states.js';
 export type { ActResult } from './commands.js';
 export { NotYetDone } from './jobs.js';
-export type { LapseClient } from './lapse-client.js';
+export type { CancelResult, CancelSinceReport, LapseClient } from './lapse-client.js';
 export type { Leaver } from './notice.js';
 export type { RestoreOptions, RestoreResult } from './restore.js';
 export type { LapseStatus } from './rows.js';

@@ -4,14 +4,24 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { WorkflowExecutionAlreadyStartedError, WorkflowFailedError } from '@temporalio/client';
 import { MINUTE, SECOND } from '../config/duration.js';
-import { LapseError, messageOf } from '../config/errors.js';
-import type { Notice } from '../lifecycle/lapse.js';
+import { LapseError, messageOf, UsageError } from '../config/errors.js';
+import { toInstant } from '../config/instant.js';
+import { bytesOf } from '../config/size.js';
 import { withholdMassLapse } from '../lifecycle/mass-lapse.js';
-import { capped, type OffboardingReport, type ReviewReport } from '../lifecycle/reports.js';
-import { offboardingId, reviewId } from '../workflows/ids.js';
-import type { OffboardingWorkflow, ReviewWorkflow } from '../workflows/messages.js';
-import { type OffboardingInput, PROGRESS_MEMO, type Progress, type RunOptions } from '../workflows/messages.js';
+import type { BatchReport, Notice } from '../lifecycle/reports.js';
+import { joinReports, type OffboardingReport, type ReviewReport } from '../lifecycle/reports.js';
+import { offboardingId, reviewId, undoId } from '../workflows/ids.js';
+import type { OffboardingWorkflow, ReviewWorkflow, UndoInput } from '../workflows/messages.js';
+import {
+  FORMAT,
+  type OffboardingInput,
+  PROGRESS_MEMO,
+  type Progress,
+  type RunOptions,
+  WAITING_MEMO,
+} from '../workflows/messages.js';
 import { promptly, type Temporal } from './connection.js';
+import type { WaitingNotice } from './lapses.js';
 import { hasLiveWorker, hasPoller, START_A_WORKER, whileWorkerMayAnswer } from './workers.js';
 
 export interface JobOptions extends RunOptions {
@@ -45,6 +55,7 @@ export async function submit(
       workflowId,
       taskQueue,
       args: [input],
+      memo: { ...FORMAT, [WAITING_MEMO]: waitingMemoOf(input) },
       // Behind the lapses' own work, so that a flood of notices never holds up a claim.
       priority: { priorityKey: 4 },
       workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
@@ -55,8 +66,14 @@ export async function submit(
   return workflowId;
 }
 
+export function waitingMemoOf(input: OffboardingInput): WaitingNotice['input'] | null {
+  const isOne = input.notices.length === 1 && input.feed !== 'file' && bytesOf(input) < 10_000;
+  return input.dryRun ? null : isOne ? input : 'many';
+}
+
 export async function offboard(temporal: Temporal, notices: Notice[], options: JobOptions): Promise<OffboardingReport> {
-  const { onProgress, ...run } = options;
+  const { onProgress, fromFile, ...others } = options;
+  const run = { ...others, feed: fromFile ? 'file' : 'notice' } as const;
   const parts = Array.from({ length: Math.max(1, Math.ceil(notices.length / NOTICES_PER_WORKFLOW)) }, (_, part) =>
     notices.slice(part * NOTICES_PER_WORKFLOW, (part + 1) * NOTICES_PER_WORKFLOW),
   );
@@ -67,12 +84,7 @@ export async function offboard(temporal: Temporal, notices: Notice[], options: J
     const reports: OffboardingReport[] = [];
     for (const id of ids)
       reports.push(await resultOf(temporal, id, settings.dryRun ? undefined : 'The notice', onProgress));
-    return reports.reduce((all, { dryRun, eligible, started, pages }) => ({
-      dryRun,
-      eligible,
-      started: all.started + started,
-      pages: { ...capped(pages.items, all.pages), total: all.pages.total + pages.total },
-    }));
+    return joinReports(reports);
   }
 
   if (parts.length === 1 || run.confirm) return runAll({});
@@ -87,13 +99,31 @@ export async function runReview(temporal: Temporal, { onProgress, ...options }: 
   const { client, taskQueue } = temporal;
   const workflowId = options.dryRun ? `${reviewId(taskQueue)}-dry-run/${randomUUID()}` : reviewId(taskQueue);
   await promptly(temporal, () =>
-    client.workflow.start<ReviewWorkflow>('review', { workflowId, taskQueue, args: [options] }),
+    client.workflow.start<ReviewWorkflow>('review', { workflowId, taskQueue, args: [options], memo: FORMAT }),
   ).catch((error: unknown) => {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
     if (options.confirm) throw new LapseError('A review is already running. Run this again when it has reported.');
     onProgress?.('A review is already running: waiting for its report');
   });
   return resultOf(temporal, workflowId, options.dryRun ? undefined : 'The review', onProgress);
+}
+
+export async function cancelSince(
+  temporal: Temporal,
+  time: string,
+  { by, reason, dryRun }: RunOptions & { reason: string },
+): Promise<BatchReport> {
+  const since = toInstant(time);
+  if (since > Date.now() + MINUTE) throw new UsageError(`${time} is in the future.`);
+  if (!reason?.trim()) throw new UsageError('The reason is missing or empty.');
+  const { client, taskQueue } = temporal;
+  const workflowId = undoId(taskQueue, randomUUID());
+  const input: UndoInput = { since, by, reason: reason.trim().slice(0, 1000), dryRun };
+  // Ahead of the flood that it is there to undo.
+  await promptly(temporal, () =>
+    client.workflow.start('undo', { workflowId, taskQueue, args: [input], priority: { priorityKey: 1 } }),
+  );
+  return resultOf(temporal, workflowId, dryRun ? undefined : 'The cancel');
 }
 
 /** Never hangs: it gives up when the job is blocked or has no worker. `kept` names what is then still stored. */

@@ -3,26 +3,34 @@ import { UsageError } from '../config/errors.js';
 import type { Config } from '../config/schema.js';
 import { currentUser } from '../config/user.js';
 import type { AnswerResult } from '../lifecycle/asking.js';
-import type { OffboardingReport, ReviewReport } from '../lifecycle/reports.js';
+import type { BatchReport, OffboardingReport, ReviewReport } from '../lifecycle/reports.js';
 import { parseOwner } from '../register/page/owner.js';
-import type { BatchReport } from './batch.js';
-import { type CancelResult, type CancelSinceReport, cancelPage, cancelSince } from './cancel.js';
 import { type ActResult, perform } from './commands.js';
 import type { Temporal } from './connection.js';
 import { toDeployment } from './deployment.js';
-import { type JobOptions, offboard, runReview } from './jobs.js';
+import { cancelSince, type JobOptions, offboard, runReview } from './jobs.js';
 import { lapsesOf } from './lapses.js';
-import { type Leaver, toNotice } from './notice.js';
+import { type Leaver, toNotice, toPerson } from './notice.js';
 import { answer, invite, reachablePerson } from './owners.js';
-import { type RecoverOptions, recover, savedClocks } from './recover.js';
+import { type RecoverOptions, recover, savedLapses } from './recover.js';
 import { byUrgency, type LapseStatus, toStatus, withDrift } from './rows.js';
-import { watcherOf } from './watcher.js';
+import { requireWorkersKey, watcherOf } from './watcher.js';
 
 export interface Signature {
   /** Who acts, for the record. By default, the user who runs this process. */
   by?: string;
   /** Repeat it when you retry, and the command counts once. */
   id?: string;
+}
+
+export interface CancelResult extends ActResult {
+  /** The same person's other pages, whose clocks go on. */
+  otherPages: string[];
+}
+
+export interface CancelSinceReport extends BatchReport {
+  /** Always 0: a notice that is still on its way is taken back too. */
+  waitingNotices: number;
 }
 
 export interface LapseClient {
@@ -45,7 +53,7 @@ export interface LapseClient {
   ): Promise<AnswerResult>;
   /** `person` is an email, an @handle or a name. By default, the newest departure is taken back. */
   cancel(page: string, command: Signature & { reason: string; person?: string }): Promise<CancelResult>;
-  /** Cancels every clock that was entered since an ISO day or instant. */
+  /** Takes back every notice and hand start that was entered since an ISO day or instant. */
   cancelSince(time: string, command: { reason: string; by?: string; dryRun?: boolean }): Promise<CancelSinceReport>;
   /** Resumes the clocks that the repository holds and Temporal has lost. Reads the repository. */
   recover(options?: Partial<RecoverOptions>): Promise<BatchReport>;
@@ -61,16 +69,17 @@ export interface LapseClient {
 export function lapseClient(temporal: Temporal, config: Config, env: NodeJS.ProcessEnv = process.env): LapseClient {
   const lapses = lapsesOf(temporal);
   const signed = <Fields extends { by?: string }>(fields: Fields) => ({ ...fields, by: fields.by ?? currentUser() });
+  const checked = () => requireWorkersKey(temporal).then(() => temporal);
   return {
     async offboard(leavers, { source = 'an offboarding notice', ...options } = {}) {
       const now = Date.now();
       return offboard(
-        temporal,
+        await checked(),
         [leavers].flat().map((leaver) => toNotice(leaver, source, now)),
         signed(options),
       );
     },
-    review: (options = {}) => runReview(temporal, signed(options)),
+    review: async (options = {}) => runReview(await checked(), signed(options)),
     start: (page, command) => perform(temporal, page, { ...signed(command), type: 'start' }),
     claim(page, { insteadOf, replace, ...command }) {
       const replaced = insteadOf === undefined ? replace : (parseOwner(insteadOf).people[0] ?? { name: insteadOf });
@@ -78,16 +87,25 @@ export function lapseClient(temporal: Temporal, config: Config, env: NodeJS.Proc
     },
     async invite(page, { person, id, ...command } = {}) {
       const nominee = person === undefined ? undefined : reachablePerson(person);
-      return invite(temporal, { page, by: signed(command).by, nominee }, id);
+      return invite(await checked(), { page, by: signed(command).by, nominee }, id);
     },
     async confirm(page, { person, handOverTo, notMine, id, ...command }) {
       const nominee = handOverTo === undefined ? undefined : reachablePerson(handOverTo);
       const given = { page, by: signed(command).by, person: reachablePerson(person), nominee };
-      return answer(temporal, { ...given, answer: nominee ? 'hand-over' : notMine ? 'not-mine' : 'mine' }, id);
+      return answer(await checked(), { ...given, answer: nominee ? 'hand-over' : notMine ? 'not-mine' : 'mine' }, id);
     },
-    cancel: (page, command) => cancelPage(temporal, page, signed(command)),
-    cancelSince: (time, command) => cancelSince(temporal, time, signed(command)),
-    recover: async (options = {}) => recover(temporal, await savedClocks(config, env), signed(options)),
+    async cancel(page, { person, ...command }) {
+      const who = person === undefined ? undefined : toPerson(person);
+      return {
+        otherPages: [],
+        ...(await perform(temporal, page, { ...signed(command), person: who, type: 'cancel' })),
+      };
+    },
+    cancelSince: async (time, command) => ({
+      ...(await cancelSince(await checked(), time, signed(command))),
+      waitingNotices: 0,
+    }),
+    recover: async (options = {}) => recover(await checked(), await savedLapses(config, env), signed(options)),
     async extend(page, command) {
       const duration = parseDuration(command.duration);
       if (!duration)
@@ -103,7 +121,7 @@ export function lapseClient(temporal: Temporal, config: Config, env: NodeJS.Proc
         .map((run) => withDrift(toStatus(run), watched))
         .sort(byUrgency);
     },
-    deployed: async (report) => watcherOf(temporal).deployed(toDeployment(report, config)),
+    deployed: async (report) => watcherOf(await checked()).deployed(toDeployment(report, config)),
     close: () => temporal.connection.close(),
   };
 }

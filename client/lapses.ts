@@ -1,144 +1,160 @@
 import { setTimeout } from 'node:timers/promises';
 import type { WorkflowExecutionInfo } from '@temporalio/client';
-import { z } from 'zod';
 import { MINUTE } from '../config/duration.js';
 import { LapseError } from '../config/errors.js';
 import type { Command, Receipt } from '../lifecycle/command-schema.js';
-import { pageStateFrom, type Status } from '../lifecycle/status.js';
-import type { Person } from '../register/facts.js';
-import { STATE } from '../temporal-config/search-attributes.js';
-import { lapseId } from '../workflows/ids.js';
-import type { LapseWorkflow } from '../workflows/messages.js';
-import { STATUS_MEMO, wakeSignal } from '../workflows/messages.js';
+import type { State } from '../lifecycle/states.js';
+import { lapseId, pageIn } from '../workflows/ids.js';
+import {
+  FORMAT,
+  type LapseWorkflow,
+  type OffboardingInput,
+  STATUS_MEMO,
+  type Status,
+  WAITING_MEMO,
+} from '../workflows/messages.js';
 import { promptly, type Temporal, unlessMissing } from './connection.js';
 
 export interface LapseRun extends Status {
+  page: string;
+  state?: State;
   workflowId: string;
+  isRunning: boolean;
+  /** It is in the middle of a step, which its status does not show yet. Only `describe` knows. */
+  isBusy?: boolean;
   /** Set when the workflow was terminated, cancelled or failed from outside. Its clock is not running. */
   stopped?: string;
-  isRunning: boolean;
 }
 
-export type Claimants = Map<string, Person[]>;
+/** A notice that Temporal holds, and the ledger does not yet. */
+export interface WaitingNotice {
+  runId: string;
+  at: number;
+  input: OffboardingInput | 'many';
+}
 
 /** The lapse workflows of one register. Nothing here needs a worker. */
 export interface Lapses {
   /** A page's newest run, read consistently. */
   describe(page: string): Promise<LapseRun | undefined>;
-  /** Every run that Temporal still holds, newest first. It may lag by a moment. */
+  /** Every run that Temporal still holds and that has a lapse to show, newest first. It may lag by a moment. */
   runs(): Promise<LapseRun[]>;
-  /** The newest lapse of each page. */
+  /** The newest run of each page, if it has a lapse to show. */
   list(): Promise<LapseRun[]>;
-  claimants(): Promise<Claimants>;
-  /** How many offboarding notices have yet to reach their pages. */
-  waitingNotices(): Promise<number>;
-  /** Once this returns, Temporal holds the commands. */
-  send(page: string, commands: Command[]): Promise<void>;
-  /** Makes the page's workflow read it, and starts one if none is open. */
-  wake(page: string): Promise<void>;
-  /** Whether the page's workflow is in the middle of a step, which its status does not show yet. */
-  isBusy(page: string): Promise<boolean>;
-  /** Waits for commands to be answered, until the lapse is blocked without them or `keepWaiting` says no. */
-  receipts(
+  waitingNotices(): Promise<WaitingNotice[]>;
+  /** Once this returns, Temporal holds the command. It starts the page's workflow if none is open. */
+  send(page: string, command: Command): Promise<void>;
+  /** Waits for a command's answer, until the lapse is blocked without one or `keepWaiting` says no. */
+  receipt(
     page: string,
-    ids: string[],
+    id: string,
     keepWaiting: () => Promise<boolean>,
-  ): Promise<{ status?: LapseRun; receipts?: Receipt[] }>;
+  ): Promise<{ run?: LapseRun; receipt?: Receipt }>;
 }
 
-type Execution = Pick<WorkflowExecutionInfo, 'workflowId' | 'status' | 'memo'>;
-
-const statusOutline = z.object({ format: z.number(), page: z.string() });
+export async function listWorkflows(temporal: Temporal, filter: string): Promise<WorkflowExecutionInfo[]> {
+  const query = `TaskQueue = '${temporal.taskQueue}' AND ${filter}`;
+  const found: WorkflowExecutionInfo[] = [];
+  const listing = async () => {
+    for await (const each of temporal.client.workflow.list({ query, pageSize: 200 })) found.push(each);
+  };
+  await promptly(temporal, listing, 2 * MINUTE);
+  // The dev server cannot sort.
+  return found.sort((a, b) => b.startTime.getTime() - a.startTime.getTime());
+}
 
 export function lapsesOf(temporal: Temporal): Lapses {
   const { client, taskQueue } = temporal;
+  const handleOf = (page: string) => client.workflow.getHandle(lapseId(taskQueue, page));
 
   async function describe(page: string): Promise<LapseRun | undefined> {
-    const describing = () => client.workflow.getHandle(lapseId(taskQueue, page)).describe().catch(unlessMissing);
-    return runOf(await promptly(temporal, describing));
+    const found = await promptly(temporal, () => handleOf(page).describe().catch(unlessMissing));
+    const run = found && runOf(found);
+    return run && { ...run, isBusy: Boolean(found.raw.pendingWorkflowTask ?? found.raw.pendingActivities?.length) };
   }
 
-  async function search(filter: string): Promise<LapseRun[]> {
-    const query = `WorkflowType = 'lapse' AND TaskQueue = '${taskQueue}' AND ${filter}`;
-    const found: WorkflowExecutionInfo[] = [];
-    const listing = async () => {
-      for await (const each of client.workflow.list({ query, pageSize: 200 })) found.push(each);
-    };
-    await promptly(temporal, listing, 2 * MINUTE);
-    // The dev server cannot sort.
-    found.sort((a, b) => b.startTime.getTime() - a.startTime.getTime());
-    return found.flatMap((each) => runOf(each) ?? []).filter(({ state }) => state);
-  }
-
-  async function signal(page: string, type: string, payload?: object): Promise<void> {
-    const workflowId = lapseId(taskQueue, page);
-    const signalling = () =>
-      client.workflow
-        .getHandle(workflowId)
-        .signal(type, payload)
-        .then(() => true, unlessMissing);
-    if (await promptly(temporal, signalling)) return;
-    // No run is open. The last one hands on its timeline, threads and receipts, and its clock if it was terminated.
-    const pageState = pageStateFrom(page, await describe(page));
-    await promptly(temporal, () =>
-      client.workflow.signalWithStart<LapseWorkflow, [unknown]>('lapse', {
-        workflowId,
-        taskQueue,
-        args: [pageState],
-        signal: type,
-        signalArgs: [payload],
-        staticSummary: `Ownership of \`${page.replaceAll('`', "'").slice(0, 150)}\``,
-      }),
+  const everyRun = async () =>
+    (await listWorkflows(temporal, "WorkflowType = 'lapse' AND ExecutionStatus != 'ContinuedAsNew'")).flatMap(
+      (it) => runOf(it) ?? [],
     );
-  }
-
-  const runs: Lapses['runs'] = () => search("ExecutionStatus != 'ContinuedAsNew'");
 
   return {
     describe,
-    runs,
-    list: async () => [...new Map((await runs()).reverse().map((run) => [run.page, run])).values()],
-    async claimants() {
-      // A listing may lag. The watcher then brings the departure to the claim, within a poll.
-      const claiming = await search(`ExecutionStatus = 'Running' AND ${STATE.name} = 'claiming'`);
-      return new Map(claiming.map(({ page, lapse }) => [page, lapse?.claim?.claimant.people ?? []]));
-    },
+    runs: async () => (await everyRun()).filter(({ state }) => state),
+    list: async () =>
+      [...new Map((await everyRun()).reverse().map((run) => [run.page, run])).values()].filter(({ state }) => state),
     async waitingNotices() {
-      const query = `WorkflowType = 'offboarding' AND TaskQueue = '${taskQueue}' AND ExecutionStatus = 'Running'`;
-      return (await promptly(temporal, () => client.workflow.count(query))).count;
+      const running = await listWorkflows(temporal, "WorkflowType = 'offboarding' AND ExecutionStatus = 'Running'");
+      return running.reverse().flatMap(({ runId, startTime, memo }) => {
+        const input = memo?.[WAITING_MEMO] as WaitingNotice['input'] | undefined;
+        return input ? [{ runId, at: startTime.getTime(), input }] : [];
+      });
     },
-    async send(page, commands) {
-      for (const { type, ...payload } of commands) await signal(page, type, payload);
+    async send(page, { type: signal, ...payload }) {
+      if (
+        await promptly(temporal, () =>
+          handleOf(page)
+            .signal(signal, payload)
+            .then(() => true, unlessMissing),
+        )
+      )
+        return;
+      // The new run shows the last one's status until it has its own, so that the page never drops out of sight.
+      const last = await promptly(temporal, () => handleOf(page).describe().catch(unlessMissing));
+      const shown = last?.memo?.[STATUS_MEMO] as Status | undefined;
+      const memo = { ...FORMAT, ...(shown && { [STATUS_MEMO]: { ...shown, blocked: undefined, held: undefined } }) };
+      await promptly(temporal, () =>
+        client.workflow.signalWithStart<LapseWorkflow, [unknown]>('lapse', {
+          ...lapseOptions(taskQueue, page),
+          memo,
+          signal,
+          signalArgs: [payload],
+        }),
+      );
     },
-    wake: (page) => signal(page, wakeSignal.name),
-    async isBusy(page) {
-      const { raw } =
-        (await promptly(temporal, () =>
-          client.workflow.getHandle(lapseId(taskQueue, page)).describe().catch(unlessMissing),
-        )) ?? {};
-      return Boolean(raw?.pendingWorkflowTask ?? raw?.pendingActivities?.length);
-    },
-    async receipts(page, ids, keepWaiting) {
+    async receipt(page, id, keepWaiting) {
       for (let pause = 50; ; pause = Math.min(pause * 2, 1000)) {
-        const status = await describe(page);
-        const receipts = status?.receipts.filter(({ id }) => ids.includes(id));
-        if (receipts?.length === ids.length) return { status, receipts };
-        if (status?.held?.some((id) => ids.includes(id)) || !(await keepWaiting())) return { status };
+        const run = await describe(page);
+        const receipt = run?.receipts?.find((it) => it.id === id);
+        if (receipt || run?.held?.includes(id) || !(await keepWaiting())) return { run, receipt };
         await setTimeout(pause);
       }
     },
   };
 }
 
-function runOf(execution: Execution | undefined): LapseRun | undefined {
-  const memo = execution?.memo?.[STATUS_MEMO];
-  const outline = statusOutline.safeParse(memo).data;
-  if (!execution || !outline) return undefined;
-  if (outline.format !== 1)
-    throw new LapseError(`The lapse of ${outline.page} was written by a newer lapse. Upgrade this one.`);
-  const { name } = execution.status;
+export function lapseOptions(taskQueue: string, page: string) {
+  return {
+    workflowId: lapseId(taskQueue, page),
+    taskQueue,
+    staticSummary: `Ownership of \`${page.replaceAll('`', "'").slice(0, 150)}\``,
+  };
+}
+
+/** A run of an earlier format shows nothing. A worker replaces it when it starts. */
+function runOf({
+  workflowId,
+  status,
+  memo = {},
+}: Pick<WorkflowExecutionInfo, 'workflowId' | 'status' | 'memo'>): LapseRun | undefined {
+  if (!('format' in memo)) return undefined;
+  const page = pageIn(workflowId);
+  if (Number(memo.format) > FORMAT.format)
+    throw new LapseError(`The lapse of ${page} was written by a newer lapse. Upgrade this one.`);
+  const shown = (memo[STATUS_MEMO] as Status | undefined) ?? blankStatus(page);
+  const { name } = status;
   const stopped = ['RUNNING', 'COMPLETED', 'CONTINUED_AS_NEW'].includes(name)
     ? undefined
     : name.toLowerCase().replace('_', ' ');
-  return { ...(memo as Status), workflowId: execution.workflowId, stopped, isRunning: name === 'RUNNING' };
+  return { ...shown, page, state: shown.view.state, workflowId, stopped, isRunning: name === 'RUNNING' };
+}
+
+function blankStatus(page: string): Status {
+  const lists = { leavers: [], surviving: [], frozenScopes: [], deployed: [], lateIn: [], drift: [] };
+  return {
+    view: { page, ...lists, waitingFor: { staying: [] }, rosterDiffers: false, reachesCounterpart: false },
+    timeline: [],
+    fingerprint: '',
+    asOf: 0,
+  };
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { DAY } from '../config/duration.js';
 import { UsageError } from '../config/errors.js';
-import { isPlaceholderDay } from '../lifecycle/clock.js';
-import type { Notice } from '../lifecycle/lapse.js';
+import type { Notice } from '../lifecycle/reports.js';
+import type { Person } from '../register/facts.js';
 
 /** Someone who has left, or will. Give at least one of `email`, `github` and `name`. */
 export interface Leaver {
@@ -76,7 +76,6 @@ export function toNotice(leaver: unknown, source: string, receivedAt: number): N
   return {
     person: { email, github, name, aliases: aliases ?? undefined, mayAlsoBe, hasNamesake },
     source,
-    receivedAt,
     learnedAt,
     lastDay,
     manager,
@@ -86,4 +85,18 @@ export function toNotice(leaver: unknown, source: string, receivedAt: number): N
 
 export function describeIssues({ issues }: z.ZodError): string {
   return issues.map(({ path, message }) => [...path, message].join(': ')).join('; ');
+}
+
+/** HR systems write a far-off date for "no end". */
+function isPlaceholderDay(lastDay: string | undefined, now: number): boolean {
+  return lastDay !== undefined && Date.parse(lastDay) > now + 2 * 366 * DAY;
+}
+
+/** An email, an @handle or a name. */
+export function toPerson(text: string): Person {
+  const who = text.trim();
+  if (/^@[\w-]+$/.test(who)) return { github: who.slice(1) };
+  if (/^[^\s@<>(),]+@[^\s@<>(),]+$/.test(who)) return { email: who };
+  if (who && !who.includes('@')) return { name: who };
+  throw new UsageError(`"${text}" is not one person. Give an email, an @handle or a full name.`);
 }

@@ -7,6 +7,7 @@ import type { AnswerResult, Invitation, OwnerAnswer } from '../lifecycle/asking.
 import type { Person } from '../register/facts.js';
 import { parseOwner } from '../register/page/owner.js';
 import { answerId, invitationId } from '../workflows/ids.js';
+import { FORMAT } from '../workflows/messages.js';
 import type { Temporal } from './connection.js';
 import { promptly } from './connection.js';
 import { resultOf } from './jobs.js';
@@ -30,6 +31,7 @@ async function run(
     workflowId,
     taskQueue: temporal.taskQueue,
     args: [input],
+    memo: FORMAT,
     workflowIdReusePolicy: 'REJECT_DUPLICATE' as const,
   };
   await promptly(temporal, () => temporal.client.workflow.start(type, options)).catch((error: unknown) => {

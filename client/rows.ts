@@ -1,10 +1,10 @@
 import type { EventType } from '../lifecycle/events.js';
-import type { State } from '../lifecycle/lapse.js';
-import { describePeople } from '../lifecycle/owners.js';
-import { isEnding, isFrozen, isResting } from '../lifecycle/state.js';
-import type { WatcherStatus } from '../lifecycle/watcher.js';
+import type { State } from '../lifecycle/states.js';
+import { isActive, isEnding, isResting } from '../lifecycle/states.js';
 import type { PrincipalScopes } from '../register/facts.js';
 import { describePerson } from '../register/person.js';
+import { describeDoubt, describeDrift, describePeople } from '../wording/sentences.js';
+import type { WatcherStatus } from '../workflows/messages.js';
 import type { LapseRun } from './lapses.js';
 
 /** A lapse as programs see it: a public format. Times are ISO 8601, and null until known. */
@@ -24,6 +24,8 @@ export interface LapseStatus {
   /** A possible write outlives the freeze, and `surviving` names it. */
   partial: boolean;
   surviving: PrincipalScopes[];
+  /** What a freeze took, and the roster still lacks. */
+  frozenScopes: PrincipalScopes[];
   blocked: { reason: string; since: string } | null;
   /** Why the owner field is in doubt, which holds the freeze back. */
   doubt: string | null;
@@ -49,56 +51,47 @@ export interface LapseStatus {
 
 const iso = (instant: number) => new Date(instant).toISOString();
 
-export function toStatus({
-  page,
-  state = 'watching',
-  workflowId,
-  lapse,
-  facts,
-  blocked,
-  ...run
-}: LapseRun): LapseStatus {
-  const { clock, link, claim } = lapse ?? {};
-  const isOver = isEnding(state) || isResting(state);
-  const surviving = (isFrozen(state) ? lapse?.surviving : isOver ? [] : facts?.stakes?.surviving) ?? [];
+export function toStatus({ page, state = 'watching', workflowId, view, blocked, ...run }: LapseRun): LapseStatus {
+  const { clock, proposal, claim, surviving, doubt, blackout } = view;
   return {
     page,
     state,
     workflowId,
     learnedAt: clock ? iso(clock.startedAt) : null,
     deadline: clock ? iso(clock.deadline) : null,
-    proposal: link ? { branch: link.branch, url: link.url ?? null } : null,
-    leavers: lapse?.departures.filter(({ presumed }) => !presumed).map(({ person }) => describePerson(person)) ?? [],
-    claimant: claim ? describePeople(claim.claimant.people) : null,
-    reminders: state === 'counting' ? (clock?.reminders.map(iso) ?? []) : [],
-    atStake: isOver ? [] : (facts?.stakes?.removed ?? []),
+    proposal: proposal ? { branch: proposal.branch, url: proposal.url ?? null } : null,
+    leavers: view.leavers.map(({ person }) => describePerson(person)),
+    claimant: claim ? describePeople(claim.people) : null,
+    reminders: clock?.reminders.map(iso) ?? [],
+    atStake: view.atStake ?? [],
     partial: surviving.length > 0,
     surviving,
+    frozenScopes: view.frozenScopes,
     blocked: blocked ? { reason: blocked.reason, since: iso(blocked.since) } : null,
-    doubt: (!isOver && !claim && lapse?.doubt) || null,
-    drift: null,
-    rosterDiffers: state !== 'frozen' && Boolean(lapse?.rosterDiffers),
-    blackoutUntil: !isOver && !claim && lapse?.blackout ? iso(lapse.blackout.until) : null,
-    reprieve: !isOver && Boolean(facts?.reprieve),
-    deployed: lapse?.deployment?.live.map(({ at, ...where }) => ({ ...where, at: iso(at) })) ?? [],
-    lateIn: lapse?.deployment?.late ?? [],
-    undelivered: run.undelivered,
+    doubt: doubt ? describeDoubt(doubt) : null,
+    drift: view.drift.map(describeDrift).join(' ') || null,
+    rosterDiffers: view.rosterDiffers,
+    blackoutUntil: blackout ? iso(blackout.until) : null,
+    reprieve: Boolean(view.reprieve) && isActive(state),
+    deployed: view.deployed.map(({ at, ...where }) => ({ ...where, at: iso(at) })),
+    lateIn: view.lateIn,
+    undelivered: run.undelivered ?? 0,
     stopped: isEnding(state) ? null : (run.stopped ?? null),
-    renamedTo: lapse?.renamedTo ?? null,
-    timeline: run.timeline.map(({ at, type, text, by, link }) => ({
+    renamedTo: view.renamedTo ?? null,
+    timeline: run.timeline.map(({ at, type, text, by, url }) => ({
       at: iso(at),
       type,
       text,
       by: by ?? null,
-      url: link?.url ?? null,
+      url: url ?? null,
     })),
   };
 }
 
-/** Drift is known to the watcher, and not to the lapse. */
+/** Only the watcher knows of a proposal that no lapse follows. */
 export function withDrift(row: LapseStatus, watched: WatcherStatus | undefined): LapseStatus {
-  const texts = watched?.drift.filter(({ page }) => page === row.page).map(({ text }) => text);
-  return { ...row, drift: texts?.join(' ') || null };
+  const texts = watched?.drift.filter(({ page, isOwn }) => page === row.page && !isOwn).map(({ text }) => text) ?? [];
+  return { ...row, drift: [row.drift, ...texts].filter(Boolean).join(' ') || null };
 }
 
 /** Open lapses first, by deadline; then resting ones; then ended ones. */

@@ -8,7 +8,7 @@ export function summaryOf(status: LapseStatus, now: number): string {
   const { drift, stopped, blocked, partial, surviving, undelivered } = status;
   const first = drift && `DRIFT: ${drift.replace(/\.$/, '')}`;
   if (stopped) {
-    const halt = `ITS WORKFLOW WAS ${stopped.toUpperCase()}, so nothing happens. Give the notice again to resume it.`;
+    const halt = `ITS WORKFLOW WAS ${stopped.toUpperCase()}, so nothing happens. \`lapse recover\` resumes it.`;
     return first ? `${first}; ${halt}` : halt;
   }
   return [
@@ -33,7 +33,18 @@ export function summaryOf(status: LapseStatus, now: number): string {
 }
 
 function nextStep(
-  { page, state, doubt, blackoutUntil, rosterDiffers, deadline, proposal, claimant, renamedTo }: LapseStatus,
+  {
+    page,
+    state,
+    doubt,
+    blackoutUntil,
+    rosterDiffers,
+    deadline,
+    proposal,
+    claimant,
+    renamedTo,
+    frozenScopes,
+  }: LapseStatus,
   now: number,
 ): string {
   const where = proposal?.url ?? proposal?.branch;
@@ -59,7 +70,9 @@ function nextStep(
         ? 'it has no owner, and the roster differs from the proposal'
         : 'it has no owner, and lost no scope';
     case 'claimed':
-      return 'it has an owner again';
+      return frozenScopes.length > 0
+        ? `it has an owner again, and the roster still lacks ${describeScopes(frozenScopes)}`
+        : 'it has an owner again';
     case 'retired':
       return renamedTo ? `the page is now called ${renamedTo}` : 'the page is gone or exempt';
   }

@@ -1,6 +1,6 @@
 /** What the watcher knows that no row shows, in plain text. */
 
-import type { WatcherStatus } from '../lifecycle/watcher.js';
+import type { WatcherStatus } from '../workflows/messages.js';
 import type { LapseStatus } from './rows.js';
 
 const MOST_NAMED = 20;

@@ -1,85 +1,63 @@
 import type { SignalDefinition } from '@temporalio/common';
-import { z } from 'zod';
-import type { Deployment, RememberedDeparture } from '../lifecycle/lapse.js';
-import type { Forget } from '../lifecycle/ports.js';
-import type { Remember, WatcherState, WatcherStatus } from '../lifecycle/watcher.js';
-import { emptyWatcherState, watcherStatusOf } from '../lifecycle/watcher.js';
+import { LapseError } from '../config/errors.js';
+import type { Deployment } from '../lifecycle/facts.js';
 import { watcherId } from '../workflows/ids.js';
-import type { WatcherWorkflow } from '../workflows/messages.js';
 import {
-  departuresQuery,
   deploymentSignal,
-  forgetSignal,
+  FORMAT,
   lookSignal,
-  rememberSignal,
+  saveSignal,
+  startedSignal,
   WATCHER_MEMO,
+  type WatcherState,
+  type WatcherStatus,
+  type WatcherWorkflow,
 } from '../workflows/messages.js';
-import type { Temporal } from './connection.js';
-import { promptly, unlessMissing } from './connection.js';
+import { promptly, type Temporal, unlessMissing } from './connection.js';
 
 /** The register's watcher. Each signal starts it if it is not running. */
 export interface Watcher {
   /** Needs no worker. Undefined unless the watcher is running. */
   status(): Promise<WatcherStatus | undefined>;
   look(): Promise<void>;
-  remember(input: Remember): Promise<void>;
-  forget(input: Forget): Promise<void>;
+  save(): Promise<void>;
+  started(takenOver: Partial<WatcherState>): Promise<void>;
   deployed(report: Omit<Deployment, 'at'>): Promise<void>;
-  /** Needs a worker. The same array is returned while nothing has changed. */
-  departures(): Promise<RememberedDeparture[]>;
 }
 
-/** `stopping` ends a query early, since a worker that is stopping can no longer answer its own. */
-export function watcherOf(temporal: Temporal, stopping: AbortSignal = new AbortController().signal): Watcher {
+export function watcherOf(temporal: Temporal): Watcher {
   const { client, taskQueue } = temporal;
   const workflowId = watcherId(taskQueue);
-  const handle = client.workflow.getHandle(workflowId);
-  let copy: Pick<WatcherState, 'revision' | 'departures'> | undefined;
 
-  async function departures(): Promise<RememberedDeparture[]> {
-    stopping.throwIfAborted();
-    // A signal for each call, since the SDK never removes its listener.
-    const call = new AbortController();
-    const abort = () => call.abort();
-    stopping.addEventListener('abort', abort);
-    const ask = () =>
-      client.connection.withAbortSignal(call.signal, () => handle.query(departuresQuery, copy?.revision));
-    copy =
-      (await promptly(temporal, () => ask().catch(unlessMissing)).finally(() =>
-        stopping.removeEventListener('abort', abort),
-      )) ?? copy;
-    return copy?.departures ?? [];
-  }
-
-  async function send<Args extends unknown[]>(signal: SignalDefinition<Args>, ...signalArgs: Args): Promise<void> {
-    if (await promptly(temporal, () => handle.signal(signal, ...signalArgs).then(() => true, unlessMissing))) return;
-    // One that was terminated can still say what it remembered.
-    await departures();
-    const args: [WatcherState] = [{ ...emptyWatcherState(), ...copy }];
-    const options = {
-      workflowId,
-      taskQueue,
-      args,
-      signal: signal.name,
-      signalArgs,
-      staticSummary: 'Watches the register',
-    };
+  async function send<Args extends unknown[]>(
+    { name: signal }: SignalDefinition<Args>,
+    ...signalArgs: Args
+  ): Promise<void> {
+    const options = { workflowId, taskQueue, memo: FORMAT, signal, signalArgs, staticSummary: 'Watches the register' };
     await promptly(temporal, () => client.workflow.signalWithStart<WatcherWorkflow, unknown[]>('watcher', options));
   }
 
   return {
-    departures,
     look: () => send(lookSignal),
-    remember: (input) => send(rememberSignal, input),
+    save: () => send(saveSignal),
+    started: (takenOver) => send(startedSignal, takenOver),
     deployed: (report) => send(deploymentSignal, report),
-    forget: (input) => send(forgetSignal, input),
     async status() {
-      const run = await promptly(temporal, () => handle.describe().catch(unlessMissing));
+      const run = await promptly(temporal, () => client.workflow.getHandle(workflowId).describe().catch(unlessMissing));
       if (run?.status.name !== 'RUNNING') return undefined;
-      const memo = run.memo?.[WATCHER_MEMO];
-      return z.object({ format: z.literal(1) }).safeParse(memo).success
-        ? (memo as WatcherStatus)
-        : watcherStatusOf({}, { drift: [], lost: [] });
+      return (
+        (run.memo?.[WATCHER_MEMO] as WatcherStatus | undefined) ?? { drift: [], driftCount: 0, lost: [], lostCount: 0 }
+      );
     },
   };
+}
+
+/** A worker ignores what it cannot decrypt, so a command under another key must fail before it is sent. */
+export async function requireWorkersKey(temporal: Temporal): Promise<void> {
+  const { keys } = (await watcherOf(temporal).status()) ?? {};
+  const [ours] = temporal.keyIds;
+  if (!ours || !keys || keys.includes(ours)) return;
+  throw new LapseError(
+    'The worker does not have the first key in LAPSE_PAYLOAD_KEY, so it could not read this command. Use its key.',
+  );
 }

@@ -3,7 +3,7 @@
 import { indexBy } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { matchPerson } from '../register/person.js';
-import type { Audience } from './lapse.js';
+import type { Audience } from './audience.js';
 
 export interface Invitation {
   page: string;

@@ -1,7 +1,5 @@
 /** The names of proposals' branches. The prefix is a setting, so an open proposal may have an earlier one. */
 
-import type { Lapse, Proposal } from './lapse.js';
-
 /** Every branch under it counts as a proposal. Any other prefix may be shared with people's own branches. */
 export const DEFAULT_PREFIX = 'lapse/';
 
@@ -11,14 +9,9 @@ const branchStem = (page: string) => page.replace(/[^\w-]+/g, '-').slice(0, 60);
 const withoutPrefix = (branch: string, prefix: string) =>
   (branch.startsWith(prefix) ? branch.slice(prefix.length) : branch).replace(/.*\//, '');
 
-/** A new name each time, since a closed pull request is never reopened. */
-export function branchName(
-  page: string,
-  type: Proposal['type'],
-  lapse: Pick<Lapse, 'id' | 'serial'>,
-  prefix = DEFAULT_PREFIX,
-): string {
-  return `${prefix}${branchStem(page)}-${type}-${lapse.id}-${++lapse.serial}`;
+/** `id` is a word, a dash and a number. */
+export function branchName(page: string, kind: 'freeze' | 'claim', id: string, prefix: string): string {
+  return `${prefix}${branchStem(page)}-${kind}-${id}`;
 }
 
 export function isBranchOf(page: string, branch: string, prefix: string): boolean {

@@ -1,81 +1,95 @@
-/** When a clock starts, reminds and runs out, and when its workflow must next wake. */
-
+/** When a clock starts, reminds and runs out. */
 import { endOfDay } from '../config/dates.js';
-import { DAY, MINUTE, SECOND } from '../config/duration.js';
-import type { Clock, Notice } from './lapse.js';
-import type { ClockSettings, PageState } from './page-state.js';
-import type { Context } from './ports.js';
-import { openLapse, stateOf } from './state.js';
+import { MINUTE } from '../config/duration.js';
+import { after, type Draft, newest, only } from './facts.js';
+import { isAmong } from './people.js';
+import type { Clock, Situation } from './situation.js';
+import type { World } from './world.js';
 
-/** A clock never starts before the squad has learned, nor before the last day is over. */
-export function leftAt({ learnedAt, receivedAt, lastDay }: Notice): number {
-  return Math.max(Math.min(learnedAt ?? receivedAt, receivedAt), lastDay ? endOfDay(lastDay) : 0);
+type Terms = World['settings']['clock'];
+
+/** The reprieve, second freeze or `start --now` that sets the deadline, where no new grace is owed. */
+function deadlineSetter({ recent, takenBack, secondFreeze }: Situation): { id: string; deadline: number } | undefined {
+  const live = recent.filter(({ id }) => !takenBack.has(id));
+  const last = newest(live, 'lifted', 'refreeze', 'start', 'answered', 'watching', 'reverted');
+  if (last?.type === 'start' && last.atOnce) return { id: last.id, deadline: last.at };
+  if (!secondFreeze || last !== secondFreeze) return undefined;
+  return { id: secondFreeze.id, deadline: secondFreeze.type === 'lifted' ? secondFreeze.until : secondFreeze.at };
 }
 
-export function setClock(
-  start: { startedAt: number; enteredAt: number; now: number },
-  terms: ClockSettings,
-): Omit<Clock, 'serial'> {
-  const { startedAt, enteredAt, now } = start;
-  // A notice that sat out an outage has warned nobody yet, so `clock.minNotice` runs from about now.
-  const warnedFrom = Math.max(enteredAt, now - MINUTE);
-  const deadline = Math.max(startedAt + terms.grace, warnedFrom + Math.min(terms.minNotice, terms.grace));
-  const offsets = terms.reminders.filter((offset) => offset < terms.grace).sort((a, b) => a - b);
-  const last = offsets.at(-1);
-  const lastCall = last === undefined ? undefined : terms.grace - last;
-  const reminders = offsets.map((offset) => startedAt + offset);
-  // Where `clock.minNotice` has moved the deadline well past the last reminder, that one is repeated before it.
-  if (lastCall !== undefined && deadline - lastCall > startedAt + terms.grace) reminders.push(deadline - lastCall);
-  return { startedAt, deadline, extendedBy: 0, lastCall, reminders: reminders.filter((at) => at > now) };
+/** When the last of the owners whom the page names went. If it names nobody, when it first lost one. */
+function lastOwnerWentAt({ owners, departures, handStart, secondFreeze }: Situation): number {
+  const startedAt = handStart?.at ?? Infinity;
+  const named = owners
+    .filter(({ isGone }) => isGone)
+    .map(({ person, departure }) =>
+      Math.min(departure?.leftAt ?? Infinity, isAmong(person, handStart?.people ?? []) ? startedAt : Infinity),
+    );
+  if (named.length > 0) return Math.max(...named);
+  return Math.min(startedAt, secondFreeze?.at ?? Infinity, ...departures.map(({ leftAt }) => leftAt));
 }
 
-export function extendClock(clock: Clock, duration: number, now: number): void {
-  clock.deadline += duration;
-  clock.extendedBy += duration;
-  if (clock.lastCall !== undefined && clock.deadline - clock.lastCall > now) {
-    clock.reminders.push(clock.deadline - clock.lastCall);
+/** A clock counts from the last owner's departure. One that began before that, or for another reason, no longer holds. */
+export function isClockValid(page: Situation, clock: Clock): boolean {
+  const setter = deadlineSetter(page);
+  return clock.setBy === setter?.id && (Boolean(setter) || lastOwnerWentAt(page) <= clock.startedAt);
+}
+
+export function newClock(page: Situation, terms: Terms): Draft<'clock'> {
+  const { now, departures, recent, facts } = page;
+  const lastCall = terms.grace - Math.max(0, ...terms.reminders.filter((offset) => offset < terms.grace));
+  const withLastCall = (clock: { startedAt: number; deadline: number; setBy?: string }, reminders: number[]) => {
+    const last = lastCall < terms.grace ? [clock.deadline - lastCall] : [];
+    const ahead = [...new Set([...reminders, ...last])].filter((at) => at > now).sort((a, b) => a - b);
+    return { type: 'clock', ...clock, reminders: ahead, ...(last.length > 0 && { lastCall }) } as const;
+  };
+  const setter = deadlineSetter(page);
+  if (setter) {
+    const startedAt = Math.min(newest(facts, 'clock')?.startedAt ?? now, setter.deadline);
+    return withLastCall({ startedAt, deadline: setter.deadline, setBy: setter.id }, []);
   }
-}
 
-/** Five seconds, doubling with each failure up to `most`. A service's own `retry-after` outranks both. */
-export function backoff(failures: number, most: number, retryAfter = 0): number {
-  return Math.max(retryAfter, Math.min(5 * SECOND * 2 ** (failures - 1), most));
-}
-
-export interface Alarm {
-  at: number;
-  /** Shown on the timer in Temporal's UI. */
-  why: string;
-}
-
-/** When to reconcile next, if no signal comes first. What fell due since the last time began, at `since`, is due now. */
-export function nextAlarm(pageState: PageState, since: number, context: Context): Alarm | undefined {
-  const terms = pageState.seen?.terms;
-  const alarms: Alarm[] = [];
-  const lapse = openLapse(pageState);
-  if (lapse) {
-    for (const { leftAt } of lapse.departures) alarms.push({ at: leftAt, why: "An owner's last day ends" });
-    if (lapse.clock && stateOf(lapse, since) === 'counting') {
-      alarms.push({ at: lapse.clock.deadline, why: 'The deadline' });
-      for (const at of lapse.clock.reminders) alarms.push({ at, why: 'The next reminder' });
-    }
-    if (lapse.blackout) alarms.push({ at: lapse.blackout.until, why: 'The blackout ends' });
-    const opened = lapse.proposal?.opened;
-    if (opened && terms) alarms.push({ at: opened.nudgedAt + terms.nudge, why: 'Nudge the reviewers' });
-  }
-  const poll = terms?.poll ?? MINUTE;
-  const inAWhile = (wait: number) => ({ at: context.now + wait, why: 'Read the page again' });
-  let routine: Alarm | undefined;
-  if (pageState.blocked) routine = { at: pageState.blocked.retryAt, why: 'Try again' };
-  else if (!context.isInForce('watcher')) routine = inAWhile(poll);
-  else if (pageState.lapse?.proposal?.unconfirmed) routine = inAWhile(Math.min(poll, MINUTE));
-  return alarms.reduce(
-    (first, alarm) => (alarm.at > since && alarm.at < (first?.at ?? Infinity) ? alarm : first),
-    routine,
+  // The notice's dates count only if it was the notice that left the page without an owner. If an edit, a cancel or a
+  // revert did that, the page has had no warning, and gets the whole grace from then.
+  const lastTold = departures
+    .map(({ lefts }) => lefts[0])
+    .sort((a, b) => (a?.n ?? 0) - (b?.n ?? 0))
+    .at(-1);
+  const later = only(after(recent, lastTold), 'seen', 'cancel', 'reverted', 'start', 'settled', 'answered');
+  const namedLate = departures.flatMap(({ lefts }) => (lefts.every(({ late }) => late) ? lefts.slice(0, 1) : []));
+  const startedAt = Math.max(lastOwnerWentAt(page), ...[...later, ...namedLate].map(({ at }) => at));
+  // A notice that was backdated, or sat out an outage, has warned nobody yet.
+  const enteredAt = Math.max(startedAt, now - MINUTE, ...departures.map(({ notice }) => notice.at));
+  const deadline = Math.max(startedAt + terms.grace, leastDeadline(enteredAt, terms));
+  const offsets = terms.reminders.filter((offset) => offset < terms.grace);
+  return withLastCall(
+    { startedAt, deadline },
+    offsets.map((offset) => startedAt + offset),
   );
 }
 
-/** HR systems write a far-off date for "no end". */
-export function isPlaceholderDay(lastDay: string | undefined, now: number): boolean {
-  return lastDay !== undefined && Date.parse(lastDay) > now + 2 * 366 * DAY;
+/** No freeze comes as a surprise. */
+export function leastDeadline(from: number, { minNotice, grace }: Terms): number {
+  return from + Math.min(minNotice, grace);
+}
+
+/** The blackout that covers an instant, and when it ends together with any that follow it at once. */
+export function blackoutAt(instant: number, terms: Terms): { until: number; reason?: string } | undefined {
+  const covering = terms.blackouts.find(({ from, to }) => Date.parse(from) <= instant && instant < endOfDay(to));
+  const until = covering && (blackoutAt(endOfDay(covering.to), terms)?.until ?? endOfDay(covering.to));
+  return until ? { until, reason: covering.reason } : undefined;
+}
+
+/** The reminders that have not gone out. Those that fell due before a clock came back are not owed. */
+export function remindersOwed({ clock, recent }: Situation): number[] {
+  const last = newest(after(recent, clock), 'reminder', 'resumed');
+  return clock?.reminders.filter((at) => at > (last?.at ?? 0)) ?? [];
+}
+
+/** The newest time at which the open proposal was to be nudged, and the next. */
+export function nudgeTimes({ proposal, now }: Situation, { nudge }: Terms): { last?: number; next?: number } {
+  const openedAt = proposal?.firstOpened?.at;
+  if (openedAt === undefined) return {};
+  const periods = Math.floor((now - openedAt) / nudge);
+  return { last: periods > 0 ? openedAt + periods * nudge : undefined, next: openedAt + (periods + 1) * nudge };
 }

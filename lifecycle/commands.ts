@@ -1,128 +1,200 @@
-/** What each command does to a page's state. */
+/** A command is checked against the page's situation, and gives facts or a reason why not. */
 
-import { isoMinute } from '../config/dates.js';
-import { formatDuration } from '../config/duration.js';
-import { shellWord } from '../config/shell.js';
+import { unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
-import { hasIdentifier } from '../register/page/owner.js';
-import { describePerson, matchPerson } from '../register/person.js';
-import { extendClock } from './clock.js';
+import { isNearMiss } from '../register/near-miss.js';
+import { hasIdentifier, parseOwner } from '../register/page/owner.js';
+import { matchOwner, ownerWhoMayBe } from '../register/page/owner-match.js';
+import { isFullName } from '../register/page/owner-words.js';
+import { emailsIn, mergePeople } from '../register/person.js';
 import type { Command } from './command-schema.js';
-import { appliesTo } from './departures.js';
-import { type Answer, standing } from './notices.js';
-import { counterparts, record, tellThreads } from './outbox.js';
-import { departureOf, describePeople, isOwnClaim, startClock } from './owners.js';
-import type { PageState } from './page-state.js';
-import type { Context, VettedClaim } from './ports.js';
-import { beginLapse, isFrozen, isResting, openLapse, pageFacts } from './state.js';
-import { transition } from './transitions.js';
+import { saysTheSame, standingNotices } from './departures.js';
+import type { Draft, Fact } from './facts.js';
+import { isAmong } from './people.js';
+import { entryId } from './reading.js';
+import { leftBy } from './rules/owners.js';
+import type { Evidence } from './rules/rule.js';
+import { type Departure, leaversOf, type Situation, situationOf } from './situation.js';
+import { isOwnerless, stateOf } from './state.js';
+import { isFrozen, isOpen, isRunning } from './states.js';
+import type { World } from './world.js';
 
-export const refused = (message: string): Answer => ({ result: 'refused', message });
+export type Reason =
+  | { why: 'no-page' | 'exempt' | 'already-running' | 'already-due' | 'never-ran-out' | 'no-person' | 'up-to-date' }
+  | { why: 'nothing-to-cancel' | 'already-cancelled' | 'no-clock' | 'extensions-off' }
+  | {
+      why: 'already-claimed' | 'already-owner' | 'claimant-left' | 'no-notice' | 'not-mentioned' | 'other-owner';
+      people: Person[];
+    }
+  | { why: 'directory-says-left'; people: Person[]; evidence: string }
+  | { why: 'extension-too-long'; allowed: number; left: number }
+  | { why: 'extension-too-short'; deadline: number };
 
-function whyNotEligible({ seen }: PageState): Answer {
-  return refused(seen && !seen.page.eligible ? seen.page.why : 'The page has not been read.');
+export type Verdict = Draft[] | ({ result: 'refused' | 'unchanged' } & Reason);
+
+/** What a directory said of a claimant who has left. */
+export type Vetted = Command & { id: string; departed?: { people: Person[]; evidence: string } };
+
+const refused = (reason: Reason): Verdict => ({ result: 'refused', ...reason });
+const unchanged = (reason: Reason): Verdict => ({ result: 'unchanged', ...reason });
+
+export function judge(command: Vetted, page: Situation, evidence: Evidence): Verdict {
+  switch (command.type) {
+    case 'claim':
+      return claim(command, page, evidence);
+    case 'cancel':
+      return cancel(command, page, evidence);
+    case 'start':
+      return start(command, page);
+    case 'extend':
+      return extend(command, page, evidence);
+    case 'match':
+      return match(command, page, evidence);
+    case 'deployed':
+      return [{ type: 'deployed', change: command.change, live: command.live, late: command.late }];
+    case 'wake':
+      return unchanged({ why: 'up-to-date' });
+  }
 }
 
-export function start(pageState: PageState, { by, reason }: Command<'start'>, { now, newId }: Context): Answer {
-  const facts = pageFacts(pageState);
-  if (!facts) return whyNotEligible(pageState);
-  if (facts.exempt) return refused(facts.exempt);
-  const open = openLapse(pageState);
-  if (open && (open.claim || (open.clock && !open.outcome))) {
-    return { result: 'unchanged', message: standing(pageState.page, open, now) };
+function claim(command: Vetted & Command<'claim'>, page: Situation, evidence: Evidence): Verdict {
+  const { owner, by, reason, replace, madeIn, departed } = command;
+  const { reading } = evidence;
+  const { who, people } = parseOwner(owner);
+  if (!page.seen || page.seen.is === 'gone') return refused({ why: 'no-page' });
+  if (who !== 'people' || !people.every((person) => hasIdentifier(person) || isFullName(person.name)))
+    return refused({ why: 'no-person' });
+  if (departed) return refused({ why: 'directory-says-left', ...departed });
+  const leavers = people.filter((person) => standingNotices(evidence, person, page.key).length > 0);
+  if (leavers.length > 0) return refused({ why: 'claimant-left', people: leavers });
+  if (page.claim) {
+    const isSame = people.every((person) => isAmong(person, page.claim?.people ?? []));
+    return (isSame ? unchanged : refused)({ why: 'already-claimed', people: page.claim.people });
   }
-  const lapse = open && !isResting(open.outcome) ? open : beginLapse(pageState, facts, newId());
-  lapse.byHand = { by, reason };
-  lapse.waitingOn = [];
-  lapse.departures = facts.owner.people.map((person) => {
-    const known = open && departureOf(open, person);
-    if (known && !known.dismissed) return { ...known, leftAt: Math.min(known.leftAt, now) };
-    return { person, source: by, receivedAt: now, leftAt: now, presumed: true };
-  });
-  record(pageState, { at: now, type: 'departure', by, text: `${by} started the clock by hand: ${reason}` });
-  startClock(pageState, lapse, now, true);
-  return { result: 'accepted', message: standing(pageState.page, lapse, now) };
-}
 
-export function claim(
-  pageState: PageState,
-  { by, reason, madeIn, replace }: Command<'claim'>,
-  { claimant, leavers = [] }: Exclude<VettedClaim, { refusal: string }>,
-  { now, newId, isInForce }: Context,
-): Answer {
-  const facts = pageFacts(pageState);
-  if (!facts) return whyNotEligible(pageState);
-  const open = openLapse(pageState);
-  const who = describePeople(claimant.people);
-  if (open?.claim) {
-    const first = describePeople(open.claim.claimant.people);
-    return { result: first === who ? 'unchanged' : 'refused', message: `${first} has already claimed this page.` };
-  }
-  const replaces = facts.owner.people.filter(
-    (owner) =>
-      (replace === true || (replace && matchPerson(owner, replace))) &&
-      !claimant.people.some((it) => hasIdentifier(owner) && matchPerson(it, owner)),
+  const named = page.seen.people;
+  const isClaimant = (person: Person) => hasIdentifier(person) && isAmong(person, people);
+  const replaces = named.filter(
+    (person) => (replace === true || (replace && isAmong(person, [replace]))) && !isClaimant(person),
   );
-  const isIdle = !open && !facts.freeze;
-  if (isIdle && !isInForce('claim-any-page'))
-    return refused('This page has no clock and no freeze, so there is nothing to claim.');
-  const isOwner = (person: Person) =>
-    facts.owner.people.some((owner) => hasIdentifier(owner) && matchPerson(owner, person));
-  if (isIdle && !facts.restores && replaces.length === 0 && claimant.people.every(isOwner)) {
-    return { result: 'unchanged', message: `It is owned by ${describePeople(facts.owner.people)} already.` };
+  const isIdle = !isOpen(stateOf(page)) && !page.freeze && !reading?.frozenScopes.length;
+  if (isIdle && replaces.length === 0 && people.every((person) => isAmong(person, named.filter(hasIdentifier)))) {
+    return unchanged({ why: 'already-owner', people: named });
   }
-
-  const earlier = open ?? (!isIdle && isFrozen(pageState.lapse?.outcome) ? pageState.lapse : undefined);
-  const leaver = claimant.people.find((person) => {
-    const departure = earlier && departureOf(earlier, person);
-    if (departure && !departure.presumed) return !departure.dismissed;
-    return leavers.some((notice) => appliesTo(notice, pageState.page) && matchPerson(notice.person, person));
-  });
-  if (leaver) {
-    const remedy = `If that is wrong, the squad can run: lapse cancel ${shellWord(pageState.page)} --person EMAIL --reason "…"`;
-    return refused(`${describePerson(leaver)} has left or is leaving, and cannot claim. ${remedy}`);
-  }
-
-  const lapse = earlier ?? beginLapse(pageState, facts, newId());
-  if (isIdle) {
-    lapse.claimOnly = true;
-    transition(lapse, 'nothingToLapse', now);
-    lapse.entries = { claim: facts.claimStamp };
-  } else if (!open) {
-    // Git alone knows of this freeze: the history that made it may be long gone.
-    if (!earlier) transition(lapse, facts.freeze?.scopes.length ? 'freezeMerged' : 'emptyFreezeMerged', now);
-    lapse.entries = { freeze: facts.freeze?.stamp, claim: facts.claimStamp };
-  }
-  if (madeIn && !Object.values(lapse.threads).some((thread) => thread?.channel === madeIn.channel)) {
-    lapse.threads[madeIn.audience] = { channel: madeIn.channel, ts: madeIn.ts };
-  }
-  transition(lapse, 'claimMade', now, { claim: { serial: ++lapse.serial, claimant, by, reason, replaces } });
-  const effect = open
-    ? 'The clock is stopped while the change is reviewed.'
-    : facts.freeze || facts.restores
-      ? 'The change restores what the freeze took, and names any scope that a person must put back instead.'
-      : 'The page names them once the change is merged.';
-  const instead = replaces.length > 0 ? ` in place of ${describePeople(replaces)}` : '';
-  const text = `${isOwnClaim({ by, claimant }) ? `${who} claimed the page` : `${by} claimed the page for ${who}`}${instead}${reason ? ` (${reason})` : ''}. ${effect}`;
-  tellThreads(pageState, { at: now, type: 'claim', by, text });
-  return { result: 'accepted', message: text };
+  const lastClaim = reading?.page.lastClaim;
+  return [{ type: 'claim', owner, people, replaces, by, reason, madeIn, after: lastClaim && entryId(lastClaim) }];
 }
 
-export function extend(pageState: PageState, { by, reason, duration }: Command<'extend'>, { now }: Context): Answer {
-  const lapse = openLapse(pageState);
-  if (!lapse?.clock || lapse.outcome || !pageState.seen) return refused('This page has no running clock to extend.');
-  const { clock } = lapse;
-  const allowed = pageState.seen.terms.maxExtension;
-  if (allowed === 0) return refused('Extensions are off. A squad that wants them sets clock.maxExtension.');
-  if (clock.extendedBy + duration > allowed) {
-    const left = formatDuration(Math.max(allowed - clock.extendedBy, 0));
-    return refused(`clock.maxExtension allows ${formatDuration(allowed)} in all, of which ${left} is left.`);
+/** Takes back one thing: the departure of `person`, or else the newest departure or hand start. */
+function cancel(
+  { by, reason, person, sentAt = Infinity }: Command<'cancel'>,
+  page: Situation,
+  evidence: Evidence,
+): Verdict {
+  const { claim, handStart, secondFreeze, departures, key } = page;
+  const state = stateOf(page);
+  const known = isOpen(state) || isFrozen(state) ? leaversOf(evidence.ledger, page, { claimantsToo: true }) : [];
+  const toldAt = ({ lefts }: Departure) => lefts.at(-1)?.n ?? 0;
+  const wasStoredFirst = ({ notices }: Departure) => notices.some(({ at }) => at <= sentAt);
+  const newestFirst = known.toSorted(
+    (a, b) => Number(wasStoredFirst(b)) - Number(wasStoredFirst(a)) || toldAt(b) - toldAt(a),
+  );
+  const ofPerson = person ? standingNotices(evidence, person, key) : [];
+  const departure = newestFirst.find(
+    (it) => !person || isAmong(person, it.knownAs) || it.notices.some((notice) => ofPerson.includes(notice)),
+  );
+  const isHandStart =
+    handStart &&
+    (person ? !departure && isAmong(person, handStart.people) : handStart.n > (departure ? toldAt(departure) : 0));
+
+  const mistaken = isHandStart ? undefined : departure;
+  const fromEveryFeed = mistaken?.knownAs.flatMap((it) => standingNotices(evidence, it, key)) ?? [];
+  const notices = storedBefore(sentAt, unique([...ofPerson, ...fromEveryFeed, ...(mistaken?.notices ?? [])]));
+  const remains =
+    departures.some((it) => it.notices.some((notice) => !notices.includes(notice))) || (handStart && !isHandStart);
+  const isLastCause = !remains && (!person || Boolean(mistaken) || isHandStart);
+  const takesBack = [
+    ...notices,
+    ...(isHandStart ? [handStart] : []),
+    ...(secondFreeze && isLastCause && !isHandStart ? [secondFreeze] : []),
+  ];
+  const dropsClaim = claim && !person;
+
+  if (takesBack.length > 0 || dropsClaim) {
+    const dropped: Draft[] = dropsClaim ? [{ type: 'dropped', why: 'cancelled' }] : [];
+    return [{ type: 'cancel', by, reason, takesBack: takesBack.map(({ id }) => id) }, ...dropped];
   }
-  if (clock.deadline + duration <= now) {
-    return refused(`The deadline was ${isoMinute(clock.deadline)}, so that would leave it in the past.`);
-  }
-  extendClock(clock, duration, now);
-  const text = `${by} extended the clock by ${formatDuration(duration)} (${reason}). The deadline is now ${isoMinute(clock.deadline)}.`;
-  tellThreads(pageState, { at: now, type: 'extended', by, text }, counterparts(lapse, pageFacts(pageState)));
-  return { result: 'accepted', message: text };
+  if (person) return unchanged({ why: 'no-notice', people: [person] });
+  return state === 'cancelled' || isFrozen(state)
+    ? unchanged({ why: 'already-cancelled' })
+    : refused({ why: 'nothing-to-cancel' });
+}
+
+/** While no worker runs, a cancel may wait between two notices. The later one goes too only if it says the same. */
+function storedBefore(sentAt: number, notices: Fact<'notice'>[]): Fact<'notice'>[] {
+  const earlier = notices.filter(({ at }) => at <= sentAt);
+  return earlier.length === 0 ? notices : notices.filter((notice) => earlier.some((it) => saysTheSame(it, notice)));
+}
+
+function start({ by, reason, now: atOnce, sentAt }: Command<'start'>, page: Situation): Verdict {
+  const { seen, now, secondFreeze, claim } = page;
+  const state = stateOf(page);
+  if (seen?.is !== 'eligible') return refused({ why: seen?.is === 'exempt' ? 'exempt' : 'no-page' });
+  if (atOnce && (state === 'due' || state === 'proposed')) return unchanged({ why: 'already-due' });
+  const hasRunOut =
+    state === 'declined' || (state === 'counting' && secondFreeze?.type === 'lifted' && isOwnerless(page));
+  if (atOnce && !hasRunOut) return refused({ why: 'never-ran-out' });
+  if (!atOnce && (claim || isRunning(state))) return unchanged({ why: 'already-running' });
+  return [{ type: 'start', by, reason, people: seen.people, enteredAt: Math.min(sentAt ?? now, now), atOnce }];
+}
+
+function extend({ by, reason, duration }: Command<'extend'>, page: Situation, { settings }: Evidence): Verdict {
+  const { clock, now, seen } = page;
+  const allowed = settings.clock.maxExtension;
+  if (!clock || seen?.is !== 'eligible') return refused({ why: 'no-clock' });
+  if (allowed === 0) return refused({ why: 'extensions-off' });
+  const left = Math.max(allowed - clock.extendedBy, 0);
+  if (duration > left) return refused({ why: 'extension-too-long', allowed, left });
+  if (clock.deadline + duration <= now) return refused({ why: 'extension-too-short', deadline: clock.deadline });
+  return [{ type: 'extended', by, reason, duration, deadline: clock.deadline + duration }];
+}
+
+/** The leaver's own notice then counts for the page, so it waits for their last day and for any co-owner. */
+function match({ by, leaver }: Command<'match'>, page: Situation, evidence: Evidence): Verdict {
+  const owner = evidence.reading?.page.owner;
+  if (!owner || page.seen?.is !== 'eligible')
+    return refused({ why: page.seen?.is === 'exempt' ? 'exempt' : 'no-page' });
+  const [notice] = standingNotices(evidence, leaver, page.key);
+  if (!notice) return refused({ why: 'no-notice', people: [leaver] });
+  if (page.departures.some(({ notices }) => notices.includes(notice))) return unchanged({ why: 'already-running' });
+  // The button holds too little to show why the page may mean them, if that was another name or address.
+  const known = mergePeople(leaver, notice.person);
+  const [near, another] = owner.people.filter((person) => isNearMiss(person, notice.person));
+  const named = ownerWhoMayBe(owner, leaver) ?? (another ? undefined : near) ?? ownerWhoMayBe(owner, known);
+  if (!named && matchOwner(owner, known) === 'no') return refused({ why: 'not-mentioned', people: [leaver] });
+  if (!named && owner.people.length > 1) return refused({ why: 'other-owner', people: owner.people });
+  const [sole] = owner.people;
+  if (!named && sole?.email) return refused({ why: 'other-owner', people: [sole] });
+  return [{ ...leftBy(page, evidence, notice, named ?? sole ?? {}), late: true, confirmedBy: by }];
+}
+
+/** Whether the one who acted is the one who is named. */
+export function isOwnClaim({ by, people }: Pick<Fact<'claim'>, 'by' | 'people'>): boolean {
+  return isAmong({ name: by, email: emailsIn(by)[0] }, people);
+}
+
+/** The other pages whose clocks rest on a notice that this cancel took back, and go on. */
+export function clocksThatGoOn({ ledger, now }: World, { takesBack, page }: Fact<'cancel'>): string[] {
+  const keys = unique(takesBack.flatMap((id) => ledger.binding(id)).map((left) => left.page));
+  return keys
+    .filter((key) => key !== page)
+    .map((key) => situationOf(ledger, key, now))
+    .filter(
+      ({ clock, seen, departures }) =>
+        clock &&
+        seen?.is === 'eligible' &&
+        departures.some(({ notices }) => notices.some(({ id }) => takesBack.includes(id))),
+    )
+    .flatMap(({ seen }) => seen?.slug ?? [])
+    .sort();
 }

@@ -1,54 +1,119 @@
-/** Rule R13: a departure belongs to the person, so the watcher remembers it for every page. */
-
+/** What the notices say of a person. A departure belongs to the person, so none of this depends on a page's lapse. */
+import { endOfDay } from '../config/dates.js';
 import { DAY } from '../config/duration.js';
-import { matchPerson, mergePeople } from '../register/person.js';
-import { lookupIn } from '../register/person-lookup.js';
-import { leftAt } from './clock.js';
-import type { Notice, RememberedDeparture } from './lapse.js';
-import type { Forget } from './ports.js';
-import { firstThatFit } from './size.js';
+import { unique } from '../register/collections.js';
+import type { Person } from '../register/facts.js';
+import { hasIdentifier } from '../register/page/owner.js';
+import { matchPerson } from '../register/person.js';
+import { type Fact, only } from './facts.js';
+import type { Ledger } from './ledger.js';
+import { isAmong, withLinkedIdentifiers } from './people.js';
+import type { World } from './world.js';
 
-const KEPT_FOR = 365 * DAY;
+export const YEAR = 365 * DAY;
 
-/** The list passes through one payload. Past this many bytes, which is about 4,000 people, the oldest are dropped. */
-const SIZE_LIMIT = 800_000;
+type Notice = Fact<'notice'>;
 
-export function remember(
-  known: RememberedDeparture[],
-  notices: RememberedDeparture[],
-  now: number,
-): RememberedDeparture[] {
-  const earlier = lookupIn(known);
-  const kept = new Set(known);
-  for (const notice of notices) {
-    const same = [...earlier(notice.person)].find(({ item }) => `${item.pages}` === `${notice.pages}`)?.item;
-    // As on a page, a second notice changes only a last day that is still ahead.
-    const isNews = !same || leftAt(same) > now || leftAt(notice) > now;
-    if (same) kept.delete(same);
-    const keptFor = notice.keptFor ?? same?.keptFor;
-    const person = same ? mergePeople(notice.person, same.person) : notice.person;
-    kept.add({ ...(isNews ? notice : same), person, keptFor });
-  }
-  const newestFirst = [...kept].filter((departure) => isRemembered(departure, now)).reverse();
-  return firstThatFit(newestFirst, SIZE_LIMIT).reverse();
+/** Nobody counts as gone before the squad has learned, nor before their last day is over. */
+export function leftAt({ at, learnedAt = at, lastDay }: Notice): number {
+  return Math.max(Math.min(learnedAt, at), lastDay ? endOfDay(lastDay) : 0);
 }
 
-export function isRemembered(departure: Notice, now: number): boolean {
-  return Math.max(departure.receivedAt, leftAt(departure)) + KEPT_FOR > now;
+/**
+ * The notice that says when the person goes. A newer one corrects a last day that is still ahead, and no other. A move
+ * and a notice for the company never correct each other: the earlier day counts.
+ */
+export function decisive(notices: Notice[]): Notice | undefined {
+  const inOrder = notices.toSorted((a, b) => a.at - b.at);
+  return [inOrder.filter(({ pages }) => !pages), inOrder.filter(({ pages }) => pages)]
+    .flatMap((alike) =>
+      alike.length > 0 ? alike.reduce((known, next) => (leftAt(known) > next.at ? next : known)) : [],
+    )
+    .sort((a, b) => leftAt(a) - leftAt(b))[0];
 }
 
-export function forget(
-  known: RememberedDeparture[],
-  { people = [], since = Infinity, page }: Forget,
-): RememberedDeparture[] {
-  return known.flatMap((departure) => {
-    if (departure.receivedAt >= since) return [];
-    if (!people.some((person) => matchPerson(person, departure.person))) return [departure];
-    const pages = departure.pages?.filter((other) => other !== page);
-    return pages?.length ? [{ ...departure, pages }] : [];
+/** A withheld address still differs from every other, so that the notice is not taken for a namesake's. */
+function subjectOf({ id, person, withheld = [] }: Notice): Person {
+  return { ...person, ...Object.fromEntries(withheld.map((identifier) => [identifier, `withheld-${id}`])) };
+}
+
+/** Every notice of this person, oldest first, whether or not it still stands. */
+export function noticesOf(world: Pick<World, 'ledger' | 'register'>, person: Person): Notice[] {
+  const linked = withLinkedIdentifiers(world, person);
+  return only(world.ledger.mentioning(linked), 'notice').filter((notice) => {
+    const subject = subjectOf(notice);
+    if (subject.hasNamesake && !hasIdentifier(person)) return false;
+    return matchPerson(person, subject) ?? matchPerson(linked, subject);
   });
 }
 
-export function appliesTo({ pages }: Notice, page: string): boolean {
-  return pages?.includes(page) ?? true;
+/** The cancel or the undo that took back a notice or a hand start. A move is cancelled page by page. */
+export function takenBackBy(
+  ledger: Ledger,
+  told: Fact<'notice' | 'start'>,
+  key?: string,
+): Fact<'cancel' | 'undo'> | undefined {
+  const enteredAt = told.type === 'start' ? told.enteredAt : told.at;
+  const isMove = told.type === 'notice' && told.pages;
+  return (
+    ledger.ofType('undo').find(({ since, at }) => since <= enteredAt && enteredAt <= at) ??
+    only(ledger.undoing(told.id), 'cancel').find(({ page, follows }) => !follows && (!isMove || page === key))
+  );
+}
+
+/** The notices that count for this person on this page. Without a page, only those for the whole company. */
+export function standingNotices(world: Omit<World, 'settings'>, person: Person, key?: string): Notice[] {
+  return noticesOf(world, person).filter(
+    (notice) =>
+      !notice.isRepeat &&
+      (notice.pages?.includes(key ?? '') ?? true) &&
+      Math.max(notice.at, leftAt(notice)) + YEAR > world.now &&
+      !takenBackBy(world.ledger, notice, key),
+  );
+}
+
+const hasSamePages = (a: Notice, b: Notice) => `${a.pages?.toSorted()}` === `${b.pages?.toSorted()}`;
+
+export function saysTheSame(a: Notice, b: Notice): boolean {
+  return hasSamePages(a, b) && a.lastDay === b.lastDay;
+}
+
+/** A file or a review goes on listing a leaver for ever. Any other feed repeats itself only for a while. */
+export function mayRepeat({ settings }: World, notice: Notice, saidNoAt: number): boolean {
+  return notice.feed === 'file' || notice.feed === 'review' || notice.at <= saidNoAt + settings.clock.grace;
+}
+
+/** Whether a new notice only repeats one that was cancelled. */
+export function isRepeat(world: World, notice: Notice): boolean {
+  const { ledger } = world;
+  const earlier = noticesOf(world, notice.person).filter((it) => it.id !== notice.id && !it.isRepeat);
+  const cancelOf = (it: Notice) => {
+    const cancels = (it.pages ?? [undefined]).map((key) => takenBackBy(ledger, it, key));
+    return cancels.every(Boolean) ? cancels.at(-1) : undefined;
+  };
+  return earlier.some((cancelled) => {
+    const cancel = saysTheSame(cancelled, notice) && cancelOf(cancelled);
+    return (
+      cancel &&
+      mayRepeat(world, notice, cancel.at) &&
+      !earlier.some((it) => it.at > cancelled.at && hasSamePages(it, notice) && !cancelOf(it)) &&
+      !isNewlyNamed(world, notice, cancelled, cancel.at)
+    );
+  });
+}
+
+/** Whether a page has come to name the person since the cancel, as for a rehire. */
+function isNewlyNamed(world: World, notice: Notice, cancelled: Notice, since: number): boolean {
+  const person = withLinkedIdentifiers(world, notice.person);
+  const seenOn = only(world.ledger.mentioning(person), 'seen').map(({ page }) => page);
+  return unique([...seenOn, ...notice.namedOn]).some((key) => {
+    const sightings = only(world.ledger.ofPage(key), 'seen');
+    const before = sightings.findLast(({ at }) => at <= since);
+    const named = [
+      before ? isAmong(person, before.people) : cancelled.namedOn.includes(key),
+      ...sightings.filter(({ at }) => at > since).map(({ people }) => isAmong(person, people)),
+      notice.namedOn.includes(key),
+    ];
+    return named.some((isNamed, index) => isNamed && named[index - 1] === false);
+  });
 }

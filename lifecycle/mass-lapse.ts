@@ -5,10 +5,6 @@ export function massLapse(wouldStart: number, eligible: number): MassLapse | und
   return wouldStart > 5 && wouldStart > eligible / 4 ? { wouldStart, eligible } : undefined;
 }
 
-export function describeMassLapse({ wouldStart, eligible }: MassLapse): string {
-  return `No clock was started: ${wouldStart} of ${eligible} eligible pages would lapse at once. If that is right, run it again with --confirm.`;
-}
-
 /** The report to give in place of going ahead, if a dry run shows that too many clocks would start. */
 export function withholdMassLapse(forecast: OffboardingReport): OffboardingReport | undefined {
   const withheld = massLapse(forecast.started, forecast.eligible);

@@ -1,155 +1,180 @@
-/** What a notice does to a page's state. */
+/** Turns notices into facts, and works out what each page will make of them. */
 
-import { isoDay, isoMinute } from '../config/dates.js';
-import { MINUTE } from '../config/duration.js';
-import { shellWord } from '../config/shell.js';
-import { describePerson, matchPerson, mergePeople } from '../register/person.js';
-import { isPlaceholderDay, leftAt } from './clock.js';
-import type { Receipt } from './command-schema.js';
-import type { Departure, Lapse, Notice } from './lapse.js';
-import { record, tellThreads } from './outbox.js';
-import { departureOf, hasLeft, syncWithOwners, whyWatching } from './owners.js';
-import type { PageState } from './page-state.js';
-import type { Context } from './ports.js';
-import { beginLapse, isResting, openLapse, pageFacts, stateOf } from './state.js';
-import { transition } from './transitions.js';
+import { DAY } from '../config/duration.js';
+import { indexBy, memoize, unique } from '../register/collections.js';
+import type { Person } from '../register/facts.js';
+import { isMatchable, leaverKeys, matchOwner, ownerKeys } from '../register/page/owner-match.js';
+import { isExempt, type Page } from '../register/page/page.js';
+import { personKeys } from '../register/person.js';
+import type { Register } from '../register/register.js';
+import { findPage } from '../register/register.js';
+import { decisive, isRepeat, leftAt, noticesOf, saysTheSame, takenBackBy } from './departures.js';
+import { type Fact, only } from './facts.js';
+import { keyOf, slugToday } from './identity.js';
+import { massLapse } from './mass-lapse.js';
+import { namedAlike, withLinkedIdentifiers } from './people.js';
+import { readingOf } from './reading.js';
+import type { Notice } from './reports.js';
+import { leaversOf } from './situation.js';
+import { isActive, isResting } from './states.js';
+import { subjectOf } from './subject.js';
+import { Turn } from './turn.js';
+import { type LapseView, type Leaver, leaverOf, viewOf } from './view.js';
+import type { World } from './world.js';
 
-export type Answer = Omit<Receipt, 'id'>;
-
-export function applyNotice(pageState: PageState, notice: Notice & { by: string }, context: Context): Answer {
-  const { now } = context;
-  const isOdd = notice.receivedAt > now + MINUTE || isPlaceholderDay(notice.lastDay, now);
-  if (isOdd && context.isInForce('distrust-notice-dates')) {
-    if (!isPlaceholderDay(notice.lastDay, now)) return applyNotice(pageState, { ...notice, receivedAt: now }, context);
-    return { result: 'refused', message: `The last day ${notice.lastDay} is over two years ahead. Give the real one.` };
-  }
-  const lapse = addDeparture(pageState, notice, context);
-  if ('result' in lapse) return lapse;
-  syncWithOwners(pageState, context);
-  return { result: 'accepted', message: standing(pageState.page, lapse, now) };
+export interface Batch extends Pick<Fact<'notice'>, 'feed' | 'by' | 'at'> {
+  /** The same on every attempt, so that each notice becomes one fact. */
+  id: string;
+  notices: Notice[];
+  isConfirmed?: boolean;
 }
 
-/** Rule R13: takes in the departures that the watcher remembers, and that the lapse has not heard of. */
-export function addRememberedDepartures(pageState: PageState, context: Context): void {
-  // The lapse that is about to be adopted knows them, and has the older clock.
-  if (pageState.held.some(({ type }) => type === 'adopt')) return;
-  for (const { keptFor, ...notice } of pageState.seen?.leavers ?? []) {
-    const open = openLapse(pageState);
-    const known = open && departureOf(open, notice.person);
-    const isComing = pageState.held.some((it) => it.type === 'notice' && matchPerson(it.person, notice.person));
-    if ((known && !known.presumed) || isComing) continue;
-    const restarts = leftDuringClock(pageState, notice, context.now);
-    // A page that names them only now has had no warning, so its thirty days are whole.
-    const keepsDate = restarts || keptFor?.includes(pageState.page);
-    const learnedAt = keepsDate ? (notice.learnedAt ?? notice.receivedAt) : undefined;
-    if (open && restarts) transition(open, open.claim ? 'ownerLeftDuringClaim' : 'anOwnerRemains', context.now);
-    addDeparture(pageState, { ...notice, by: 'lapse', receivedAt: context.now, learnedAt }, context);
-  }
+export type Outcome =
+  | {
+      page: string;
+      result: 'started' | 'watching' | 'unchanged' | 'resting';
+      view: LapseView;
+      leavers: Leaver[];
+      isRepeat: boolean;
+    }
+  | { page: string; result: 'exempt' | 'possible-match' | 'not-named'; source?: Page; person: Person };
+
+export interface Admission {
+  /** The notices of people whom the register names, or has named. */
+  known: Fact<'notice'>[];
+  strangers: Fact<'notice'>[];
+  outcomes: Outcome[];
+  /** The pages that must take them in. */
+  concerned: string[];
 }
 
-/** Rule R4: the thirty days run from the last owner's departure, also if that owner was edited in after it. */
-function leftDuringClock(pageState: PageState, notice: Notice, now: number): boolean {
-  const { lapse, seen } = pageState;
-  if (!lapse?.clock || lapse.outcome || !seen || departureOf(lapse, notice.person)) return false;
-  const isOwner = pageFacts(pageState)?.owner.people.some((person) => matchPerson(person, notice.person)) ?? false;
-  return isOwner && leftAt(notice) <= now && leftAt(notice) + seen.terms.grace > lapse.clock.deadline;
+const pagesByOwnerKey = memoize(({ pages }: Register) => indexBy(pages.values(), ({ owner }) => ownerKeys(owner)));
+const unreadablePages = memoize(({ pages }: Register) =>
+  [...pages.values()].filter((page) => page.problems.length > 0 && !isExempt(page)),
+);
+
+/** The pages that name the person, or may. */
+export function pagesThatMayName(register: Register, person: Person): Page[] {
+  return unique(leaverKeys(person).flatMap((key) => pagesByOwnerKey(register).get(key) ?? []));
 }
 
-/** Returns the lapse that now holds the departure, or why none does. */
-function addDeparture(pageState: PageState, notice: Notice & { by: string }, context: Context): Lapse | Answer {
-  const { now } = context;
-  const facts = pageFacts(pageState);
-  const open = openLapse(pageState);
-  const named = [...(facts?.owner.people ?? []), ...(open?.claim?.claimant.people ?? [])];
-  const owner = named.find((person) => matchPerson(person, notice.person));
-  if (!facts || facts.exempt || !owner)
-    return { result: 'unchanged', message: 'The page no longer names this person as an owner who can lapse.' };
+export function admit(given: World & { register: Register }, batch: Batch): Admission {
+  const world = { ...given, ledger: given.ledger.with([]) };
+  const { register, ledger } = world;
+  const admission: Admission = { known: [], strangers: [], outcomes: [], concerned: [] };
+  const heardOn = new Map<string, Fact<'notice'>[]>();
+  const keys = (pages: Page[]) => pages.map(({ slug }) => keyOf(world, slug));
 
-  const { source, receivedAt, learnedAt, lastDay, manager, pages, by } = notice;
-  // The page and the notice may each know an identifier that the other lacks.
-  const merged = mergePeople(owner, notice.person);
-  const keepsAliases = !merged.aliases || context.isInForce('keep-every-address');
-  const departure: Departure = {
-    person: keepsAliases ? merged : { ...merged, aliases: undefined },
-    source,
-    receivedAt,
-    learnedAt,
-    lastDay,
-    manager,
-    pages,
-    leftAt: leftAt(notice),
-    matchedBy: matchPerson(owner, notice.person),
-  };
-  const known = open && departureOf(open, owner);
-  if (open && known && !isNews(open, known, departure, now)) {
-    known.manager ??= manager;
-    record(pageState, {
-      at: now,
-      type: 'repeat',
-      by,
-      text: `Heard again of ${describePerson(known.person)}, from ${source}.`,
-    });
-    return { result: 'unchanged', message: `Already known. ${standing(pageState.page, open, now)}` };
+  for (const [index, { pages: moves, ...said }] of batch.notices.entries()) {
+    const { person } = said;
+    const { id, feed, by, at } = batch;
+    const draft: Fact<'notice'> = { type: 'notice', id: `${id}-${index}`, at, feed, by, ...said, namedOn: [] };
+    if (moves) draft.pages = keys(moves.flatMap((slug) => register.pages.get(slug) ?? []));
+    const trial = { register, ledger: ledger.with([draft]) };
+    const isNamed = (owner: Person) =>
+      (isMatchable(owner) || moves) && noticesOf(trial, owner).some((it) => it.id === draft.id);
+    const linked = withLinkedIdentifiers(world, person);
+    const candidates = unique([...pagesThatMayName(register, person), ...pagesThatMayName(register, linked)]);
+    const naming = candidates.filter(({ owner }) => owner.people.some(isNamed));
+    draft.namedOn = keys(naming);
+    if (unreadablePages(register).length > 0) draft.keptFor = keys(unreadablePages(register).slice(0, 50));
+    if (isRepeat(world, draft)) draft.isRepeat = true;
+
+    const isKnown = namedAlike(world, linked).some(isNamed);
+    const notice =
+      only([ledger.get(draft.id) ?? []].flat(), 'notice')[0] ?? alreadyHeld(world, draft, isKnown) ?? draft;
+    ledger.add([notice]);
+    (isKnown ? admission.known : admission.strangers).push(notice);
+
+    // A page that has lost them already, or that they are claiming, need not name them.
+    const earlier = unique(only(ledger.mentioning(linked), 'seen', 'claim').map(({ page }) => page))
+      .flatMap((key) => only(ledger.ofPage(key), 'seen').slice(-1))
+      .flatMap((seen) => slugToday(world, seen) ?? []);
+    const readable = naming.filter(({ problems }) => problems.length === 0).map(({ slug }) => slug);
+    admission.concerned.push(...readable);
+    for (const slug of unique([...readable, ...earlier])) heardOn.set(slug, [...(heardOn.get(slug) ?? []), notice]);
+
+    for (const source of candidates.filter(({ slug }) => moves?.includes(slug) ?? true)) {
+      const isSure = naming.includes(source);
+      const outcome = { page: source.slug, source, person };
+      if (isExempt(source)) admission.outcomes.push(...(isSure ? [{ ...outcome, result: 'exempt' as const }] : []));
+      else if (isSure ? source.problems.length > 0 : matchOwner(source.owner, person) !== 'no')
+        admission.outcomes.push({ ...outcome, result: 'possible-match' });
+    }
+    const isReported = (slug: string) =>
+      readable.includes(slug) ||
+      admission.outcomes.some((it) => it.page === slug && 'person' in it && it.person === person);
+    for (const slug of moves?.filter((it) => !isReported(it)) ?? [])
+      admission.outcomes.push({ page: slug, result: 'not-named', source: register.pages.get(slug), person });
   }
 
-  const lapse = open && (open.claim || !isResting(open.outcome)) ? open : beginLapse(pageState, facts, context.newId());
-  if ((isResting(lapse.outcome) || lapse.claimOnly) && facts.owner.people.includes(owner)) {
-    lapse.claimOnly = undefined;
-    // A claim is open where no clock runs. If it is abandoned, this departure must start a clock.
-    transition(lapse, 'ownerLeftDuringClaim', now);
+  for (const [slug, notices] of heardOn) {
+    const outcome = outcomeOn(world, slug, notices, batch);
+    if (!outcome) continue;
+    admission.outcomes.push(outcome);
+    admission.concerned.push(slug);
+    const first = notices.find(({ id }) => !given.ledger.get(id));
+    if (first && outcome.result === 'started' && !batch.isConfirmed)
+      first.unconfirmed = [...(first.unconfirmed ?? []), keyOf(world, slug)];
   }
-  // Someone presumed gone by a hand-started clock stays so, whatever their last day.
-  if (known?.presumed && lapse.clock) departure.leftAt = known.leftAt;
-  const others = (open?.departures ?? []).filter(
-    (other) => other !== known && (isResting(lapse.outcome) || !other.dismissed),
+  return { ...admission, concerned: unique(admission.concerned) };
+}
+
+/** A daily file lists the same leavers each day. They are recorded again only now and then. */
+function alreadyHeld(world: World, notice: Fact<'notice'>, isKnown: boolean): Fact<'notice'> | undefined {
+  if (isKnown && notice.feed !== 'file' && notice.feed !== 'review') return undefined;
+  const details = ({ person, manager, namedOn, keptFor, isRepeat }: Fact<'notice'>) =>
+    JSON.stringify([personKeys(person), person.hasNamesake, manager, namedOn, keptFor, isRepeat]);
+  const last = noticesOf(world, notice.person).findLast(({ pages }) => `${pages}` === `${notice.pages}`);
+  const isSame =
+    last && saysTheSame(last, notice) && details(last) === details(notice) && last.at + 90 * DAY > notice.at;
+  return isSame && (last.isRepeat || !takenBackBy(world.ledger, last)) ? last : undefined;
+}
+
+/** Runs the page's own rules, so that a dry run says just what a real one will do. */
+function outcomeOn(world: World, slug: string, notices: Fact<'notice'>[], { id, at }: Batch): Outcome | undefined {
+  const subject = subjectOf(world, slug);
+  const forNewPage = subject.isSuperseded &&
+    world.register && {
+      slug,
+      key: keyOf(world, slug),
+      reading: readingOf(world.register, findPage(world.register, slug)),
+    };
+  const { page, evidence } = new Turn({ ...world, ...(forNewPage || subject) });
+  if (!evidence.reading?.page.eligible) return undefined;
+  const view = viewOf(page, evidence);
+  const heard = leaversOf(evidence.ledger, page, { claimantsToo: true }).filter((it) =>
+    it.notices.some((notice) => notices.includes(notice)),
   );
-  lapse.departures = [...others, { ...departure, manager: manager ?? known?.manager }];
-  record(pageState, { at: now, type: 'departure', by, text: describeDeparture(departure, now) });
+  const repeats = notices.some(
+    (it) => it.isRepeat && it.namedOn.includes(page.key) && (it.pages?.includes(page.key) ?? true),
+  );
+  if (heard.length === 0 && !repeats) return undefined;
 
-  if (lapse.claim?.claimant.people.some((person) => hasLeft(lapse, person, now))) {
-    transition(lapse, 'claimDropped', now);
-    tellThreads(pageState, {
-      at: now,
-      type: 'abandoned',
-      text: `The claim is dropped: ${describePerson(owner)} has left.`,
-    });
-  }
-  return lapse;
+  const news = heard.filter((departure) => {
+    const before = decisive(departure.notices.filter((it) => !it.id.startsWith(`${id}-`)));
+    return !before || leftAt(before) !== departure.leftAt;
+  });
+  const outcome = { page: slug, view, leavers: news.map(leaverOf), isRepeat: repeats && heard.length === 0 };
+  if (isResting(view.state) || !isActive(view.state)) return { ...outcome, result: 'resting' };
+  if (news.length === 0 || (page.clock && page.clock.at < at && !page.claim))
+    return { ...outcome, result: 'unchanged' };
+  return { ...outcome, result: page.claim || view.waitingFor.staying.length > 0 ? 'watching' : 'started' };
 }
 
-/** A second notice never restarts a clock. It may move a last day that is still ahead, or wake a resting lapse. */
-function isNews(lapse: Lapse, known: Departure, next: Departure, now: number): boolean {
-  if (known.presumed) return true;
-  // Their claim is about to end the lapse, which would end this notice with it.
-  if (known.dismissed && lapse.claim) return true;
-  if (isResting(lapse.outcome)) return (next.lastDay ?? '') > (known.lastDay ?? isoDay(known.receivedAt));
-  return known.leftAt > now && next.leftAt !== known.leftAt;
+/** A page with a problem is left to `check`'s findings. */
+export function eligiblePages(register: Register): Page[] {
+  return [...register.pages.values()].filter(({ eligible, problems }) => eligible && problems.length === 0);
 }
 
-export function describeDeparture(
-  { person, source, lastDay, leftAt, matchedBy, pages }: Departure,
-  now: number,
-): string {
-  const day = lastDay ? ` (last day ${lastDay})` : '';
-  const doubt = matchedBy === 'name' ? ' This was matched by name alone: cancel it if that is someone else.' : '';
-  const [ahead, past] = pages
-    ? ['is still with us, but is giving up this page', 'is still with us, but has given up this page']
-    : ['is leaving', 'has left'];
-  return `${describePerson(person)} ${leftAt > now ? ahead : past}${day}. We learned from ${source}.${doubt}`;
-}
-
-/** Where a lapse stands, for someone whose command has just reached it. */
-export function standing(page: string, lapse: Lapse, now: number): string {
-  const state = stateOf(lapse, now);
-  if (isResting(state))
-    return `The lapse rests because it was ${state}. To run a new clock: lapse start ${shellWord(page)} --reason "…"`;
-  if (state === 'watching') return whyWatching(lapse, lapse.waitingOn);
-  if (state === 'claiming') return 'A claim is open for review.';
-  if (state === 'counting' && lapse.clock) return `The clock runs until ${isoMinute(lapse.clock.deadline)}.`;
-  return `The lapse is ${state}.`;
-}
-
-/** A clock that no notice started. */
-export function describeStart({ by, reason }: NonNullable<Lapse['byHand']>): string {
-  return by === 'lapse' ? reason : `${by} started the clock by hand: ${reason}`;
+/** Separate notices that together would have been a mass lapse, within the last day. */
+export function burstIn({
+  ledger,
+  register,
+  now,
+}: World & { register: Register }): { clocks: number; eligible: number; since: number } | undefined {
+  const recent = ledger.unconfirmed().filter((notice) => notice.at > now - DAY && !takenBackBy(ledger, notice));
+  const clocks = unique(recent.flatMap(({ unconfirmed = [] }) => unconfirmed)).length;
+  const eligible = eligiblePages(register).length;
+  return recent[0] && massLapse(clocks, eligible) && { clocks, eligible, since: recent[0].at };
 }

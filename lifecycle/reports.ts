@@ -1,12 +1,19 @@
 /** What the offboarding and review workflows report. */
 
 import type { Person } from '../register/facts.js';
-import type { Notice, State } from './lapse.js';
+import type { Receipt } from './command-schema.js';
+import type { State } from './states.js';
 
-/** The notices that concern one page. */
-export interface PageNotices {
-  page: string;
-  notices: Notice[];
+/** Word that a person has left, or will, as its sender gives it. */
+export interface Notice {
+  person: Person;
+  /** How the squad learned, as words that follow "from". */
+  source: string;
+  learnedAt?: number;
+  lastDay?: string;
+  manager?: string;
+  /** Set for a move: the person is still here, and has left these pages only. */
+  pages?: string[];
 }
 
 export interface PageNote {
@@ -23,8 +30,6 @@ export interface PageResult extends PageNote {
   leaver?: Person;
   /** The squad should hear of it, whatever the result. */
   needsLook?: true;
-  /** Between a workflow and its activities: the lapse may yet answer. */
-  pending?: true;
 }
 
 /** The first items of a list that could outgrow a payload. */
@@ -61,13 +66,12 @@ export interface ReviewReport extends OffboardingReport {
   unverified: Capped<PageNote>;
   resting: Capped<PageNote>;
   findings: Capped<PageNote>;
-  /** Reports stored by the first release lack the rest. */
-  by?: string;
-  drift?: Capped<PageNote>;
-  clocks?: Capped<PageNote>;
-  proposals?: Capped<PageNote>;
+  by: string;
+  drift: Capped<PageNote>;
+  clocks: Capped<PageNote>;
+  proposals: Capped<PageNote>;
   /** Pages of the kinds that never lapse, each with its owner's standing. */
-  exempt?: Capped<PageNote>;
+  exempt: Capped<PageNote>;
 }
 
 export interface MassLapse {
@@ -81,4 +85,25 @@ export interface SquadMessage {
   sections: { heading?: string; lines: string[]; more?: number }[];
   /** Possible matches, each of which gets buttons. */
   matches?: { page: string; text: string; leaver: Person }[];
+}
+
+/** One report for a list of notices that went in several parts. */
+export function joinReports(reports: OffboardingReport[]): OffboardingReport {
+  return reports.reduce((all, { dryRun, eligible, started, pages }) => ({
+    dryRun,
+    eligible,
+    started: all.started + started,
+    pages: { ...capped(pages.items, all.pages), total: all.pages.total + pages.total },
+  }));
+}
+
+export interface PageAnswer extends PageNote {
+  /** `stored`: Temporal holds the command, which has no answer yet. `planned`: this is a dry run. */
+  result: Receipt['result'] | 'stored' | 'planned';
+}
+
+/** One act on many pages. */
+export interface BatchReport {
+  dryRun: boolean;
+  pages: PageAnswer[];
 }

@@ -1,77 +1,58 @@
-import type { Lapse, Outcome, State } from './lapse.js';
-import type { PageFacts, PageState } from './page-state.js';
+/** The policy. Start here. */
+import type { PrincipalScopes } from '../register/facts.js';
+import { newest } from './facts.js';
+import type { Situation } from './situation.js';
+import type { State } from './states.js';
 
-const ENDINGS: readonly Outcome[] = ['frozen', 'lapsed', 'claimed', 'retired'];
-
-export function isEnding(state: State | undefined): boolean {
-  return ENDINGS.some((ending) => ending === state);
+/** The first line that is true of a page gives its state. `frozenScopes` is what the roster lacks because of a freeze. */
+export function stateOf(page: Situation, frozenScopes: PrincipalScopes[] = []): State | undefined {
+  const { claim, clock, declined, freeze, now, proposal, seen } = page;
+  const policy: [State, unknown][] = [
+    // A claim stops everything, for as long as it is under review.
+    ['claiming', claim],
+    // Only Actuation and Projection pages lapse.
+    ['retired', seen?.is !== 'eligible' && (hasLostOwner(page) || isCancelled(page))],
+    // No clock runs while the page names somebody who is still here.
+    ['watching', hasLostOwner(page) && !isOwnerless(page)],
+    // A person has said no to the freeze.
+    ['declined', hasLostOwner(page) && declined],
+    ['counting', clock && now < clock.deadline],
+    ['proposed', clock && proposal?.opened && proposal.serves === clock.id],
+    ['due', clock],
+    // The clock is set when the page is next read.
+    ['watching', hasLostOwner(page)],
+    // The roster says what is frozen, and the change log only says why.
+    ['frozen', freeze && frozenScopes.length > 0],
+    ['lapsed', freeze],
+    ['cancelled', isCancelled(page)],
+    ['claimed', newest(page.standing, 'owned', 'frozen') && newest(page.facts, 'begun')],
+  ];
+  return policy.find(([, holds]) => holds)?.[0];
 }
 
-export function isResting(state: State | undefined): boolean {
-  return state === 'declined' || state === 'cancelled';
+/** Quiet is not a lapse: it takes a notice, a person's word, or a clock that has run out before. */
+export function hasLostOwner({ departures, handStart, secondFreeze }: Situation): boolean {
+  return departures.length > 0 || Boolean(handStart ?? secondFreeze);
 }
 
-export function isFrozen(state: State | undefined): boolean {
-  return state === 'frozen' || state === 'lapsed';
+/** Doubt never ends a clock, and never starts a first one. */
+export function isOwnerless(page: Situation): boolean {
+  const { owners, departures, handStart, secondFreeze, clock, declined, now } = page;
+  const hasRun = Boolean(clock ?? secondFreeze ?? declined);
+  const hasGone = Boolean(handStart ?? secondFreeze) || departures.some(({ leftAt }) => leftAt <= now);
+  return hasGone && owners.every(({ isGone, isUnsure }) => isGone || (isUnsure && hasRun));
 }
 
-/** The state is derived, so it cannot disagree with the clock, the claim or the proposal. */
-export function stateOf(lapse: Lapse, now: number): State {
-  if (lapse.claim) return 'claiming';
-  if (lapse.outcome) return lapse.outcome;
-  if (!lapse.clock) return 'watching';
-  if (now < lapse.clock.deadline) return 'counting';
-  return lapse.proposal?.opened && lapse.proposal.serves === lapse.clock.serial ? 'proposed' : 'due';
+/** Doubt never takes access: no freeze is proposed while a name on the page may be its owner's. */
+export function isInDoubt(page: Situation): boolean {
+  const { owners, clock } = page;
+  const mayBeOwned = owners.some(({ isUnsure }) => isUnsure) && !owners.some(({ isStaying }) => isStaying);
+  return hasLostOwner(page) && mayBeOwned && (Boolean(clock) || owners.every(({ isUnsure }) => isUnsure));
 }
 
-/** The page's lapse, unless it has ended. */
-export function openLapse({ lapse }: PageState): Lapse | undefined {
-  return lapse && (lapse.claim || !isEnding(lapse.outcome)) ? lapse : undefined;
-}
-
-/** What should be open for review now: a claim outranks the deadline. */
-export function wantedProposal(lapse: Lapse, now: number): { type: 'freeze' | 'claim'; serves: number } | undefined {
-  if (lapse.claim) return { type: 'claim', serves: lapse.claim.serial };
-  if (lapse.outcome || lapse.doubt || !lapse.clock || now < lapse.clock.deadline) return undefined;
-  return { type: 'freeze', serves: lapse.clock.serial };
-}
-
-export function isProposalObsolete(lapse: Lapse, now: number): boolean {
-  const { proposal } = lapse;
-  return proposal !== undefined && (proposal.withdrawing || proposal.serves !== wantedProposal(lapse, now)?.serves);
-}
-
-/** Nothing is left to decide, though messages may still be on their way. */
-export function isSettled(pageState: PageState): boolean {
-  const { lapse } = pageState;
-  const unfinished = openLapse(pageState) ?? lapse?.proposal;
-  return !unfinished && !pageState.blocked && pageState.held.length === 0;
-}
-
-export function pageFacts({ seen }: PageState): PageFacts | undefined {
-  return seen?.page.eligible ? seen.page : undefined;
-}
-
-export function emptyPageState(page: string): PageState {
-  return { page, inbox: [], held: [], outbox: [], receipts: [], timeline: [] };
-}
-
-/** Gives the page a new lapse. A proposal that the last one left open comes along, to be withdrawn. */
-export function beginLapse(pageState: PageState, facts: PageFacts, id: string): Lapse {
-  const previous = pageState.lapse;
-  for (const delivery of pageState.outbox) delivery.about ??= previous;
-  pageState.lapse = {
-    id,
-    teams: facts.owner.team ? [facts.owner.team] : [],
-    reprieve: facts.reprieve?.stamp,
-    firstCommit: pageState.seen?.commit,
-    departures: [],
-    waitingOn: [],
-    proposal: previous?.proposal && { ...previous.proposal, withdrawing: true },
-    entries: { freeze: facts.freeze?.stamp, claim: facts.claimStamp },
-    serial: 0,
-    threads: {},
-    delivered: [],
-  };
-  return pageState.lapse;
+/** The page had a lapse, and a cancel has taken back what it rested on. */
+export function isCancelled({ recent, takenBack }: Situation): boolean {
+  return recent.some((fact) =>
+    fact.type === 'left' ? !fact.asClaimant && takenBack.has(fact.notice) : takenBack.has(fact.id),
+  );
 }

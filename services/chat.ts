@@ -1,4 +1,5 @@
-import type { Audience, Thread } from '../lifecycle/lapse.js';
+import type { Audience } from '../lifecycle/audience.js';
+import type { Thread } from '../lifecycle/facts.js';
 import type { Message } from '../wording/message.js';
 
 export interface Envelope {

@@ -1,6 +1,5 @@
 import { LapseError } from '../config/errors.js';
-import type { ClockRecord } from '../lifecycle/clock-record.js';
-import type { ProposalStatus } from '../lifecycle/ports.js';
+import type { Fact } from '../lifecycle/facts.js';
 import type { Description } from '../wording/pull-request.js';
 
 export interface Entry {
@@ -28,7 +27,7 @@ export interface Files {
 /** A pull request, or what stands for one in a local repository. */
 export interface PullRequest {
   branch: string;
-  status: ProposalStatus;
+  status: 'open' | 'merged' | 'closed';
   number?: number;
   url?: string;
   /** Missing while it is not known. */
@@ -72,15 +71,29 @@ export interface Proposals {
   deleteBranch(branch: string, tip: Tip): Promise<void>;
 }
 
-/** The facts of every open clock, under `refs/lapse/` and outside every branch. */
-export interface ClockStore {
-  read(): Promise<ClockRecord[]>;
-  /** Sets each page's record, or removes it, and leaves the others. It never undoes another writer's change. */
-  update(changes: Map<string, ClockRecord | undefined>): Promise<void>;
+/** Refs of lapse's own, outside every branch. A write fails unless the ref is still at the commit given, or absent. */
+export interface Refs {
+  tip(ref: string): Promise<string | undefined>;
+  commit(ref: string, parent: string | undefined, message: string, files: Change['files']): Promise<void>;
+  delete(ref: string, tip: string): Promise<void>;
+}
+
+export interface StoredLedger {
+  /** Each file's facts. The lists are the same objects for as long as nothing has changed. */
+  files: Fact[][];
+  /** Where a line holds no fact. */
+  damaged: string[];
+}
+
+export interface LedgerStore {
+  read(): Promise<StoredLedger>;
+  /** Adds those that it lacks, and never takes one away. */
+  add(facts: Fact[]): Promise<void>;
 }
 
 export interface Repository {
-  clocks: ClockStore;
+  refs: Refs;
+  store: LedgerStore;
   files: Files;
   proposals: Proposals;
 }

@@ -9,10 +9,10 @@ const textOf = (bytes: Uint8Array | undefined) => Buffer.from(bytes ?? []).toStr
 
 /**
  * Encrypts with the first of the keys, and decrypts with any. Plain payloads pass, so earlier histories and the stock
- * CLI's signals go on working. It is installed even with no key: a payload that cannot be opened must stop the work,
- * and never be taken for a malformed signal.
+ * CLI's signals go on working. A command fails on a payload that it cannot open. A worker takes it for `undefined`,
+ * since one signal under a wrong key would otherwise fail its workflow's every task.
  */
-export function payloadCodec(setting = ''): PayloadCodec {
+export function payloadCodec(setting = '', { ignoresUnknownKeys = false } = {}): PayloadCodec & { keyIds: string[] } {
   const keys = (setting.match(/[^\s,]+/g) ?? []).map((text) => {
     const key = Buffer.from(text, 'base64');
     if (key.length !== 32)
@@ -42,6 +42,7 @@ export function payloadCodec(setting = ''): PayloadCodec {
     const { encoding, 'plain-encoding': plain, 'key-id': keyId, ...others } = payload.metadata ?? {};
     if (textOf(encoding) !== ENCODING || !plain || !payload.data) return payload;
     const { key } = keys.find(({ id }) => id === textOf(keyId)) ?? {};
+    if (!key && ignoresUnknownKeys) return { metadata: { encoding: Buffer.from('binary/null') } };
     if (!key) throw new MissingKey(textOf(keyId));
     const decipher = createDecipheriv('aes-256-gcm', key, payload.data.subarray(0, NONCE));
     decipher.setAuthTag(payload.data.subarray(NONCE, NONCE + TAG));
@@ -51,7 +52,11 @@ export function payloadCodec(setting = ''): PayloadCodec {
     };
   }
 
-  return { encode: async (payloads) => payloads.map(encrypt), decode: async (payloads) => payloads.map(decrypt) };
+  return {
+    keyIds: keys.map(({ id }) => id),
+    encode: async (payloads) => payloads.map(encrypt),
+    decode: async (payloads) => payloads.map(decrypt),
+  };
 }
 
 export class MissingKey extends LapseError {

@@ -2,11 +2,8 @@
 
 import { isoDay, isoMinute } from '../config/dates.js';
 import { shellWord } from '../config/shell.js';
-import { isPrinted } from '../lifecycle/deliveries.js';
-import type { Claim, Lapse } from '../lifecycle/lapse.js';
-import { describeDeparture, describeStart } from '../lifecycle/notices.js';
-import { describeAudience } from '../lifecycle/outbox.js';
-import { describePeople } from '../lifecycle/owners.js';
+import type { Fact } from '../lifecycle/facts.js';
+import type { LapseView } from '../lifecycle/view.js';
 import type { Flag, PrincipalScopes } from '../register/facts.js';
 import type { Page } from '../register/page/page.js';
 import { describeImpact } from '../register/plans/api-impact.js';
@@ -15,6 +12,7 @@ import type { FreezePlan } from '../register/plans/freeze.js';
 import type { Usage } from '../register/plans/usage.js';
 import { READS_CAN_BREAK, ROTATE_SECRETS } from './advice.js';
 import { codes, type Line, toMarkdown } from './prose.js';
+import { describeAudience, describeCauses, describePeople } from './sentences.js';
 import { usageHeadline, usageLines } from './usage.js';
 
 export interface Description {
@@ -28,7 +26,7 @@ const QUOTE_LIMIT = 3000;
 
 const NOT_DEPLOYING = '**Merging is not deploying.** Access changes when this roster is next deployed.';
 
-export function describeFreeze(plan: FreezePlan, page: Page, lapse: Lapse, usage: Usage[] = []): Description {
+export function describeFreeze(plan: FreezePlan, page: Page, history: History, usage: Usage[] = []): Description {
   const isPartial = plan.surviving.length > 0;
   const removes = plan.removed.length > 0;
   const name = titleName(plan.page);
@@ -57,7 +55,7 @@ export function describeFreeze(plan: FreezePlan, page: Page, lapse: Lapse, usage
         'The page still mentions a removed scope',
         plan.mentions.map(({ line, text }) => [`Line ${line}: `, { code: text.slice(0, 200) }]),
       ),
-      section('How it came to this', story(lapse)),
+      section('How it came to this', story(history)),
       `### Is it yours?\n\nPress Claim in the Slack thread, or run ${claim}. Before the merge, that closes this proposal. After it, that restores what was removed. To decline the freeze, close this unmerged.`,
       removes &&
         `### If it breaks something\n\nIn an incident, ${restore} proposes the scopes back for a while. It needs no new owner and no running worker.`,
@@ -69,10 +67,10 @@ export function describeFreeze(plan: FreezePlan, page: Page, lapse: Lapse, usage
 
 export function describeClaim(
   { page, restored, flags, notes }: ClaimPlan,
-  { claimant, by, reason }: Claim,
+  { people, by, reason }: NonNullable<LapseView['claim']>,
 ): Description {
   const restores = restored.length > 0;
-  const who = describePeople(claimant.people);
+  const who = describePeople(people);
   return {
     title: `Record the new owner of ${titleName(page)}${restores ? ' and restore its write scopes' : ''}`,
     body: paragraphs(
@@ -107,14 +105,20 @@ export function describeRestore(
   };
 }
 
-function story({ byHand, departures, clock, threads, delivered: sent }: Lapse): Line[] {
-  const delivered = sent.filter(({ to, printed }) => !(printed ?? isPrinted(to, threads[to])));
+/** The lapse, and the opening messages and reminders that it has sent. */
+interface History {
+  view: LapseView;
+  delivered: Pick<Fact<'sent'>, 'at' | 'to' | 'printed'>[];
+}
+
+function story({ view, delivered: sent }: History): Line[] {
+  const { clock } = view;
+  const delivered = sent.filter(({ printed }) => !printed);
   const audiences = [...new Set(delivered.map(({ to }) => to))];
   const daysOf = (audience: string) => delivered.filter(({ to }) => to === audience).map(({ at }) => isoDay(at));
   const extended = clock?.extendedBy ? ', extension included' : '';
   return [
-    byHand && describeStart(byHand),
-    ...departures.filter(({ presumed }) => !presumed).map((departure) => describeDeparture(departure, Infinity)),
+    ...describeCauses(view, Infinity),
     clock && `The clock ran from ${isoMinute(clock.startedAt)} to ${isoMinute(clock.deadline)}${extended}.`,
     ...audiences.map((to) => `Reminders delivered to ${describeAudience(to)}: ${daysOf(to).join(', ')}.`),
     delivered.length < sent.length &&

@@ -1,11 +1,16 @@
 import { isoMinute } from '../config/dates.js';
-import { describeMassLapse } from '../lifecycle/mass-lapse.js';
-import type { Capped, PageNote, ReviewReport, SquadMessage } from '../lifecycle/reports.js';
-import { capped } from '../lifecycle/reports.js';
+import type {
+  Capped,
+  MassLapse,
+  OffboardingReport,
+  PageNote,
+  ReviewReport,
+  SquadMessage,
+} from '../lifecycle/reports.js';
 
 /** The review's report as a meeting's agenda: what needs doing first, with at most `most` lines under each heading. */
 export function reviewSummary(report: ReviewReport, most: number): SquadMessage {
-  const section = (heading: string, { total, items }: Capped<PageNote> = capped([]), limit = most) => {
+  const section = (heading: string, { total, items }: Capped<PageNote>, limit = most) => {
     const lines = items.slice(0, limit).map(({ page, message }) => `${page}: ${message}`);
     return { heading: `${heading} (${total})`, lines, more: total - lines.length };
   };
@@ -20,7 +25,7 @@ export function reviewSummary(report: ReviewReport, most: number): SquadMessage 
     ...report.failures.map(({ directory, reason }) => `${directory} gave no answer: ${reason}`),
   ];
   const hasLeft = ({ message }: PageNote) => Number(message.includes('HAS LEFT'));
-  const exempt = report.exempt && {
+  const exempt = {
     ...report.exempt,
     items: report.exempt.items.toSorted((a, b) => hasLeft(b) - hasLeft(a)),
   };
@@ -42,4 +47,22 @@ export function reviewSummary(report: ReviewReport, most: number): SquadMessage 
       section('Owners whose account is active, which does not show that the page is still theirs', confirmed),
     ].filter(({ lines }) => lines.length > 0),
   };
+}
+
+export function describeMassLapse({ wouldStart, eligible }: MassLapse): string {
+  return `No clock was started: ${wouldStart} of ${eligible} eligible pages would lapse at once. If that is right, run it again with --confirm.`;
+}
+
+/** Whatever a notice has left for a person to look at, if anything. */
+export function noticeNeedsLook({ pages, withheld }: OffboardingReport): SquadMessage | undefined {
+  const lines = pages.items
+    .filter(
+      ({ result, leaver, needsLook }) => (result === 'possible-match' && !leaver) || result === 'resting' || needsLook,
+    )
+    .map(({ page, message }) => `${page}: ${message}`);
+  if (withheld) lines.unshift(describeMassLapse(withheld));
+  const matches = pages.items.flatMap(({ page, message, leaver }) => (leaver ? [{ page, text: message, leaver }] : []));
+  return lines.length + matches.length > 0
+    ? { headline: 'An offboarding notice needs a look', sections: [{ lines }], matches }
+    : undefined;
 }

@@ -2,6 +2,7 @@ import { createActivities } from '../activities/index.js';
 import { promptly } from '../client/connection.js';
 import { skippedReview } from '../temporal-config/clock-changes.js';
 import { ensureSchedule } from '../temporal-config/schedule.js';
+import { upgradeWorkflows } from '../upgrade/workflows.js';
 import { scheduleId } from '../workflows/ids.js';
 import { createApp } from './http/app.js';
 import { listen } from './http/listen.js';
@@ -27,6 +28,8 @@ export async function serve(services: Services, log: Log): Promise<Serving> {
   }
 
   try {
+    // Before it polls, since today's workflows cannot go on from an earlier version's histories.
+    const takenOver = await upgradeWorkflows(services, (text) => log.warn(text));
     const worker = await startWorker(temporal, createActivities(services));
     stops.push(() => {
       const stopped = worker.stop();
@@ -35,7 +38,7 @@ export async function serve(services: Services, log: Log): Promise<Serving> {
     });
 
     // The settings may have changed, and the watcher may be new.
-    await services.watcher.look();
+    await services.watcher.started(takenOver);
 
     const web = env.SLACK_APP_TOKEN || env.SLACK_SIGNING_SECRET ? services.slack : undefined;
     const slack = web && (await import('./slack/app.js')).startSlackApp({ ...services, slack: web }, log);

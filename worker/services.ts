@@ -2,10 +2,10 @@ import type { WebClient } from '@slack/web-api';
 import type { Dependencies } from '../activities/index.js';
 import type { Temporal } from '../client/connection.js';
 import { lapsesOf } from '../client/lapses.js';
+import { booksOf, ledgerKeeper } from '../client/ledger.js';
 import { watcherOf } from '../client/watcher.js';
 import { LapseError } from '../config/errors.js';
 import type { Config } from '../config/schema.js';
-import { batched } from '../services/batched.js';
 import { consoleChat } from '../services/console/chat.js';
 import { configuredDirectories } from '../services/directories/configured.js';
 import { openRepository } from '../services/open-repository.js';
@@ -15,6 +15,7 @@ import { createSlackClient } from '../services/slack/client.js';
 import { explainSlackError, isBadToken } from '../services/slack/errors.js';
 import { type SlackFailures, slackFailureCounter } from '../services/slack/failures.js';
 import { snapshotsOf } from '../services/snapshots.js';
+import { importOldClocks } from '../upgrade/old-clocks.js';
 
 /** Everything that a worker talks to. */
 export interface Services extends Dependencies {
@@ -31,7 +32,9 @@ export async function openServices(config: Config, temporal: Temporal, env: Node
   const slack = config.slack && createSlackClient(config.slack.apiUrl, env);
   const slackFailures = slackFailureCounter();
   const stopping = new AbortController();
-  const watcher = watcherOf(temporal, stopping.signal);
+  const watcher = watcherOf(temporal);
+  const ledger = ledgerKeeper(booksOf(temporal, stopping.signal), repository.store, watcher.save);
+  const snapshots = snapshotsOf(repository.files, config);
   return {
     ...repository,
     config,
@@ -40,15 +43,17 @@ export async function openServices(config: Config, temporal: Temporal, env: Node
     slackFailures,
     env,
     stopping,
-    snapshots: snapshotsOf(repository.files, config),
+    snapshots,
+    ledger,
+    keyIds: temporal.keyIds,
+    importOldClocks: () => importOldClocks({ ...repository, config, snapshots, ledger }),
     chat:
       slack && config.slack
         ? slackChat(slack, config.slack, temporal.register, slackFailures)
         : consoleChat(console.log),
     directories: configuredDirectories(config, slack, env),
     lapses: lapsesOf(temporal),
-    // Lapses that read together ask once.
-    watcher: { ...watcher, departures: batched(watcher.departures) },
+    watcher,
     usage: usageReader(config.usage, env),
     now: Date.now,
   };

@@ -1,88 +1,63 @@
-import { patched, sleep, workflowInfo } from '@temporalio/workflow';
-import type { RememberedDeparture } from '../lifecycle/lapse.js';
-import { massLapse, withholdMassLapse } from '../lifecycle/mass-lapse.js';
-import type { Patch } from '../lifecycle/patches.js';
-import { capped, type OffboardingReport, type PageNotices, type PageResult } from '../lifecycle/reports.js';
-import type { RunOptions } from './messages.js';
+import { sleep, upsertMemo, workflowInfo } from '@temporalio/workflow';
+import { withholdMassLapse } from '../lifecycle/mass-lapse.js';
+import { joinReports, type OffboardingReport, type PageNote } from '../lifecycle/reports.js';
+import { type OffboardingInput, WAITING_MEMO } from './messages.js';
 import { activity } from './proxies.js';
 import type { Step } from './retry.js';
 
-const BATCH = 100;
-const MOST_REMEMBERED = 2000;
-
-/** Milliseconds between looks for the lapses' answers. After the last, a notice is reported as queued. */
+const NOTICES_IN_A_STEP = 1000;
+/** Milliseconds between looks for the pages' answers. After the last, a page is reported as queued. */
 const PAUSES = [300, 500, 1000, 2000, 3000, 5000, 8000, 10_000];
 
-interface Dispatch extends RunOptions {
-  hits: PageNotices[];
-  eligible: number;
-  /** Whether the guard against mass lapses applies. One person's notice is never a mass lapse. */
-  guarded: boolean;
-  /** Pages that need reporting but get no notice. */
-  skippedPages?: PageResult[];
-  /** Every notice, for the watcher to remember. */
-  notices: RememberedDeparture[];
-}
-
-/** Takes each notice to its page's lapse workflow, unless this is a dry run or too many would lapse at once. */
+/** Puts notices in the ledger and wakes their pages, unless this is a dry run or too many would lapse at once. */
 export async function dispatch(
   step: Step,
-  { hits, notices, eligible, guarded, skippedPages = [], ...options }: Dispatch,
+  { notices, feed, by, dryRun = false, confirm, receivedAt }: OffboardingInput,
 ): Promise<OffboardingReport> {
-  const { by, dryRun = false, confirm } = options;
-  const key = workflowInfo().firstExecutionRunId;
+  // The sender's clock may be wrong, and Temporal's is the one that the timers run on.
+  const { runId: id, startTime } = workflowInfo();
+  const batch = { feed, by, at: receivedAt ?? startTime.getTime(), isConfirmed: confirm };
 
-  async function inBatches(
-    doing: string,
-    run: (batch: PageNotices[]) => Promise<PageResult[]>,
-    all = hits,
-  ): Promise<PageResult[]> {
-    const results: PageResult[] = [];
-    for (let from = 0; from < all.length; from += BATCH) {
-      results.push(...(await step(`${doing} (${from} of ${all.length})`, () => run(all.slice(from, from + BATCH)))));
-    }
-    return results;
-  }
-  const started = (results: PageResult[]) => results.filter(({ result }) => result === 'started').length;
-  const report = (results: PageResult[]) => {
-    const possible = skippedPages.filter(({ result }) => result === 'possible-match');
-    const rest = skippedPages.filter(({ result }) => result !== 'possible-match');
-    return { dryRun, eligible, started: started(results), pages: capped([...possible, ...results, ...rest]) };
-  };
-
-  const mayBeTooMany = guarded && !confirm && massLapse(hits.length, eligible);
-  if (dryRun || mayBeTooMany) {
-    const forecast = await inBatches('Working out what would start', (batch) => activity('Forecast').forecast(batch));
-    const withheld = mayBeTooMany && withholdMassLapse(report(forecast));
-    if (withheld) return withheld;
-    if (dryRun) return report(forecast);
-  }
-
-  let results = await inBatches('Notifying lapses', (batch) =>
-    activity('Notify the lapses').notify({ key, by, hits: batch }),
-  );
-  for (const pause of PAUSES) {
-    const pending = hits.filter((_, index) => results[index]?.pending);
-    if (pending.length === 0) break;
-    await sleep(pause, { summary: 'Let the lapses answer' });
-    const answers = await inBatches(
-      'Collecting answers',
-      (batch) => activity('Collect the answers').collect({ key, by, hits: batch }),
-      pending,
-    );
-    results = results.map((result) => (result.pending && answers.shift()) || result);
-  }
-  const final = report(results.map(({ pending, ...result }) => result));
-
-  if (patched('watcher' satisfies Patch)) {
-    // A notice that was cancelled does not count again for being repeated.
-    const repeats = hits.flatMap((target, index) => (results[index]?.state === 'cancelled' ? target.notices : []));
-    const news = notices.filter(({ person }) => !repeats.some((repeat) => repeat.person === person));
-    const unconfirmed = confirm ? undefined : { clocks: final.started, eligible };
-    if (news.length > 0)
-      await step('Remembering the departures', () =>
-        activity('Tell the watcher').remember({ notices: news.slice(-MOST_REMEMBERED), unconfirmed }),
+  async function admit(doing: string, isTrial: boolean): Promise<OffboardingReport> {
+    const reports: OffboardingReport[] = [];
+    for (let from = 0; from === 0 || from < notices.length; from += NOTICES_IN_A_STEP) {
+      const part = { ...batch, id: `${id}.${from}`, notices: notices.slice(from, from + NOTICES_IN_A_STEP) };
+      reports.push(
+        await step(doing, () =>
+          activity(doing, '1 hour').admit({ batch: part, now: Date.now(), receipt: id, dryRun: isTrial }),
+        ),
       );
+    }
+    return { ...joinReports(reports), dryRun };
   }
-  return final;
+
+  // One person's notice is never a mass lapse, but one row of a file may be.
+  const isGuarded = !confirm && (feed === 'file' || feed === 'review' || notices.length > 1);
+  if (dryRun || isGuarded) {
+    const forecast = await admit('Working out what would start', true);
+    const withheld = isGuarded && withholdMassLapse(forecast);
+    if (withheld || dryRun) return withheld || forecast;
+  }
+  const report = await admit('Recording the notices', false);
+  upsertMemo({ [WAITING_MEMO]: null });
+
+  const woken = report.pages.items.filter(({ result }) => result === 'started' || result === 'watching');
+  const queued = await awaitPages(step, woken);
+  const items = report.pages.items.map((item) => {
+    const note = queued.find(({ page }) => page === item.page);
+    return note && woken.includes(item) ? { ...note, result: 'queued' as const } : item;
+  });
+  return { ...report, pages: { ...report.pages, items } };
+}
+
+/** Waits until `lapse status` shows what this job has done. Returns the pages for which it does not yet. */
+export async function awaitPages(step: Step, woken: PageNote[]): Promise<PageNote[]> {
+  let waiting: (PageNote & { isBlocked?: boolean })[] = woken;
+  for (const pause of PAUSES) {
+    if (waiting.every(({ isBlocked }) => isBlocked)) break;
+    await sleep(pause, { summary: 'Let the pages answer' });
+    const input = { pages: waiting.map(({ page }) => page), receipt: workflowInfo().runId };
+    waiting = await step('Collecting answers', () => activity('Collect the answers').unanswered(input));
+  }
+  return waiting.map(({ page, message }) => ({ page, message }));
 }

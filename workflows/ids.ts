@@ -2,6 +2,9 @@
 
 export const taskQueueOf = (register: string): string => `lapse-${register}`;
 export const lapseId = (taskQueue: string, page: string): string => `${taskQueue}/page/${page}`;
+export const pageIn = (lapseId: string): string => lapseId.replace(/^.*?\/page\//s, '');
+export const bookId = (taskQueue: string, name: string): string => `${taskQueue}/book/${name}`;
+export const undoId = (taskQueue: string, key: string): string => `${taskQueue}/undo/${key}`;
 export const offboardingId = (taskQueue: string, key: string): string => `${taskQueue}/notice/${key}`;
 export const watcherId = (taskQueue: string): string => `${taskQueue}/watcher`;
 export const reviewId = (taskQueue: string): string => `${taskQueue}/review`;

@@ -1,8 +1,8 @@
 import { sleep, upsertMemo, workflowInfo } from '@temporalio/workflow';
 import { DAY, HOUR } from '../config/duration.js';
 import type { AnswerResult, Invitation } from '../lifecycle/asking.js';
-import { backoff } from '../lifecycle/clock.js';
-import { describeAudience } from '../lifecycle/outbox.js';
+import { backoff } from '../lifecycle/failure.js';
+import { describeAudience } from '../wording/sentences.js';
 import { failureOf } from './failure.js';
 import type { AskingRecord } from './messages.js';
 import { RECORD_MEMO } from './messages.js';

@@ -1,150 +1,108 @@
 import {
   condition,
   defineSignal,
-  getExternalWorkflowHandle,
-  isCancellation,
   log,
   makeContinueAsNewFunc,
-  patched,
   setHandler,
   uuid4,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Alarm } from '../lifecycle/clock.js';
-import { nextAlarm } from '../lifecycle/clock.js';
-import { clockRecordOf, recordKey } from '../lifecycle/clock-record.js';
-import { COMMAND_TYPES, parseCommand } from '../lifecycle/command-schema.js';
-import { deliver, nextDelivery } from '../lifecycle/deliveries.js';
-import { memoOf } from '../lifecycle/memo.js';
-import type { PageState } from '../lifecycle/page-state.js';
-import type { Ports } from '../lifecycle/ports.js';
-import { reconcile } from '../lifecycle/reconcile.js';
-import { isSettled } from '../lifecycle/state.js';
-import { statusOf } from '../lifecycle/status.js';
+import { MINUTE } from '../config/duration.js';
+import { COMMAND_TYPES, parseCommand, type Receipt } from '../lifecycle/command-schema.js';
+import { backoff, type StepFailure } from '../lifecycle/failure.js';
+import { Courier } from './courier.js';
+import { Display } from './display.js';
 import { failureOf } from './failure.js';
-import { taskQueueIn, watcherId } from './ids.js';
-import { clockChangedSignal, STATUS_MEMO, wakeSignal } from './messages.js';
+import { pageIn } from './ids.js';
+import type { LapseInput } from './messages.js';
 import { activity } from './proxies.js';
-import { publisher } from './publish.js';
+import { announce } from './squad-messages.js';
 
-function portsOf(isUrgent: () => boolean): Ports {
-  const step = (summary: string) => activity(summary, '5 minutes', isUrgent() ? 1 : undefined);
-  return {
-    get now() {
-      return Date.now();
-    },
-    newId: () => uuid4().slice(0, 8),
-    isInForce: patched,
-    failureOf,
-    observe: (input) => step('Read the page and its proposal').observe(input),
-    vetClaim: (owner) => step('Check the claimant').vetClaim(owner),
-    propose: (input) => step(`Propose the ${input.proposal.type}`).propose(input),
-    withdraw: (input) => step('Close the proposal').withdraw(input),
-    forward: (input) => step("Hand over to the page's new name").forward(input),
-    forget: (input) => step('Take the departure back').forget(input),
-    deliver: (input) => step(`Message: ${input.event.type} to ${input.to.split(':')[0]}`).deliver(input),
-  };
-}
+const COMMANDS_IN_A_TURN = 50;
 
 /**
  * One page's freeze, claim and restore.
  *
- * Signal handlers only queue. One loop decides, and a second sends its messages, so that Slack can
- * hold up neither the clock nor a claim. It sleeps until its next reminder or deadline, or until a signal comes.
+ * It knows no rule. The `decide` activity applies the rules to the ledger and the base branch, and the history records
+ * only its answer, so a rule can change while clocks run. This keeps the inbox, the timer and the retries.
  */
-export async function lapse(pageState: PageState): Promise<void> {
-  queueSignals(pageState);
-  const publish = publisher(pageState);
-  const shouldContinueAsNew = () => workflowInfo().continueAsNewSuggested;
-  const hasCommands = () => pageState.inbox.length > 0;
-  const reportClock = clockReporter(pageState);
-  let urgent = false;
-  const ports = portsOf(() => urgent);
-  let woken = false;
-  setHandler(wakeSignal, () => {
-    woken = true;
-  });
-  const hasWork = () => woken || hasCommands();
-  let deciding = true;
-  let sending = false;
+export async function lapse(carried?: LapseInput): Promise<void> {
+  const { workflowId, startTime, continuedFromExecutionRunId } = workflowInfo();
+  if (continuedFromExecutionRunId && !carried) throw new Error('Its input cannot be decrypted. See LAPSE_PAYLOAD_KEY.');
+  const page = pageIn(workflowId);
+  const inbox = carried?.inbox ?? [];
+  let scratch = carried?.scratch ?? { unattendedUntil: startTime.getTime() };
+  let hasNews = false;
 
-  async function decide(): Promise<void> {
-    for (;;) {
-      const begunAt = Date.now();
-      deciding = true;
-      woken = false;
-      urgent = pageState.inbox.some(({ type }) => type === 'claim' || type === 'cancel');
-      await reconcile(pageState, ports);
-      deciding = false;
-      const isWatched = ports.isInForce('watcher');
-      publish(isWatched);
-      if (isWatched) await reportClock();
-
-      if (isSettled(pageState)) {
-        await condition(() => hasWork() || (!sending && (pageState.outbox.length === 0 || shouldContinueAsNew())));
-      } else {
-        const alarm = nextAlarm(pageState, begunAt, ports);
-        await sleepUntil(alarm, () => hasWork() || (!sending && shouldContinueAsNew()));
-      }
-
-      // No await comes between these checks and leaving, so no signal can slip in unseen.
-      if (sending) continue;
-      if (isSettled(pageState) && !hasWork() && pageState.outbox.length === 0) return;
-      if (shouldContinueAsNew()) {
-        const memo = { [STATUS_MEMO]: memoOf(statusOf(pageState, Date.now())) };
-        return makeContinueAsNewFunc<typeof lapse>({ memo })(pageState);
-      }
-    }
-  }
-
-  async function send(): Promise<never> {
-    for (;;) {
-      await condition(() => !deciding && !shouldContinueAsNew() && pageState.outbox.length > 0);
-      const delivery = nextDelivery(pageState);
-      if (!delivery) continue;
-      if (delivery.retryAt > Date.now()) {
-        await sleepUntil(
-          { at: delivery.retryAt, why: 'Try a message again' },
-          () => nextDelivery(pageState) !== delivery,
-        );
-        continue;
-      }
-      sending = true;
-      await deliver(pageState, delivery, ports);
-      sending = false;
-      if (!deciding) publish();
-    }
-  }
-
-  await Promise.race([decide(), send()]);
-}
-
-function queueSignals(pageState: PageState): void {
   for (const type of COMMAND_TYPES) {
     setHandler(defineSignal<[unknown]>(type), (payload) => {
       const command = parseCommand(type, payload);
-      if ('malformed' in command) log.warn('Ignored a malformed signal', { signal: type, fields: command.malformed });
-      else pageState.inbox.push(command);
+      if ('malformed' in command)
+        return log.warn('Ignored a malformed signal', { signal: type, fields: command.malformed });
+      if (command.id || type !== 'wake') inbox.push({ ...command, id: command.id ?? uuid4() });
+      hasNews = true;
     });
   }
-}
 
-/** Has the watcher save the clock in the repository whenever it changes. */
-function clockReporter(pageState: PageState): () => Promise<void> {
-  const keyNow = () => recordKey(clockRecordOf(pageState.page, pageState.lapse));
-  let reported = keyNow();
-  return async () => {
-    if (keyNow() === reported) return;
-    reported = keyNow();
-    const watcher = getExternalWorkflowHandle(watcherId(taskQueueIn(workflowInfo().workflowId)));
-    // A watcher that is not running finds the change on its first look.
-    await watcher.signal(clockChangedSignal, pageState.page).catch((error: unknown) => {
-      if (isCancellation(error)) throw error;
-    });
+  const display = new Display(page);
+  const courier = new Courier(page, display, () => {
+    hasNews = true;
+  });
+  const step = (summary: string) =>
+    activity(summary, '5 minutes', inbox.some(({ type }) => type === 'claim' || type === 'cancel') ? 1 : undefined);
+  const answered = (receipts: Receipt[]) => {
+    display.addReceipts(receipts);
+    inbox.splice(0, Infinity, ...inbox.filter(({ id }) => !receipts.some((receipt) => receipt.id === id)));
   };
-}
 
-async function sleepUntil(alarm: Alarm | undefined, orUntil: () => boolean): Promise<void> {
-  if (!alarm) await condition(orUntil);
-  else if (alarm.at > Date.now() && !orUntil()) await condition(orUntil, alarm.at - Date.now(), { summary: alarm.why });
+  /** Decides and acts until nothing is left to do now. */
+  async function catchUp(failures: number) {
+    let stepFailure: StepFailure | undefined;
+    for (;;) {
+      hasNews = false;
+      const commands = inbox.slice(0, COMMANDS_IN_A_TURN);
+      const input = { page, now: Date.now(), commands, scratch, failures, stepFailure, failing: courier.failing };
+      const decision = await step('Read the page and decide').decide(input);
+      scratch = decision.scratch;
+      answered(decision.receipts);
+      // A claim that arrives together with the deadline wins, since no step is taken before it is heard.
+      if (inbox.some((command) => !commands.includes(command)) && (hasNews || decision.receipts.length > 0)) continue;
+      if (!decision.step || stepFailure) return decision;
+      try {
+        const done = await step(decision.step.summary).act({ page, now: Date.now(), step: decision.step });
+        scratch = { ...scratch, ...done.scratch };
+        answered(done.receipts);
+      } catch (error) {
+        stepFailure = failureOf(error);
+      }
+    }
+  }
+
+  async function run(): Promise<void> {
+    for (let failures = 0; ; ) {
+      const decision = await courier.holdWhile(catchUp(failures)).catch(async (error: unknown) => {
+        const failure = failureOf(error);
+        if (failures === 1)
+          await announce({ headline: `The lapse of ${page} is blocked`, sections: [{ lines: [failure.reason] }] });
+        return { failure, poll: 5 * MINUTE, isOpen: true, status: undefined, alarm: undefined, hasMessages: false };
+      });
+      const { failure, poll, status, alarm } = decision;
+      failures = failure ? failures + 1 : 0;
+      display.show(status, failure, inbox);
+      if (decision.hasMessages) courier.send();
+
+      const retry = failure && { in: backoff(failures, poll, failure.retryAfter), why: 'Try again' };
+      const next = retry && retry.in < (alarm?.in ?? Infinity) ? retry : alarm;
+      const hasEnded = () => !decision.isOpen && !failure && inbox.length === 0 && courier.isDone;
+      const mayRenew = () => workflowInfo().continueAsNewSuggested && !courier.isBusy;
+      const isDue = () => hasNews || hasEnded() || mayRenew();
+      await (next ? condition(isDue, Math.max(next.in, 1), { summary: next.why }) : condition(isDue));
+
+      // No await comes between these checks and leaving, so no signal can slip in unseen.
+      if (hasEnded() && !hasNews) return;
+      if (mayRenew()) return makeContinueAsNewFunc<typeof lapse>({ memo: display.memo })({ inbox, scratch });
+    }
+  }
+
+  await Promise.race([run(), courier.run()]);
 }

@@ -1,12 +1,19 @@
 /** What the rest of the program may know of the workflows: what they take, return and show in their memos. */
-
 import { defineQuery, defineSignal } from '@temporalio/workflow';
 import type { OwnerAnswer } from '../lifecycle/asking.js';
-import type { Deployment, Notice } from '../lifecycle/lapse.js';
-import type { PageState } from '../lifecycle/page-state.js';
-import type { Forget } from '../lifecycle/ports.js';
-import type { OffboardingReport, ReviewReport } from '../lifecycle/reports.js';
-import type { Remember, WatcherState } from '../lifecycle/watcher.js';
+import type { Command, Receipt } from '../lifecycle/command-schema.js';
+import type { EventType } from '../lifecycle/events.js';
+import type { Deployment, Fact } from '../lifecycle/facts.js';
+import type { Notice, OffboardingReport, ReviewReport } from '../lifecycle/reports.js';
+import type { LapseView } from '../lifecycle/view.js';
+
+/** Every workflow that a later version may have to replace is started with this in its memo. */
+export const FORMAT = { format: 3 };
+
+/** The failure type of an activity that no retry can mend. */
+export const NEEDS_PERSON = 'NeedsPerson';
+
+// Notices and reviews.
 
 export interface RunOptions {
   by: string;
@@ -17,47 +24,146 @@ export interface RunOptions {
 
 export interface OffboardingInput extends RunOptions {
   notices: Notice[];
-  /** They are the rows of a file, so the guard against mass lapses applies even to one. */
-  fromFile?: boolean;
+  feed: Fact<'notice'>['feed'];
+  /** When Temporal first held them, if that was before this workflow began. */
+  receivedAt?: number;
 }
 
-export type LapseWorkflow = (pageState: PageState) => Promise<void>;
+export interface UndoInput extends RunOptions {
+  since: number;
+  reason: string;
+}
+
 export type OffboardingWorkflow = (input: OffboardingInput) => Promise<OffboardingReport>;
-export type WatcherWorkflow = (state: WatcherState) => Promise<void>;
 export type ReviewWorkflow = (options: RunOptions) => Promise<ReviewReport>;
 
-export const STATUS_MEMO = 'status';
+/** While a notice is not in the ledger: the notice itself, or `many`. A claim or a cancel that is stored behind it looks here. */
+export const WAITING_MEMO = 'waiting';
 
 export const PROGRESS_MEMO = 'progress';
-
 export interface Progress {
   doing: string;
   blocked?: string;
 }
 
-/** The failure type of an activity that no retry can mend. */
-export const NEEDS_PERSON = 'NeedsPerson';
+// A page's lapse. Its signals are the commands of `lifecycle/command-schema.ts`.
 
-/** Makes a lapse read its page. Its other signals are the commands of `lifecycle/command-schema.ts`. */
-export const wakeSignal = defineSignal('wake');
+/** What a page's workflow keeps for its activities, and never reads. Losing it costs no more than a repeated step. */
+export interface Scratch {
+  /** When the workflow began, until its first turn. A clock from before that had been lost. */
+  unattendedUntil?: number;
+  /** The base branch at the last turn. */
+  commit?: string;
+  /** What the open proposal was last planned against. */
+  plannedFor?: string;
+  /** A proposal that was merged at the last turn, though the base branch did not show it. */
+  merged?: string;
+  closed?: string[];
+  hasHandedOver?: boolean;
+}
 
+export interface LapseInput {
+  inbox: (Command & { id: string })[];
+  scratch: Scratch;
+}
+export type LapseWorkflow = (carried?: LapseInput) => Promise<void>;
+
+export interface TimelineEvent {
+  at: number;
+  type: EventType;
+  /** Plain text, which may hold people's words. */
+  text: string;
+  by?: string;
+  url?: string;
+}
+
+/** For display, so that `lapse status` needs no worker. It is cut to fit, and no decision rests on it. */
+export const STATUS_MEMO = 'lapse';
+export interface Status {
+  view: LapseView;
+  timeline: TimelineEvent[];
+  /** The watcher wakes the page when it would show something else. */
+  fingerprint: string;
+  /** When its newest fact was recorded. */
+  asOf: number;
+  receipts?: Receipt[];
+  blocked?: { reason: string; since: number };
+  /** The ids of commands that wait for the blockage to end. */
+  held?: string[];
+  /** How many audiences messages are not reaching. */
+  undelivered?: number;
+}
+
+// The watcher.
+
+export interface WatcherState {
+  /** What the squad has been told, of that which is still so. */
+  told: string[];
+  /** The newest report from each environment. */
+  deployments: Deployment[];
+  /** No workflow of an earlier format is left. */
+  isUpgraded?: boolean;
+}
+export type WatcherWorkflow = (state?: WatcherState) => Promise<void>;
+
+/** Something that a person should know. `page` is empty for a proposal that belongs to none. */
+export interface DriftNote {
+  page: string;
+  text: string;
+  /** The page's own status shows it too. */
+  isOwn?: boolean;
+}
+
+/** The lists are cut to fit, and the counts are not. */
 export const WATCHER_MEMO = 'watcher';
+export interface WatcherStatus {
+  drift: DriftNote[];
+  driftCount: number;
+  /** Pages whose clock is in the ledger, and has no workflow. */
+  lost: string[];
+  lostCount: number;
+  blocked?: string;
+  /** The ids of the payload keys that the worker has. */
+  keys?: string[];
+  isUpgraded?: boolean;
+}
+
 export const lookSignal = defineSignal('look');
-export const rememberSignal = defineSignal<[Remember]>('remember');
-export const forgetSignal = defineSignal<[Forget]>('forget');
-export const clockChangedSignal = defineSignal<[page: string]>('clockChanged');
-/** Answers nothing if the asker's revision is the newest. */
-export const departuresQuery = defineQuery<
-  Pick<WatcherState, 'revision' | 'departures'> | undefined,
-  [revision?: string]
->('departures');
+export const saveSignal = defineSignal('save');
+export const deploymentSignal = defineSignal<[Omit<Deployment, 'at'>]>('deployment');
+/** From a worker that has started, with what it took over from an earlier version's watcher. */
+export const startedSignal = defineSignal<[Partial<WatcherState>]>('started');
+
+// A book: a list of batches of facts, each one JSON text, that only grows.
+
+export interface Book {
+  /** The workflows that hold the older batches, each with the position after its last. */
+  volumes: { workflowId: string; end: number }[];
+  batches: string[];
+  /** A volume is dropped after this long. Without it, it is kept for good. */
+  keepFor?: number;
+}
+export type BookWorkflow = (book: Book) => Promise<void>;
+
+/** A position counts only within one `edition`, since a book that was terminated begins again. */
+export interface Bookmark {
+  edition: string;
+  position: number;
+}
+
+export const appendSignal = defineSignal<[batch: string]>('append');
+export const readQuery = defineQuery<
+  { volumes: string[]; batches: string[]; next: Bookmark; hasMore: boolean },
+  [from?: Bookmark]
+>('read');
+export const volumeQuery = defineQuery<string[]>('volume');
+
+// The review's questions.
 
 export const answerSignal = defineSignal<[OwnerAnswer]>('answer');
-export const deploymentSignal = defineSignal<[Omit<Deployment, 'at'>]>('deployment');
 
 /** What an invitation or an owner's answer came to, for `lapse audit`. */
 export const RECORD_MEMO = 'record';
-
 export interface AskingRecord {
   page: string;
   by: string;

@@ -72,15 +72,14 @@ async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
 
   if (eligible) {
     // The notice names the owner as the page does, since that may be too loose for any other to match.
-    const notice = { person: owner, source: `their own answer (${by})`, receivedAt: Date.now(), pages: [page] };
-    await dispatch(step, {
-      by,
-      hits: [{ page, notices: [notice] }],
-      notices: [notice],
-      eligible: 1,
-      guarded: false,
-      confirm: true,
-    });
+    const notice = { person: owner, source: `their own answer (${by})`, pages: [page] };
+    const { pages } = await dispatch(step, { by, feed: 'answer', notices: [notice], confirm: true });
+    const resting = pages.items.find(({ result }) => result === 'resting');
+    if (resting)
+      await announce({
+        headline: `${describePerson(owner)} says that ${page} is not theirs`,
+        sections: [{ lines: [resting.message] }],
+      });
   } else {
     const lines = [
       `${describePerson(owner)} says that ${page} is not theirs. Its kind never lapses, so find it an owner: lapse invite ${shellWord(page)}`,

@@ -1,7 +1,6 @@
 import { ApplicationFailure, sleep, upsertMemo } from '@temporalio/workflow';
 import { MINUTE } from '../config/duration.js';
-import { backoff } from '../lifecycle/clock.js';
-import { isWorthTelling } from '../lifecycle/failure.js';
+import { backoff, isWorthTelling } from '../lifecycle/failure.js';
 import { failureOf } from './failure.js';
 import { PROGRESS_MEMO, type Progress } from './messages.js';
 import { announce } from './squad-messages.js';

@@ -1,11 +1,13 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { executeChild, ParentClosePolicy, sleep, startChild, uuid4, workflowInfo } from '@temporalio/workflow';
-import { type Capped, capped, type PageNote, type PageNotices, type ReviewReport } from '../lifecycle/reports.js';
+import type { Notice } from '../lifecycle/reports.js';
+import { type Capped, capped, type PageNote, type ReviewReport } from '../lifecycle/reports.js';
 import { reviewSummary } from '../wording/review-summary.js';
 import { askOwners } from './ask-owners.js';
 import { dispatch } from './dispatch.js';
 import { askingId, reviewId, taskQueueIn } from './ids.js';
 import type { RunOptions } from './messages.js';
+import { FORMAT } from './messages.js';
 import { activity } from './proxies.js';
 import { retrying } from './retry.js';
 import { announce } from './squad-messages.js';
@@ -15,17 +17,13 @@ const SLICE = 500;
 /** Asks the directories about every named owner, starts a clock where one has left, and reports the rest. */
 export async function review(options: RunOptions): Promise<ReviewReport> {
   const step = retrying('The register review', options.dryRun);
-  const { runId, startTime } = workflowInfo();
-  const {
-    commit,
-    eligible,
-    ask,
-    surveyed = eligible,
-    lapsing,
-    ...overview
-  } = await step('Reading the register', () => activity('Read and check the register', '1 hour').overview());
+  const { runId } = workflowInfo();
+  const { commit, eligible, ask, surveyed, lapsing, ...overview } = await step('Reading the register', () =>
+    activity('Read and check the register', '1 hour').overview(),
+  );
 
-  const hits: PageNotices[] = [];
+  // Somebody who owns several pages gets one notice.
+  const notices = new Map<string, Notice>();
   const none: Capped<PageNote> = capped([]);
   let found = { confirmed: none, unverified: none, exempt: none, failures: [] as ReviewReport['failures'] };
   for (let from = 0; from < surveyed; from += SLICE) {
@@ -36,26 +34,19 @@ export async function review(options: RunOptions): Promise<ReviewReport> {
         from,
         size: SLICE,
         lapsing,
-        receivedAt: startTime.getTime(),
       }),
     );
-    hits.push(...slice.hits);
+    for (const notice of slice.notices) notices.set(JSON.stringify(notice.person), notice);
     found = {
       confirmed: capped(slice.confirmed, found.confirmed),
       unverified: capped(slice.unverified, found.unverified),
-      exempt: capped(slice.exempt ?? [], found.exempt),
+      exempt: capped(slice.exempt, found.exempt),
       failures: slice.failures.length > 0 ? slice.failures : found.failures,
     };
   }
 
   const report: ReviewReport = {
-    ...(await dispatch(step, {
-      ...options,
-      hits,
-      notices: hits.flatMap(({ notices }) => notices),
-      eligible,
-      guarded: true,
-    })),
+    ...(await dispatch(step, { ...options, feed: 'review', notices: [...notices.values()] })),
     by: options.by,
     ...overview,
     ...found,
@@ -85,6 +76,7 @@ export async function scheduledReview(): Promise<void> {
       await executeChild(review, {
         workflowId: reviewId(taskQueueIn(workflowInfo().workflowId)),
         args: [{ by: 'the schedule' }],
+        memo: FORMAT,
       });
       return;
     } catch (error) {

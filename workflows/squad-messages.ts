@@ -1,7 +1,7 @@
 import { ParentClosePolicy, sleep, startChild, uuid4, workflowInfo } from '@temporalio/workflow';
 import { DAY, HOUR } from '../config/duration.js';
-import { backoff } from '../lifecycle/clock.js';
-import { SQUAD, WORK_REQUESTS } from '../lifecycle/outbox.js';
+import { SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
+import { backoff } from '../lifecycle/failure.js';
 import type { SquadMessage } from '../lifecycle/reports.js';
 import { failureOf } from './failure.js';
 import { squadMessageId, taskQueueIn } from './ids.js';

@@ -1,135 +1,101 @@
-import {
-  condition,
-  makeContinueAsNewFunc,
-  setHandler,
-  sleep,
-  upsertMemo,
-  uuid4,
-  workflowInfo,
-} from '@temporalio/workflow';
+import { condition, makeContinueAsNewFunc, setHandler, sleep, upsertMemo, workflowInfo } from '@temporalio/workflow';
 import { MINUTE, SECOND } from '../config/duration.js';
-import { backoff } from '../lifecycle/clock.js';
 import { isWellFormed } from '../lifecycle/command-schema.js';
-import type { StepFailure } from '../lifecycle/failure.js';
-import type { Look, WatcherState, WatcherStatus } from '../lifecycle/watcher.js';
-import {
-  applyFailure,
-  applyForget,
-  applyLook,
-  applyRemember,
-  applySave,
-  watcherStatusOf,
-} from '../lifecycle/watcher.js';
-import { unique } from '../register/collections.js';
+import { backoff, isWorthTelling, type StepFailure } from '../lifecycle/failure.js';
+import { cannotWatch } from '../wording/watcher-messages.js';
 import { failureOf } from './failure.js';
 import {
-  clockChangedSignal,
-  departuresQuery,
   deploymentSignal,
-  forgetSignal,
+  FORMAT,
   lookSignal,
-  rememberSignal,
+  saveSignal,
+  startedSignal,
   WATCHER_MEMO,
+  type WatcherState,
+  type WatcherStatus,
 } from './messages.js';
 import { activity } from './proxies.js';
 import { announce } from './squad-messages.js';
 
-/** Workers ask the watcher about departures, and a short history is quick to replay for that. */
 const LONGEST_HISTORY = 1000;
 
-const context = {
-  get now() {
-    return Date.now();
-  },
-  newId: uuid4,
-};
-
-/** Knows the register all year: looks once for every lapse, remembers departures, and saves the clocks in the repository. */
-export async function watcher(state: WatcherState): Promise<void> {
-  let nextLook = 0;
-  let poll = MINUTE;
-  let found: Pick<Look, 'drift' | 'lost'> | undefined;
-  let shown: string | undefined;
-  const lookSoon = () => {
-    nextLook = 0;
+/** Knows the register all year: looks once for every page, and copies the ledger into the repository. No clock waits for it. */
+export async function watcher(carried?: WatcherState): Promise<void> {
+  const state: WatcherState = carried ?? { told: [], deployments: [] };
+  const wanted = { look: true, save: true, oldClocks: true };
+  const want = (step: keyof typeof wanted) => () => {
+    wanted[step] = true;
   };
-
-  setHandler(departuresQuery, (known) =>
-    known === state.revision ? undefined : { revision: state.revision, departures: state.departures },
-  );
-  setHandler(lookSignal, lookSoon);
-  setHandler(rememberSignal, (input) => {
-    if (!isWellFormed('remember', input)) return;
-    applyRemember(state, input, context);
-    lookSoon();
-  });
-  setHandler(forgetSignal, (input) => {
-    if (isWellFormed('forget', input)) applyForget(state, input, context);
-  });
+  setHandler(lookSignal, want('look'));
+  setHandler(saveSignal, want('save'));
   setHandler(deploymentSignal, (report) => {
     if (!isWellFormed('deployment', report)) return;
-    const others = state.deployments?.filter(({ environment }) => environment !== report.environment) ?? [];
-    state.deployments = [...others, { ...report, at: Date.now() }];
-    lookSoon();
+    state.deployments = [
+      ...state.deployments.filter(({ environment }) => environment !== report.environment),
+      { ...report, at: Date.now() },
+    ];
+    wanted.look = true;
   });
-  setHandler(clockChangedSignal, (page) => {
-    if (typeof page === 'string' && !state.unsaved.includes(page)) state.unsaved.push(page);
+  setHandler(startedSignal, ({ told = [], deployments = [], isUpgraded } = {}) => {
+    const isNew = (it: { environment: string }) =>
+      !state.deployments.some(({ environment }) => environment === it.environment);
+    state.deployments.push(...deployments.filter(isNew));
+    state.told.push(...told);
+    state.isUpgraded ||= isUpgraded;
+    Object.assign(wanted, { look: true, oldClocks: true });
   });
 
-  async function save(): Promise<void> {
-    const pages = state.unsaved.splice(0, 500);
-    try {
-      const { retired, anyEnded } = await activity('Save the clocks in the repository').saveClocks(pages);
-      applySave(state, retired, Date.now());
-      if (anyEnded) lookSoon();
-    } catch (error) {
-      state.unsaved = unique([...pages, ...state.unsaved]);
-      throw error;
-    }
-  }
+  let status = (workflowInfo().memo?.[WATCHER_MEMO] ?? {
+    drift: [],
+    driftCount: 0,
+    lost: [],
+    lostCount: 0,
+  }) as WatcherStatus;
+  let [poll, nextLook, failures, isTold] = [MINUTE, 0, 0, false];
+  const steps = {
+    oldClocks: () => activity("Take over an earlier version's saved clocks").importOldClocks(),
+    save: () => activity('Save the ledger in the repository').saveLedger(),
+    async look() {
+      const found = await activity('Look at the register').look({ ...state, now: Date.now() });
+      for (const message of found.messages) await announce(message);
+      [state.told, status, poll, nextLook] = [found.told, found.status, found.poll, Date.now() + found.poll];
+      wanted.save ||= found.isUnsaved;
+    },
+  };
 
-  async function look(): Promise<void> {
-    nextLook = Infinity;
-    const { retired, hasLooked, lost, deployments } = state;
-    const result = await activity('Look at the register')
-      .look({ retired, hasLooked, lost, deployments })
-      .finally(() => {
-        nextLook = Math.min(nextLook, Date.now() + poll);
-      });
-    applyLook(state, result, context);
-    ({ poll } = result);
-    found = result;
-    if (nextLook > 0) nextLook = Date.now() + poll;
-  }
-
-  for (;;) {
+  for (let shown = ''; ; ) {
     const begunAt = Date.now();
-    // Each runs though the other fails: a repository that refuses the records must still be watched.
-    const failures: StepFailure[] = [];
-    const attempt = (step: () => Promise<void>) => step().catch((error: unknown) => failures.push(failureOf(error)));
-    if (state.unsaved.length > 0) await attempt(save);
-    if (nextLook <= Date.now() || state.failure) await attempt(look);
+    wanted.look ||= begunAt >= nextLook;
+    // Each runs though another fails: a repository that refuses the ledger must still be watched.
+    let failure: StepFailure | undefined;
+    const failed: (keyof typeof steps)[] = [];
+    for (const name of ['oldClocks', 'save', 'look'] as const) {
+      if (!wanted[name]) continue;
+      wanted[name] = false;
+      await steps[name]().catch((error: unknown) => {
+        failure ??= failureOf(error);
+        failed.push(name);
+      });
+    }
+    failures = failure ? failures + 1 : 0;
+    if (failure && !isTold && isWorthTelling(failure, failures)) await announce(cannotWatch(failure.reason));
+    isTold = failure !== undefined && (isTold || isWorthTelling(failure, failures));
 
-    const [failure] = failures;
-    if (!failure) state.failure = undefined;
-    const retryIn = failure && backoff(applyFailure(state, failure), poll, failure.retryAfter);
-    for (const message of state.outbox.splice(0)) await announce(message);
-    const status = watcherStatusOf(
-      state,
-      found ?? (workflowInfo().memo?.[WATCHER_MEMO] as WatcherStatus | undefined) ?? { drift: [], lost: [] },
-    );
-    if (JSON.stringify(status) !== shown) upsertMemo({ [WATCHER_MEMO]: status });
-    shown = JSON.stringify(status);
+    const memo = {
+      [WATCHER_MEMO]: { ...status, blocked: failure?.reason.slice(0, 1000), isUpgraded: state.isUpgraded },
+    };
+    if (JSON.stringify(memo) !== shown) upsertMemo(memo);
+    shown = JSON.stringify(memo);
 
-    const isAsked = () => nextLook === 0 || (!failure && state.unsaved.length > 0);
     // In a burst it rests three times as long as it worked, which leaves the worker to the lapses.
-    if (isAsked())
+    if (wanted.look || wanted.save)
       await sleep(Math.min(3 * (Date.now() - begunAt) + 1, 10 * SECOND), { summary: 'Gather more changes' });
-    else await condition(isAsked, Math.max(retryIn ?? nextLook - Date.now(), 1), { summary: 'The next look' });
-
-    const { continueAsNewSuggested, historyLength } = workflowInfo();
-    if (continueAsNewSuggested || historyLength > LONGEST_HISTORY) {
-      return makeContinueAsNewFunc<typeof watcher>({ memo: { [WATCHER_MEMO]: status } })(state);
+    const wait = failure ? backoff(failures, poll, failure.retryAfter) : nextLook - Date.now();
+    const isAsked = () => wanted.look || (wanted.save && !failure);
+    if (!isAsked()) await condition(isAsked, Math.max(wait, 1), { summary: 'The next look' });
+    for (const name of failed) wanted[name] = true;
+    if (workflowInfo().continueAsNewSuggested || workflowInfo().historyLength > LONGEST_HISTORY) {
+      return makeContinueAsNewFunc<typeof watcher>({ memo: { ...FORMAT, ...memo } })(state);
     }
   }
 }

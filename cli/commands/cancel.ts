@@ -3,7 +3,6 @@ import { UsageError } from '../../config/errors.js';
 import { printBatch } from '../batch-text.js';
 import { command } from '../command.js';
 import { inSession } from '../session.js';
-import { count } from '../terminal.js';
 import { type ActOptions, actOn, WHY, withActFlags } from './operator.js';
 
 interface Options extends ActOptions {
@@ -21,10 +20,10 @@ export const cancelCommand = withActFlags(
     .requiredOption(...WHY)
     .option('--person <who>', 'whose departure to take back: an email, @handle or name (default: the newest)')
     .addOption(
-      new Option('--since <time>', 'in place of a page: every clock entered since this ISO day or instant').conflicts([
-        'person',
-        'id',
-      ]),
+      new Option(
+        '--since <time>',
+        'in place of a page: every notice and hand start entered since this ISO day or instant',
+      ).conflicts(['person', 'id']),
     )
     .option('--dry-run', 'with --since: say what would be cancelled, and cancel nothing'),
 ).action((page: string | undefined, options: Options, running: Command) => {
@@ -37,10 +36,5 @@ export const cancelCommand = withActFlags(
   return inSession(running, async ({ client }) => {
     const report = await client.cancelSince(since, { by, reason, dryRun });
     printBatch(report, options, `No open lapse was entered since ${since}.`);
-    if (report.waitingNotices === 0) return;
-    console.error(
-      `Warning: ${count(report.waitingNotices, 'notice')} still on the way. Run this again when \`lapse status\` shows none.`,
-    );
-    if (!dryRun) process.exitCode = 1;
   });
 });

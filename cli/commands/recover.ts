@@ -6,7 +6,7 @@ import { inSession } from '../session.js';
 export const recoverCommand = signed(
   command(
     'recover [page]',
-    'Resume the clocks that the repository holds and Temporal has lost.',
+    'Resume the lapses that the ledger holds and Temporal has lost.',
     'lapse recover --dry-run',
   ),
 )

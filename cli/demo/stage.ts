@@ -1,10 +1,12 @@
 /** Sets up a scratch repository, a Temporal server and a worker for the story, and takes them all down again. */
+
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createActivities } from '../../activities/index.js';
 import { connect, embeddedAt } from '../../client/connection.js';
 import { lapseClient } from '../../client/lapse-client.js';
+import { SECOND } from '../../config/duration.js';
 import { loadConfig } from '../../config/load.js';
 import { packageFile } from '../../config/package.js';
 import { gitIn } from '../../services/git/run.js';
@@ -46,7 +48,6 @@ export async function runDemo(): Promise<void> {
     cleanups.push(server.stop);
     const time = timeLapse();
     const config = await loadConfig(join(folder, 'lapse.yaml'));
-    config.clock = time.shorten(config.clock);
     const temporal = await connect(config, embeddedAt(server.address));
     const client = lapseClient(temporal, config);
     cleanups.push(client.close);
@@ -55,8 +56,17 @@ export async function runDemo(): Promise<void> {
     const activities = createActivities(services);
     const worker = await startWorker(temporal, {
       ...activities,
-      deliver: (input) => activities.deliver(time.stretch(input)),
-      propose: (input) => activities.propose(time.stretch(input)),
+      admit: (input) => activities.admit(time.stretch(input)),
+      act: (input) => activities.act(time.stretch(input)),
+      tell: (input) => activities.tell(time.stretch(input)),
+      look: async (input) => ({ ...(await activities.look(time.stretch(input))), poll: SECOND }),
+      async decide(input) {
+        const { alarm, ...decision } = await activities.decide({
+          ...time.stretch(input),
+          scratch: { ...input.scratch, unattendedUntil: undefined },
+        });
+        return { ...decision, alarm: alarm && { ...alarm, in: time.shorten(alarm.in) } };
+      },
     });
     cleanups.push(worker.stop);
 

@@ -1,10 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { DAY, SECOND } from '../../config/duration.js';
-import type { Settings } from '../../config/schema.js';
 
 const SPEED = DAY / SECOND;
 
-/** The workflows run on a clock of seconds. What they write is dated as if each second were a day. */
+/** The workflows run on a clock of seconds. The rules are told that each second is a day. */
 export function timeLapse() {
   let origin = Date.now();
   const stretched = (instant: number) => origin + (instant - origin) * SPEED;
@@ -16,12 +15,7 @@ export function timeLapse() {
     day: () => Math.floor((Date.now() - origin) / SECOND),
     until: (day: number) => setTimeout(origin + day * SECOND - Date.now(), undefined, { ref: false }),
     now: () => stretched(Date.now()),
-    shorten: (terms: Settings['clock']): Settings['clock'] => ({
-      ...terms,
-      grace: terms.grace / SPEED,
-      reminders: terms.reminders.map((offset) => offset / SPEED),
-      poll: SECOND,
-    }),
+    shorten: (duration: number) => Math.ceil(duration / SPEED),
     /** Any number past the origin is an instant. */
     stretch: <Data>(data: Data): Data =>
       JSON.parse(JSON.stringify(data), (_, value) =>

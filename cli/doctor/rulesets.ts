@@ -4,7 +4,6 @@ import { LapseError } from '../../config/errors.js';
 import type { Settings } from '../../config/schema.js';
 import { branchName } from '../../lifecycle/branches.js';
 import { unique } from '../../register/collections.js';
-import { CLOCKS_FILE } from '../../services/clock-store.js';
 import { commitMessage } from '../../services/github/branches.js';
 import { unless } from '../../services/github/client.js';
 
@@ -34,7 +33,7 @@ export async function examineRulesets(
   { page = 'page', isApp }: { page?: string; isApp: boolean },
 ): Promise<string | { warn: string }> {
   const [owner = '', repo = ''] = repository.github?.split('/') ?? [];
-  const branch = branchName(page, 'freeze', { id: '0a1b2c3d', serial: 0 }, proposals.branchPrefix);
+  const branch = branchName(page, 'freeze', '0a1b2c3d-1', proposals.branchPrefix);
   const title = `${proposals.titlePrefix}Freeze the write scopes of ${page}`;
   const sample = { branch, isApp, message: commitMessage(title, '0'.repeat(16), '0'.repeat(40)) };
   const rules = await octokit
@@ -58,7 +57,7 @@ export async function examineRulesets(
   for (const { name, target, enforcement } of rulesets ?? []) {
     if (target === 'push' && enforcement === 'active')
       obstacles.push({
-        text: `Ruleset "${name}" limits the files in any push. Check that it allows the pages, the roster and the clocks' ${CLOCKS_FILE}.`,
+        text: `Ruleset "${name}" limits the files in any push. Check that it allows the pages, the roster and the ledger's .jsonl files.`,
       });
   }
 

@@ -11,7 +11,7 @@ import { isoMinute } from '../../config/dates.js';
 import { DAY, SECOND } from '../../config/duration.js';
 import { LapseError } from '../../config/errors.js';
 import type { Config } from '../../config/schema.js';
-import { isEnding } from '../../lifecycle/state.js';
+import { isEnding } from '../../lifecycle/states.js';
 import { skippedReview } from '../../temporal-config/clock-changes.js';
 import { hasSearchAttributes } from '../../temporal-config/namespace.js';
 import { count } from '../terminal.js';

@@ -1,66 +1,79 @@
-import { memoize, unique } from '../collections.js';
+/** How a page is recognised under another name. Its slug is no evidence, and nor is wording that the template gave it. */
+import { createHash } from 'node:crypto';
+import { indexBy, memoize, unique } from '../collections.js';
+import type { Register } from '../register.js';
 import { decode } from './decode.js';
 import type { Page } from './page.js';
 
 const TITLE = /^(?:# |(?:sidebar_?)?title:)/i;
 const HEADING_OR_FIELD = /^(?:#|[-*+] +\*\*)/;
-const VERSION = /^[-*+ ]*version\b/i;
+const CHANGES_ROUTINELY = /^[-*+ ]*(?:version|last reviewed)\b/i;
+const MOST_LINES = 200;
 
-/**
- * The new page that is `gone` under another name: it lists the same principals or, listing none, is all but unchanged.
- * `others` show which wording comes from the template.
- */
-export function findRename(gone: Page, newPages: Page[], others: Page[] = []): Page | undefined {
-  const principals = principalsKey(gone);
-  const score = (page: Page) => likeness(gone, page) + Number(page.owner.text === gone.owner.text);
-  return newPages
-    .filter((page) => principalsKey(page) === principals && (principals || isAllButUnchanged(gone, page, others)))
-    .sort((a, b) => score(b) - score(a))[0];
+/** Enough of a page to know it again. Only a page that lists no principal needs its title and its lines, as hashes. */
+export interface Mark {
+  clients: string[];
+  owner: string;
+  title?: string[];
+  lines?: string[];
 }
 
-/** The field may also mention scopes and files. */
-function principalsKey({ listed }: Page): string {
-  const names = listed.map(({ name }) => name).filter((name) => !/[:/\s]|\.(?:ya?ml|json|mdx?)$/i.test(name));
-  return unique(names).sort().join(' ');
+const hash = (text: string) => createHash('sha256').update(text).digest('base64url').slice(0, 6);
+
+/** The Principal field may also mention scopes and files. */
+export function clientsOf({ listed }: Pick<Page, 'listed'>): string[] {
+  return unique(listed.map(({ name }) => name).filter((name) => !/[:/\s]|\.(?:ya?ml|json|mdx?)$/i.test(name))).sort();
 }
 
-const textOf = memoize(({ text }: Page) => decode(text).text);
-const linesOf = (page: Page) =>
+const linesOf = memoize(({ text }: Page) =>
   unique(
-    textOf(page)
-      .split('\n')
+    decode(text)
+      .text.split('\n')
       .flatMap((line) => line.trim() || []),
-  );
-const bodyOf = (page: Page) => linesOf(page).filter((line) => !TITLE.test(line) && !VERSION.test(line));
+  ),
+);
 
-/** The share of lines in common, leaving out the title, the version and entries added to the change log. */
-function likeness(gone: Page, page: Page): number {
-  const before = new Set(bodyOf(gone));
+function bodyOf(page: Page): string[] {
   const isEntry = (line: string) => page.log.some(({ text }) => text && line.endsWith(text));
-  const after = bodyOf(page).filter((line) => before.has(line) || !isEntry(line));
-  return after.filter((line) => before.has(line)).length / Math.max(before.size, after.length, 1);
+  return linesOf(page)
+    .filter((line) => !TITLE.test(line) && !CHANGES_ROUTINELY.test(line) && !isEntry(line))
+    .slice(0, MOST_LINES);
 }
 
-function isAllButUnchanged(gone: Page, page: Page, others: Page[]): boolean {
-  const namesOn = ({ listed }: Page) => listed.map(({ name }) => name).join(' ');
-  if (page.owner.text !== gone.owner.text || namesOn(page) !== namesOn(gone)) return false;
-  const alike = likeness(gone, page);
-  return (alike === 1 && isTitleKept(gone, page)) || (alike >= 0.9 && keepsOwnWords(gone, page, others));
+export const markOf = memoize((page: Page): Mark => {
+  const mark = { clients: clientsOf(page), owner: hash(page.owner.text) };
+  if (mark.clients.length > 0) return mark;
+  const title = (linesOf(page).find((line) => TITLE.test(line)) ?? '').replace(TITLE, '').toLowerCase();
+  return { ...mark, title: (title.match(/[\p{L}\d]+/gu) ?? []).slice(0, 20), lines: bodyOf(page).map(hash) };
+});
+
+/** Pages that may be the same have the same key. */
+export function markKey({ clients, owner }: Mark): string {
+  return clients.join(' ') || `/${owner}`;
 }
 
-/** One title holds all the words of the other, as `Depot` and `Depot API` do. */
-function isTitleKept(gone: Page, page: Page): boolean {
-  const wordsOf = (it: Page): string[] =>
-    (linesOf(it).find((line) => TITLE.test(line)) ?? '')
-      .replace(TITLE, '')
-      .toLowerCase()
-      .match(/[\p{L}\d]+/gu) ?? [];
-  const [before, after] = [wordsOf(gone), wordsOf(page)];
-  return before.every((word) => after.includes(word)) || after.every((word) => before.includes(word));
+const pagesByMark = memoize(({ pages }: Register) => indexBy(pages.values(), (page) => [markKey(markOf(page))]));
+const pagesByLine = memoize(({ pages }: Register) => indexBy(pages.values(), linesOf));
+
+/** The pages that list the same principals or, listing none, are all but unchanged. */
+export function pagesLike(register: Register, mark: Mark): Page[] {
+  const alike = pagesByMark(register).get(markKey(mark)) ?? [];
+  return mark.clients.length > 0 ? alike : alike.filter((page) => isAllButUnchanged(register, mark, page));
 }
 
-/** Both hold a line of prose that no other page does. With no other page, any line may be the template's. */
-function keepsOwnWords(gone: Page, page: Page, others: Page[]): boolean {
-  const isOwn = (line: string) => !HEADING_OR_FIELD.test(line) && !others.some((it) => textOf(it).includes(line));
-  return others.length > 0 && bodyOf(gone).some((line) => textOf(page).includes(line) && isOwn(line));
+function isAllButUnchanged(register: Register, { title = [], lines = [] }: Mark, page: Page): boolean {
+  const now = markOf(page);
+  const kept = lines.filter((line) => now.lines?.includes(line));
+  const likeness = kept.length / Math.max(lines.length, now.lines?.length ?? 0, 1);
+  // One title holds all the words of the other, as `Depot` and `Depot API` do.
+  const keepsTitle =
+    title.every((word) => now.title?.includes(word)) || now.title?.every((word) => title.includes(word));
+  if (likeness === 1 && keepsTitle) return true;
+  // With no other page to compare, any line may be the template's.
+  const isOwnProse = (line: string) => !HEADING_OR_FIELD.test(line) && pagesByLine(register).get(line)?.length === 1;
+  return (
+    likeness >= 0.9 &&
+    register.pages.size > 1 &&
+    bodyOf(page).some((line) => kept.includes(hash(line)) && isOwnProse(line))
+  );
 }

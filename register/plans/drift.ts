@@ -42,24 +42,26 @@ export const writesThatCameBack = memoize((register: Register): { page: string; 
 );
 
 /** Rule R6: writes that a freeze left for another page's sake, and that no owned page needs any more. One page speaks for each client. */
-export const pendingFreezes = memoize((register: Register): { page: string; text: string; sharers: string[] }[] => {
-  const spokenFor = new Set<string>();
-  return lapsedPages(register).flatMap((page) => {
-    const left = page.standingFreeze?.surviving ?? [];
-    if (left.length === 0) return [];
-    const rows = freezeEffectOf(register, page.slug).removed.filter(({ principal, scopes }) => {
-      const taken = [page, ...sharersOf(register, page, principal)].flatMap((it) => standingLosses(register, it));
-      const names = namesOf(rosterOf(register), principal);
-      const holds = (list: PrincipalScopes[], scope: string) =>
-        list.some((it) => names.includes(it.principal) && it.scopes.includes(scope));
-      // A scope that was taken and has come back is a person's doing.
-      return (
-        !names.some((name) => spokenFor.has(name)) && scopes.some((scope) => holds(left, scope) && !holds(taken, scope))
-      );
+export const pendingFreezes = memoize(
+  (register: Register): { page: string; scopes: PrincipalScopes[]; sharers: string[] }[] => {
+    const spokenFor = new Set<string>();
+    return lapsedPages(register).flatMap((page) => {
+      const left = page.standingFreeze?.surviving ?? [];
+      if (left.length === 0) return [];
+      const rows = freezeEffectOf(register, page.slug).removed.filter(({ principal, scopes }) => {
+        const taken = [page, ...sharersOf(register, page, principal)].flatMap((it) => standingLosses(register, it));
+        const names = namesOf(rosterOf(register), principal);
+        const holds = (list: PrincipalScopes[], scope: string) =>
+          list.some((it) => names.includes(it.principal) && it.scopes.includes(scope));
+        // A scope that was taken and has come back is a person's doing.
+        return (
+          !names.some((name) => spokenFor.has(name)) &&
+          scopes.some((scope) => holds(left, scope) && !holds(taken, scope))
+        );
+      });
+      for (const { principal } of rows) spokenFor.add(principal);
+      const sharers = rows.flatMap(({ principal }) => sharersOf(register, page, principal).map(({ slug }) => slug));
+      return rows.length > 0 ? [{ page: page.slug, scopes: rows, sharers }] : [];
     });
-    for (const { principal } of rows) spokenFor.add(principal);
-    const sharers = rows.flatMap(({ principal }) => sharersOf(register, page, principal).map(({ slug }) => slug));
-    const text = `Its freeze of ${page.standingFreeze?.date} left ${describeScopes(rows)}, which no owned page needs now, so that can be frozen too.`;
-    return rows.length > 0 ? [{ page: page.slug, text, sharers }] : [];
-  });
-});
+  },
+);

@@ -1,5 +1,6 @@
-import { describeAudience, WORK_REQUESTS } from '../../lifecycle/outbox.js';
+import { WORK_REQUESTS } from '../../lifecycle/audience.js';
 import { toPlain } from '../../wording/prose.js';
+import { describeAudience } from '../../wording/sentences.js';
 import type { Chat } from '../chat.js';
 
 /** Stands in for Slack. Every audience would read the same words here, so a copy is one line. */

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { UsageError } from '../../config/errors.js';
 import type { Settings } from '../../config/schema.js';
 import { mayBeProposal } from '../../lifecycle/branches.js';
-import type { Notice } from '../../lifecycle/lapse.js';
+import type { Notice } from '../../lifecycle/reports.js';
 
 const oktaDelivery = z.object({ data: z.object({ events: z.array(z.unknown()) }) });
 const oktaType = z.object({ eventType: z.literal('user.lifecycle.deactivate') });
@@ -27,7 +27,7 @@ function parse<Shape>(schema: z.ZodType<Shape>, data: unknown, what: string): Sh
 }
 
 /** The leaver is the target. The actor is the administrator who deactivated them. */
-export function oktaLeavers(body: unknown, receivedAt: number): { uuid: string; notices: Notice[] }[] {
+export function oktaLeavers(body: unknown): { uuid: string; notices: Notice[] }[] {
   const { events } = parse(oktaDelivery, body, 'an Okta event hook').data;
   return events
     .filter((event) => oktaType.safeParse(event).success)
@@ -40,7 +40,7 @@ export function oktaLeavers(body: unknown, receivedAt: number): { uuid: string; 
         const email = alternateId?.includes('@') ? alternateId : undefined;
         const name = displayName && displayName !== 'unknown' ? displayName : undefined;
         return type === 'User' && (email ?? name)
-          ? [{ person: { email, name }, source: 'Okta, which deactivated the account', receivedAt }]
+          ? [{ person: { email, name }, source: 'Okta, which deactivated the account' }]
           : [];
       }),
     }))
@@ -48,12 +48,12 @@ export function oktaLeavers(body: unknown, receivedAt: number): { uuid: string; 
 }
 
 /** An App's webhook hears from every organisation that installs it, and leaving one of those is not leaving ours. */
-export function githubLeaver(body: unknown, ourOrg: string | undefined, receivedAt: number): Notice | undefined {
+export function githubLeaver(body: unknown, ourOrg: string | undefined): Notice | undefined {
   const { action, membership, organization } = parse(githubEvent, body, 'a GitHub organization event');
   const isOurs = !ourOrg || organization?.login.toLowerCase() === ourOrg.toLowerCase();
   if (action !== 'member_removed' || !membership?.user || !isOurs) return undefined;
   const source = `GitHub, which removed them from ${organization?.login ?? 'the organisation'}`;
-  return { person: { github: membership.user.login }, source, receivedAt };
+  return { person: { github: membership.user.login }, source };
 }
 
 const repositoryEvent = z.object({

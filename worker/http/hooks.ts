@@ -8,7 +8,7 @@ import { submit } from '../../client/jobs.js';
 import { toNotice } from '../../client/notice.js';
 import { isoDay } from '../../config/dates.js';
 import { UsageError } from '../../config/errors.js';
-import type { Notice } from '../../lifecycle/lapse.js';
+import type { Notice } from '../../lifecycle/reports.js';
 import type { Services } from '../services.js';
 import { requireSecret } from './access.js';
 import { concernsRegister, githubLeaver, oktaLeavers } from './feeds.js';
@@ -18,9 +18,14 @@ const TIMEOUT = 2500;
 
 export function hooks({ temporal, env, config, watcher }: Services): Hono {
   const app = new Hono();
-  const store = (feed: string, identity: string, notices: Notice[]) => {
+  const store = (feed: 'offboarding' | 'okta' | 'github', identity: string, notices: Notice[]) => {
     const key = `${feed}-${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`;
-    return submit(temporal, { notices, by: `the ${feed} hook` }, key, TIMEOUT);
+    return submit(
+      temporal,
+      { notices, feed: feed === 'offboarding' ? 'notice' : feed, by: `the ${feed} hook` },
+      key,
+      TIMEOUT,
+    );
   };
 
   if (env.LAPSE_NOTICE_SECRET) {
@@ -50,7 +55,7 @@ export function hooks({ temporal, env, config, watcher }: Services): Hono {
       return c.json({ verification });
     });
     app.post('/okta', requireSecret(env.LAPSE_OKTA_SECRET), async (c) => {
-      const events = oktaLeavers(parseJson(await c.req.text()), Date.now());
+      const events = oktaLeavers(parseJson(await c.req.text()));
       await Promise.all(events.map(({ uuid, notices }) => store('okta', uuid, notices)));
       return c.json({ accepted: events.length });
     });
@@ -73,7 +78,7 @@ export function hooks({ temporal, env, config, watcher }: Services): Hono {
         if (concernsUs) await watcher.look();
         return c.json({ accepted: Number(concernsUs) }, concernsUs ? 202 : 200);
       }
-      const notice = githubLeaver(parseJson(json), config.review.githubOrg, Date.now());
+      const notice = githubLeaver(parseJson(json), config.review.githubOrg);
       if (notice) await store('github', c.req.header('x-github-delivery') ?? `${isoDay(Date.now())} ${body}`, [notice]);
       return c.json({ accepted: notice ? 1 : 0 }, notice ? 202 : 200);
     });

@@ -6,7 +6,7 @@ import { reviewTimes } from '../../client/reviews.js';
 import { toStatus } from '../../client/rows.js';
 import { unattendedRegisters } from '../../client/workers.js';
 import { MINUTE, SECOND } from '../../config/duration.js';
-import { STATES } from '../../lifecycle/lapse.js';
+import { STATES } from '../../lifecycle/states.js';
 import { cached } from '../../services/cached.js';
 import type { Services } from '../services.js';
 
@@ -64,7 +64,11 @@ async function readMetrics({ temporal, lapses, watcher, slackFailures }: Service
     'Freezes and restores that are not live in time.',
     rows.filter(({ lateIn }) => lateIn.length > 0).length,
   );
-  gauge('waiting_notices', 'Offboarding notices that have not reached their pages.', await lapses.waitingNotices());
+  gauge(
+    'waiting_notices',
+    'Offboarding notices that have not reached their pages.',
+    (await lapses.waitingNotices()).length,
+  );
   gauge(
     'unattended_registers',
     'Other names in the namespace with open lapses and no worker.',
@@ -73,10 +77,10 @@ async function readMetrics({ temporal, lapses, watcher, slackFailures }: Service
   gauge('watcher_running', '1 while the watcher runs.', watched ? 1 : 0);
   gauge(
     'watcher_blocked',
-    '1 while the watcher cannot read the register or save the clocks.',
+    '1 while the watcher cannot read the register or save the ledger.',
     watched?.blocked ? 1 : 0,
   );
-  gauge('lost_clocks', 'Clocks that the repository holds and Temporal does not.', watched?.lostCount);
+  gauge('lost_clocks', 'Clocks that the ledger holds and Temporal does not.', watched?.lostCount);
   gauge('drift', 'Cases in which the register has moved away from what a lapse did.', watched?.driftCount);
   gauge('last_review_timestamp_seconds', 'When the last review ran.', review.last && seconds(review.last));
   gauge(

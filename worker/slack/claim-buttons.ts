@@ -28,7 +28,7 @@ export const decline: Handler = async (services, press) => {
   requireAddressee(press);
   const { page, clicker, button } = press;
   const { people } = (await pageToday(services, press)).owner;
-  const claimants = (await services.lapses.describe(page))?.lapse?.claim?.claimant.people ?? [];
+  const claimants = (await services.lapses.describe(page))?.view.claim?.people ?? [];
   if ([...people, ...claimants].some((person) => person.email && matchPerson(person, clicker)))
     return just(`You have taken ${page} already. To give it up, tell the squad.`);
   const staying = people.find((person) => button.replaces && matchPerson(person, button.replaces));

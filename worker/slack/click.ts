@@ -1,6 +1,6 @@
 import type { BlockAction, ButtonAction, UsersSelectAction } from '@slack/bolt';
 import type { Lapses } from '../../client/lapses.js';
-import { SQUAD } from '../../lifecycle/outbox.js';
+import { SQUAD } from '../../lifecycle/audience.js';
 import { describePerson } from '../../register/person.js';
 import { readButton } from '../../services/slack/buttons.js';
 import type { Button, Message } from '../../wording/message.js';
@@ -65,6 +65,6 @@ export async function answerClick(services: SlackServices, click: Click): Promis
 
 /** An old message's button names the page as it was then called. */
 async function presentName(lapses: Lapses, page: string, earlier: string[] = []): Promise<string> {
-  const next = (await lapses.describe(page))?.lapse?.renamedTo;
+  const next = (await lapses.describe(page))?.view.renamedTo;
   return next && !earlier.includes(next) ? presentName(lapses, next, [...earlier, page]) : page;
 }

@@ -1,6 +1,6 @@
 import type { ConversationsMembersResponse, WebClient } from '@slack/web-api';
-import { leaversAmong } from '../../activities/observe.js';
 import { LapseError } from '../../config/errors.js';
+import { standingNotices } from '../../lifecycle/departures.js';
 import type { Person } from '../../register/facts.js';
 import { describePerson } from '../../register/person.js';
 import { accountSchema, callerSchema, isColleague } from '../../services/slack/directory.js';
@@ -31,8 +31,8 @@ export function requireEmail(person: Person): Person {
 }
 
 /** Someone who only gave up certain pages is still here. */
-export async function refuseLeaver({ watcher }: Services, person: Person): Promise<void> {
-  if (leaversAmong([person], await watcher.departures()).some(({ pages }) => !pages))
+export async function refuseLeaver({ ledger, now }: Services, person: Person): Promise<void> {
+  if (standingNotices({ ledger: await ledger.held(), now: now() }, person).length > 0)
     throw new LapseError(
       `${describePerson(person)} has left or is leaving, so nothing was done. If that is wrong, tell the squad.`,
     );

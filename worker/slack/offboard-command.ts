@@ -58,7 +58,11 @@ async function giveNotice(
   options: { by: string; dryRun?: boolean },
   key: string,
 ): Promise<OffboardingReport> {
-  const workflowId = await submit(temporal, { ...options, notices: [toNotice(person, options.by, now())] }, key);
+  const workflowId = await submit(
+    temporal,
+    { ...options, feed: 'notice', notices: [toNotice(person, options.by, now())] },
+    key,
+  );
   return resultOf(temporal, workflowId, options.dryRun ? undefined : 'The notice');
 }
 

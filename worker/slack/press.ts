@@ -1,6 +1,7 @@
 import { LapseError } from '../../config/errors.js';
-import type { Audience, Thread } from '../../lifecycle/lapse.js';
-import { SQUAD } from '../../lifecycle/outbox.js';
+import type { Audience } from '../../lifecycle/audience.js';
+import { SQUAD } from '../../lifecycle/audience.js';
+import type { Thread } from '../../lifecycle/facts.js';
 import type { Person } from '../../register/facts.js';
 import type { Page } from '../../register/page/page.js';
 import { describePerson, matchPerson } from '../../register/person.js';

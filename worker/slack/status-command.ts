@@ -1,7 +1,7 @@
 import { byUrgency, toStatus, withDrift } from '../../client/rows.js';
 import { summaryOf } from '../../client/summary.js';
 import { watcherWarnings, whyNoLapse } from '../../client/watcher-warnings.js';
-import { isEnding } from '../../lifecycle/state.js';
+import { isEnding } from '../../lifecycle/states.js';
 import { opening } from '../../wording/lapse-messages.js';
 import type { Message } from '../../wording/message.js';
 import { just } from '../../wording/message.js';
@@ -16,10 +16,10 @@ export async function statusMessage({ lapses, watcher, now }: Services, page: st
   const watched = await watcher.status();
   if (page) {
     const run = await lapses.describe(page);
-    if (!run?.lapse || !run.state) return just(whyNoLapse(page, watched));
+    if (!run?.state) return just(whyNoLapse(page, watched));
     const row = withDrift(toStatus(run), watched);
     if (row.drift) return just(`${page} is ${row.state}: ${summaryOf(row, now())}`);
-    return opening(page, { lapse: run.lapse, state: run.state, facts: run.facts }, now());
+    return opening(run.view, now());
   }
   const open = (await lapses.list())
     .map((run) => withDrift(toStatus(run), watched))

@@ -1,7 +1,7 @@
 /** A change to the roster, as ids and scopes. Never its text: a client's line may hold its secret. */
 
 import { html } from 'hono/html';
-import { isResting } from '../../lifecycle/state.js';
+import { isResting } from '../../lifecycle/states.js';
 import { byPrincipal, describeScopes, without } from '../../register/collections.js';
 import type { FreezeEffect, PrincipalScopes } from '../../register/facts.js';
 import { describeImpact, impactOf } from '../../register/plans/api-impact.js';
@@ -44,8 +44,8 @@ export async function changes(
       ${removed.length > 0 ? html`<p class="quiet">${READS_CAN_BREAK}</p>` : undefined}`;
   }
 
-  if (awaitsReview(standing) && lapse?.proposal?.opened) {
-    const { type, branch, opened } = lapse.proposal;
+  if (awaitsReview(standing) && lapse?.proposal) {
+    const { kind: type, branch, ...opened } = lapse.proposal;
     const title = `What the ${type} under review changes`;
     const doubt = await within(deadline, services.proposals.tip(branch)).then(
       (tip) => whyNotAsProposed(tip, opened.plan),

@@ -2,7 +2,7 @@ import { html } from 'hono/html';
 import type { LapseRun } from '../../client/lapses.js';
 import { watcherWarnings } from '../../client/watcher-warnings.js';
 import { LapseError } from '../../config/errors.js';
-import { isResting } from '../../lifecycle/state.js';
+import { isResting } from '../../lifecycle/states.js';
 import { indexBy, unique } from '../../register/collections.js';
 import type { Register } from '../../register/register.js';
 import { rosterOf } from '../../register/register.js';

@@ -5,9 +5,8 @@ import type { LapseStatus } from '../../client/rows.js';
 import { toStatus } from '../../client/rows.js';
 import { describeLost } from '../../client/watcher-warnings.js';
 import { isRestoreOf } from '../../lifecycle/branches.js';
-import type { Lapse } from '../../lifecycle/lapse.js';
-import { isEnding } from '../../lifecycle/state.js';
-import type { WatcherStatus } from '../../lifecycle/watcher.js';
+import { isEnding } from '../../lifecycle/states.js';
+import type { LapseView } from '../../lifecycle/view.js';
 import { byPrincipal, unique } from '../../register/collections.js';
 import type { Finding, PrincipalScopes } from '../../register/facts.js';
 import { namesNobody } from '../../register/page/owner.js';
@@ -16,6 +15,7 @@ import { owedTo } from '../../register/plans/owed.js';
 import type { Register } from '../../register/register.js';
 import { isRosterReadable } from '../../register/register.js';
 import type { PullRequest } from '../../services/repository.js';
+import type { WatcherStatus } from '../../workflows/messages.js';
 
 export interface Standing {
   slug: string;
@@ -23,7 +23,7 @@ export interface Standing {
   page?: Page;
   /** The newest lapse, open or not. */
   row?: LapseStatus;
-  lapse?: Lapse;
+  lapse?: LapseView;
   /** The lapse, while it has not ended and its workflow runs. */
   open?: LapseStatus;
   /** What freezes took, and the roster still lacks. */
@@ -72,7 +72,7 @@ export function standingOf(
     slug,
     page,
     row,
-    lapse: run?.lapse,
+    lapse: run?.view,
     open: unended?.stopped ? undefined : unended,
     out,
     restore: restores.find(({ branch }) => isRestoreOf(slug, branch, branchPrefix)),
@@ -90,7 +90,7 @@ function withoutLapse({ eligible, owner, standingFreeze }: Page): string {
 function troublesOf({ stopped, blocked, doubt, undelivered, lateIn }: LapseStatus): string[] {
   const messages = undelivered === 1 ? '1 message is' : `${undelivered} messages are`;
   return [
-    stopped && `Its workflow was ${stopped}, so nothing happens. Give the notice again to resume it.`,
+    stopped && `Its workflow was ${stopped}, so nothing happens. \`lapse recover\` resumes it.`,
     blocked && `Blocked: ${blocked.reason}`,
     doubt,
     undelivered > 0 && `${messages} not getting through. Warn the counterpart by hand if the deadline is near.`,

@@ -2,14 +2,13 @@ import { html } from 'hono/html';
 import type { LapseStatus } from '../../client/rows.js';
 import { isoDay, isoMinute, timeLeft } from '../../config/dates.js';
 import { shellWord } from '../../config/shell.js';
-import type { Lapse } from '../../lifecycle/lapse.js';
-import { describePeople } from '../../lifecycle/owners.js';
-import { isEnding, isFrozen } from '../../lifecycle/state.js';
+import { isEnding, isFrozen } from '../../lifecycle/states.js';
+import type { LapseView } from '../../lifecycle/view.js';
 import { describeScopes } from '../../register/collections.js';
 import { plainText } from '../../register/markdown.js';
 import type { Page } from '../../register/page/page.js';
-import { standingReprieve } from '../../register/page/page.js';
-import { describePerson, matchPerson } from '../../register/person.js';
+import { describePerson } from '../../register/person.js';
+import { describePeople } from '../../wording/sentences.js';
 import { badge, clockBar, type Html, prose, pullRequestLink, warning } from './layout.js';
 import { awaitsReview, type Standing } from './standing.js';
 
@@ -39,21 +38,22 @@ function whereIs({ branch, url }: { branch: string; url?: string | null }): Html
 }
 
 function whoLeft({ lapse }: Standing, now: number): string {
-  const departures = lapse?.departures.filter(({ presumed, dismissed }) => !presumed && !dismissed) ?? [];
   return [
-    ...departures.map(({ person, leftAt, lastDay, pages }) => {
-      const verb = leftAt > now ? `leaves after ${lastDay}` : pages ? 'has moved on' : 'has left';
-      return `${person.name ?? describePerson(person)} ${verb}.`;
-    }),
+    ...(lapse?.leavers ?? [])
+      .filter(({ isTakenBack }) => !isTakenBack)
+      .map(({ person, leftAt, lastDay, isMove }) => {
+        const verb = leftAt > now ? `leaves after ${lastDay}` : isMove ? 'has moved on' : 'has left';
+        return `${person.name ?? describePerson(person)} ${verb}.`;
+      }),
     ...(lapse?.byHand ? [`Started by ${lapse.byHand.by}.`] : []),
   ].join(' ');
 }
 
-function nextStep(status: LapseStatus, lapse: Lapse | undefined, now: number): string {
+function nextStep(status: LapseStatus, lapse: LapseView | undefined, now: number): string {
   const left = Date.parse(status.deadline ?? '') - now;
   switch (status.state) {
     case 'watching':
-      return whenClockStarts(lapse, now);
+      return whenClockStarts(lapse);
     case 'counting':
       return left > 0 ? `${timeLeft(left).replace(/^l/, 'L')} left on the clock.` : 'The deadline has passed.';
     case 'due':
@@ -67,16 +67,14 @@ function nextStep(status: LapseStatus, lapse: Lapse | undefined, now: number): s
   }
 }
 
-function whenClockStarts(lapse: Lapse | undefined, now: number): string {
-  const leaving = lapse?.departures.filter(({ leftAt, dismissed }) => leftAt > now && !dismissed) ?? [];
-  const staying = lapse?.waitingOn.filter((owner) => !leaving.some(({ person }) => matchPerson(person, owner))) ?? [];
+function whenClockStarts(lapse: LapseView | undefined): string {
+  const { staying = [], until = undefined } = lapse?.waitingFor ?? {};
   if (staying.length > 0) return `No clock runs while it is owned by ${describePeople(staying)}.`;
-  if (leaving.length === 0) return 'No clock runs yet.';
-  return `Its clock starts on ${isoDay(Math.max(...leaving.map(({ leftAt }) => leftAt)))}.`;
+  return until ? `Its clock starts on ${isoDay(until)}.` : 'No clock runs yet.';
 }
 
-function aboutAccess({ page, row, out, badges }: Standing): (string | false | undefined)[] {
-  const until = page && standingReprieve(page)?.until;
+function aboutAccess({ page, row, lapse, out, badges }: Standing): (string | false | undefined)[] {
+  const until = row?.reprieve ? lapse?.reprieve?.until : undefined;
   const live = row?.deployed.map((it) => `${it.environment} (${it.commit.slice(0, 7)}, ${it.at.slice(0, 10)})`) ?? [];
   const wasFrozen = isFrozen(row?.state) || Boolean(page?.standingFreeze);
   return [

@@ -1,0 +1,126 @@
+/** The steps that write to the repository, or to another page's workflow. Each is safe to repeat. */
+
+import type { Lapses } from '../client/lapses.js';
+import { isoDay } from '../config/dates.js';
+import type { Command, Receipt } from '../lifecycle/command-schema.js';
+import { isOwnClaim } from '../lifecycle/commands.js';
+import { newest } from '../lifecycle/facts.js';
+import { Journal } from '../lifecycle/journal.js';
+import { isAmong } from '../lifecycle/people.js';
+import { readingOf } from '../lifecycle/reading.js';
+import type { Evidence } from '../lifecycle/rules/rule.js';
+import type { Situation } from '../lifecycle/situation.js';
+import { situationOf } from '../lifecycle/situation.js';
+import { viewOf } from '../lifecycle/view.js';
+import { parseOwner } from '../register/page/owner.js';
+import { planClaim } from '../register/plans/claim.js';
+import { planFreeze } from '../register/plans/freeze.js';
+import type { ReadUsage } from '../register/plans/usage.js';
+import type { Register } from '../register/register.js';
+import { requirePage } from '../register/register.js';
+import { ensurePullRequest, ensureWithdrawn } from '../services/pull-requests.js';
+import type { Proposals } from '../services/repository.js';
+import { describeClaim, describeFreeze } from '../wording/pull-request.js';
+import { NOTES } from '../wording/sentences.js';
+import type { Scratch } from '../workflows/messages.js';
+import type { ReadServices } from './world.js';
+import { worldOf } from './world.js';
+
+/** `summary` is for Temporal's UI. The workflow reads nothing else, so a new kind of step needs no patch. */
+export type Step = { summary: string } & (
+  | { do: 'propose'; key: string; commit: string; plannedFor: string }
+  | { do: 'withdraw'; branches: string[]; why: string }
+  | { do: 'forward'; to: string; commands: (Command & { id: string })[] }
+);
+
+export interface ActInput {
+  page: string;
+  now: number;
+  step: Step;
+}
+
+export interface WriteServices extends ReadServices {
+  proposals: Proposals;
+}
+
+type ActServices = WriteServices & { usage: ReadUsage; lapses: Pick<Lapses, 'send'> };
+
+export async function act(
+  services: ActServices,
+  { page, now, step }: ActInput,
+): Promise<{ scratch: Scratch; receipts: Receipt[] }> {
+  switch (step.do) {
+    case 'propose':
+      await propose(services, page, now, step);
+      return { scratch: { plannedFor: step.plannedFor }, receipts: [] };
+    case 'withdraw':
+      for (const branch of step.branches) await ensureWithdrawn(services.proposals, { branch, why: step.why });
+      return { scratch: { closed: step.branches }, receipts: [] };
+    case 'forward':
+      for (const command of [{ type: 'wake', by: 'lapse' } as const, ...step.commands])
+        await services.lapses.send(step.to, command);
+      return {
+        scratch: { hasHandedOver: true },
+        receipts: step.commands.map(({ id }) => ({ id, result: 'accepted', message: NOTES.renamed(step.to) })),
+      };
+  }
+}
+
+/** Plans on the commit that was decided on, since a newer one may hold a claim that the rules have not seen. */
+async function propose(
+  services: ActServices,
+  slug: string,
+  now: number,
+  { key, commit }: { key: string; commit: string },
+): Promise<void> {
+  const world = worldOf(services, await services.ledger.held(), await services.snapshots.at(commit), now);
+  const page = situationOf(world.ledger, key, world.now);
+  const { register } = world;
+  if (!page.proposal || !register) return;
+  const { branch, opened } = page.proposal;
+  const evidence = { ...world, register, slug, reading: readingOf(register, requirePage(register, slug)) };
+  const { scopes, partial, ...change } = await plan(services, page, evidence);
+  const made = await ensurePullRequest(services, { ...change, branch, commit, pages: [slug] }, opened);
+
+  const journal = new Journal(world, key);
+  const { number, url, warning } = made;
+  if (!opened || (made.holdsDraft && made.plan !== opened.plan) || made.pushed) {
+    journal.record({ type: 'opened', branch, commit, number, url, plan: made.plan, scopes, partial });
+  }
+  if (warning && newest(page.facts, 'note')?.text !== warning)
+    journal.record({ type: 'note', event: 'warning', text: warning, url, tell: 'squad' });
+  await services.ledger.record(journal.facts);
+}
+
+async function plan({ usage }: ActServices, page: Situation, evidence: Evidence & { register: Register }) {
+  const { register, slug, ledger, now } = evidence;
+  const { claim, clock, owners, key, facts } = page;
+  const date = isoDay(now);
+  if (claim) {
+    const departed = [
+      ...owners.flatMap(({ departure }) => departure?.knownAs ?? []),
+      ...(page.handStart?.people ?? []).filter((it) => !isAmong(it, claim.people)),
+      ...claim.replaces,
+    ];
+    const recordedBy = isOwnClaim(claim) ? undefined : claim.by;
+    const planned = planClaim(register, slug, { date, claimant: parseOwner(claim.owner), departed, recordedBy });
+    return {
+      ...planned,
+      ...describeClaim(planned, claim),
+      scopes: planned.restored,
+      partial: planned.flags.length > 0,
+    };
+  }
+  const planned = planFreeze(register, slug, { date, since: isoDay(clock?.startedAt ?? now) });
+  const delivered = ledger
+    .sentFor(key)
+    .filter(({ kind, lapse }) => kind !== 'news' && lapse === newest(facts, 'begun')?.id);
+  // Usage goes into the text alone, which is no part of the plan's fingerprint, so new numbers push nothing.
+  const description = describeFreeze(
+    planned,
+    requirePage(register, slug),
+    { view: viewOf(page, evidence), delivered },
+    await usage(register, planned.removed),
+  );
+  return { ...planned, ...description, scopes: planned.removed, partial: planned.surviving.length > 0 };
+}

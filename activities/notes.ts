@@ -1,0 +1,73 @@
+/** Troubles that go on a page's timeline, and that the squad hears once. */
+
+import { SECOND } from '../config/duration.js';
+import { SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
+import type { Receipt } from '../lifecycle/command-schema.js';
+import type { Draft } from '../lifecycle/facts.js';
+import { only } from '../lifecycle/facts.js';
+import type { Failing, StepFailure } from '../lifecycle/failure.js';
+import { isWorthTelling } from '../lifecycle/failure.js';
+import type { Turn } from '../lifecycle/turn.js';
+import type { LapseView } from '../lifecycle/view.js';
+import { describeDoubt, NOTES } from '../wording/sentences.js';
+
+interface Troubles {
+  failures: number;
+  failing: Failing[];
+  receipts: Receipt[];
+  failure?: StepFailure;
+  isWorking: boolean;
+}
+
+/** A sender waits about this long for an answer. A refusal that comes later would reach nobody. */
+const SENDERS_PATIENCE = 5 * SECOND;
+
+export function takeNotes(
+  turn: Turn,
+  view: LapseView,
+  { receipts, failure, failures, failing, isWorking }: Troubles,
+): void {
+  const { ledger, key, now, renamedTo } = turn.evidence;
+  if (renamedTo) return;
+  const notes = () => only(turn.page.facts, 'note');
+  const note = (draft: Omit<Draft<'note'>, 'type'>) => {
+    if (!draft.subject || !notes().some(({ subject }) => subject === draft.subject))
+      turn.record({ type: 'note', ...draft });
+  };
+
+  for (const { command, result } of turn.answers) {
+    const reply = receipts.find(({ id }) => id === command.id)?.message ?? '';
+    const isLate = (command.sentAt ?? 0) + SENDERS_PATIENCE < now;
+    if (result !== 'refused' || !(view.state || isLate)) continue;
+    note({
+      event: 'refused',
+      text: NOTES.refused(command.type, reply),
+      by: command.by,
+      subject: command.id,
+      tell: isLate ? 'squad' : undefined,
+    });
+  }
+
+  if (view.doubt) {
+    const text = describeDoubt(view.doubt);
+    note({ event: 'warning', text, tell: 'squad', subject: `doubt ${turn.page.seen?.id}` });
+  }
+
+  const wasBlocked = notes().findLast(({ event }) => event === 'blocked' || event === 'unblocked')?.event === 'blocked';
+  if (failure && !wasBlocked && isWorthTelling(failure, failures + 1))
+    note({ event: 'blocked', text: NOTES.blocked(failure.reason), tell: 'squad' });
+  if (isWorking && wasBlocked) note({ event: 'unblocked', text: NOTES.unblocked, tell: 'squad' });
+
+  for (const { to, failure, failures } of failing) {
+    if (!isWorthTelling(failure, failures)) continue;
+    // When Slack as a whole is failing there is nowhere to say so, and the status and the metrics carry it.
+    const tell = failure.needsPerson ? (to === SQUAD ? WORK_REQUESTS : SQUAD) : undefined;
+    const delivered = ledger.sentFor(key).filter((it) => it.to === to).length;
+    note({
+      event: 'undeliverable',
+      text: NOTES.undeliverable(to, failure.reason),
+      tell,
+      subject: `${to} after ${delivered}`,
+    });
+  }
+}

@@ -1,0 +1,144 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import { MINUTE, SECOND } from '../config/duration.js';
+import type { Audience } from '../lifecycle/audience.js';
+import { isPrinted } from '../lifecycle/audience.js';
+import type { EventType } from '../lifecycle/events.js';
+import type { Failing } from '../lifecycle/failure.js';
+import { backoff, isWorthTelling } from '../lifecycle/failure.js';
+import { keysAt } from '../lifecycle/identity.js';
+import type { OwedMessage } from '../lifecycle/messages.js';
+import { messagesOwed } from '../lifecycle/messages.js';
+import { subjectOf } from '../lifecycle/subject.js';
+import { viewOf } from '../lifecycle/view.js';
+import type { World } from '../lifecycle/world.js';
+import { unique } from '../register/collections.js';
+import type { ReadUsage } from '../register/plans/usage.js';
+import { unknownUsage } from '../register/plans/usage.js';
+import { isRetry, stopIfSuperseded } from '../services/attempt.js';
+import type { Chat } from '../services/chat.js';
+import { describeEvent } from '../wording/events.js';
+import { news, opening, reminder, scopesAtStake } from '../wording/lapse-messages.js';
+import type { TimelineEvent } from '../workflows/messages.js';
+import { timelineOf } from './status.js';
+import { stepFailureOf } from './supervise.js';
+import type { ReadServices } from './world.js';
+import { timeAfter, worldOf } from './world.js';
+
+/** Sends the messages that a page owes. Each audience hears things in order, and none waits for another. */
+
+export interface TellInput {
+  page: string;
+  now: number;
+  failing: Failing[];
+  /** The workflow's last call failed, and may have sent some. */
+  isRepeat: boolean;
+}
+
+interface TellServices extends ReadServices {
+  chat: Chat;
+  usage: ReadUsage;
+}
+
+/** The thread's opening message is still true after these, and is not rewritten. */
+const KEEPS_OPENING: readonly EventType[] = [
+  'reminder',
+  'refreshed',
+  'nudge',
+  'warning',
+  'refused',
+  'blocked',
+  'unblocked',
+  'undeliverable',
+  'deployed',
+];
+
+export async function tell(
+  services: TellServices,
+  input: TellInput,
+): Promise<{ failing: Failing[]; hasNewTrouble: boolean; timeline: TimelineEvent[] }> {
+  const { page: slug, now } = input;
+  // A message must go out even while the repository is down.
+  const [ledger, snapshot] = await Promise.all([
+    services.ledger.held(),
+    Promise.race([
+      services.snapshots.latest().catch(() => undefined),
+      setTimeout(5 * SECOND, undefined, { ref: false }),
+    ]),
+  ]);
+  const world = worldOf(services, ledger, snapshot, now);
+  const owed = () => keysAt(ledger, slug).flatMap((key) => messagesOwed(world, key));
+
+  async function tellOne(to: Audience): Promise<Failing[]> {
+    const before = input.failing.find((it) => it.to === to);
+    if (before && before.retryAt > now) return [before];
+    try {
+      for (let next = owed().find((it) => it.to === to); next; next = owed().find((it) => it.to === to)) {
+        await send(services, world, slug, next, input.isRepeat || Boolean(before));
+      }
+      return [];
+    } catch (error) {
+      stopIfSuperseded();
+      const [failure, failures] = [stepFailureOf(error), (before?.failures ?? 0) + 1];
+      return [
+        { to, failure, failures, retryAt: now + backoff(failures, services.config.clock.poll, failure.retryAfter) },
+      ];
+    }
+  }
+
+  const failing = (await Promise.all(unique(owed().map(({ to }) => to)).map(tellOne))).flat();
+  const isKnown = (to: Audience) => input.failing.some((it) => it.to === to && isWorthTelling(it.failure, it.failures));
+  const hasNewTrouble = failing.some(({ to, failure, failures }) => isWorthTelling(failure, failures) && !isKnown(to));
+  return { failing, hasNewTrouble, timeline: timelineOf(ledger, subjectOf(world, slug)) };
+}
+
+async function send(
+  services: TellServices,
+  world: World,
+  slug: string,
+  owed: OwedMessage,
+  isRepeat: boolean,
+): Promise<void> {
+  const { chat, config } = services;
+  const { to, lapse, page, event } = owed;
+  const subject = subjectOf(world, slug);
+  const reading = subject.key === page.key ? subject.reading : undefined;
+  const view = viewOf(page, { ...world, slug, reading });
+  const compose = async (write: typeof opening) => {
+    const rows = scopesAtStake(view);
+    const usage =
+      !config.usage || rows.length === 0
+        ? []
+        : world.register
+          ? await services.usage(world.register, rows)
+          : unknownUsage(rows, 'the register cannot be read just now');
+    return write({ ...view, url: reading && services.files.urlOf(reading.page.path) }, world.now, usage);
+  };
+
+  // A changed channel gets a new thread.
+  const hasMoved = Boolean(owed.thread && chat.hasMoved?.(to, owed.thread));
+  const [told, thread] = hasMoved ? [undefined, undefined] : [event, owed.thread];
+  const about = told?.fact.id ?? (hasMoved ? `${lapse} after ${owed.thread?.ts}` : lapse);
+  const since = (event?.fact ?? world.ledger.get(lapse))?.at ?? world.now;
+  // Slack has no idempotency key, so a message that may have gone out before is looked for first.
+  const maybeSentSince = isRepeat || isRetry() || since < world.now - MINUTE ? since : undefined;
+  const message = !told
+    ? await compose(opening)
+    : told.type === 'reminder'
+      ? await compose(reminder)
+      : news(told.type, describeEvent(told, world.ledger), view);
+  const posted = await chat.ensurePosted({ key: `${about} ${since}`, to, thread, maybeSentSince }, message);
+  if (told && thread && !KEEPS_OPENING.includes(told.type)) await chat.replace(thread, await compose(opening));
+
+  const kind = !told ? 'opening' : told.type === 'reminder' ? 'reminder' : 'news';
+  const sent = {
+    type: 'sent',
+    id: randomUUID().slice(0, 18),
+    at: timeAfter(world.now, services),
+    page: page.key,
+    n: page.facts.at(-1)?.n ?? 0,
+  } as const;
+  await services.ledger.record([
+    { ...sent, lapse, about, kind, to, thread: told ? undefined : posted, printed: isPrinted(to, posted) || undefined },
+  ]);
+}

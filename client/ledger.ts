@@ -1,0 +1,96 @@
+/** The ledger has a copy in Temporal and one in the repository. They merge by id, so neither can erase the other. */
+import { YEAR } from '../lifecycle/departures.js';
+import type { Fact } from '../lifecycle/facts.js';
+import { Ledger } from '../lifecycle/ledger.js';
+import { publicCopy } from '../lifecycle/public-copy.js';
+import { batched } from '../services/batched.js';
+import type { LedgerStore } from '../services/repository.js';
+import { bookOf, type FactBook } from './book.js';
+import type { Temporal } from './connection.js';
+
+export interface Books {
+  ledger: FactBook;
+  /** The notices of people whom the register has never named. They stay in Temporal, and crowd nobody out. */
+  strangers: FactBook;
+}
+
+export function booksOf(temporal: Temporal, stopping?: AbortSignal): Books {
+  // A last day may be two years ahead, and a departure is remembered for a year after it.
+  return {
+    ledger: bookOf(temporal, 'ledger', { stopping }),
+    strangers: bookOf(temporal, 'strangers', { stopping, keepFor: 3 * YEAR }),
+  };
+}
+
+export interface LedgerKeeper {
+  /** What Temporal holds. It needs no repository. */
+  held(): Promise<Ledger>;
+  /** The same, once Temporal has taken in whatever else the repository holds. */
+  read(): Promise<Ledger>;
+  /** Once this returns, Temporal holds the facts. */
+  record(facts: Fact[]): Promise<void>;
+  remember(strangers: Fact<'notice'>[]): Promise<void>;
+  /** Copies into the repository what it lacks. */
+  save(): Promise<void>;
+  /** Whether the repository may lack something, and the places in it that hold no fact. */
+  condition(): Promise<{ isUnsaved: boolean; damaged: string[] }>;
+}
+
+/** Keeps every fact in memory, so that a read fetches only what is new. `onRecorded` asks for a save. */
+export function ledgerKeeper(books: Books, store: LedgerStore, onRecorded: () => Promise<void>): LedgerKeeper {
+  const ledger = new Ledger();
+  const inLedgerBook = new Set<string>();
+  const takenIn = new WeakSet<Fact[]>();
+  let saved: { count: number; files: Fact[][] } | undefined;
+
+  function note(facts: Fact[]): void {
+    ledger.add(facts);
+    for (const { id } of facts) inLedgerBook.add(id);
+  }
+
+  // Pages that act together share one read and one write.
+  const held = batched(async () => {
+    const [facts, strangers] = await Promise.all([books.ledger.readNew(), books.strangers.readNew()]);
+    ledger.add(strangers);
+    note(facts);
+    return ledger;
+  });
+  const append = batched(async (lists: Fact[][]) => {
+    await books.ledger.append(lists.flat());
+    note(lists.flat());
+    // The watcher's next look finds whatever is unsaved, so a fault of its own holds up nobody.
+    await onRecorded().catch(() => {});
+  });
+  const stored = batched(store.read);
+
+  async function record(facts: Fact[]): Promise<void> {
+    const news = facts.filter((fact) => !inLedgerBook.has(fact.id) || ledger.lacks(fact));
+    if (news.length > 0) await append(news);
+  }
+
+  return {
+    held,
+    record,
+    async read() {
+      const [{ files }] = await Promise.all([stored(), held()]);
+      await record(files.filter((file) => !takenIn.has(file)).flat());
+      for (const file of files) takenIn.add(file);
+      return ledger;
+    },
+    async remember(strangers) {
+      const news = strangers.filter((fact) => ledger.lacks(fact));
+      await books.strangers.append(news);
+      ledger.add(news);
+    },
+    async save() {
+      await held();
+      const ids = [...inLedgerBook];
+      await store.add(ids.flatMap((id) => ledger.get(id) ?? []).flatMap((fact) => publicCopy(ledger, fact) ?? []));
+      saved = { count: ids.length, files: (await store.read()).files };
+    },
+    async condition() {
+      const { files, damaged } = await stored();
+      return { isUnsaved: saved?.count !== inLedgerBook.size || saved.files !== files, damaged };
+    },
+  };
+}

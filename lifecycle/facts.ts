@@ -1,0 +1,233 @@
+/**
+ * Everything that lapse knows and the base branch does not show. A fact never changes, and is stored for good, so only
+ * add types and optional fields here. Instants are milliseconds since the epoch.
+ */
+import { z } from 'zod';
+
+const text = z.string();
+const texts = z.array(text);
+const instant = z.number();
+
+const person = z.object({
+  name: text.optional(),
+  email: text.optional(),
+  aliases: texts.optional(),
+  mayAlsoBe: texts.optional(),
+  github: text.optional(),
+  hasNamesake: z.boolean().optional(),
+});
+const people = z.array(person);
+const scopes = z.array(z.object({ principal: text, scopes: texts }));
+const thread = z.object({ channel: text, ts: text });
+const signed = { by: text, reason: text };
+
+/** `sharers` are the other pages that list the principal. */
+const changedScopes = z.array(z.object({ principal: text, scopes: texts, isOwn: z.boolean(), sharers: texts }));
+const rosterChanges = z.object({ lost: changedScopes, gained: changedScopes, incomplete: z.boolean().optional() });
+
+/** What a merge did to the roster. `missed` was proposed and did not land, and `changes` is all that did. */
+const merged = {
+  scopes,
+  missed: scopes.optional(),
+  changes: rosterChanges.optional(),
+  by: text.optional(),
+  /** The change-log entry, by its type, date and version. Missing if a reviewer reworded it beyond recognition. */
+  entry: text.optional(),
+};
+
+function fact<Type extends string, Fields extends z.ZodRawShape>(type: Type, fields: Fields) {
+  /** `redacted` marks the repository's copy of a fact that Temporal holds in full. */
+  return z.object({ type: z.literal(type), id: text, at: instant, redacted: z.boolean().optional(), ...fields });
+}
+
+function pageFact<Type extends string, Fields extends z.ZodRawShape>(type: Type, fields: Fields) {
+  return fact(type, {
+    /** The page's key, which stays the same when it is renamed. */
+    page: text,
+    /** Its place among the page's facts. */
+    n: z.number(),
+    /** The id of the command that it came from, so that a command counts once. */
+    command: text.optional(),
+    /** It was carried over from an earlier version, which has told people of it already. */
+    imported: z.boolean().optional(),
+    ...fields,
+  });
+}
+
+export const factSchema = z.discriminatedUnion('type', [
+  // What people tell lapse.
+  fact('notice', {
+    person,
+    feed: z.enum(['notice', 'file', 'review', 'okta', 'github', 'answer']),
+    /** How the squad learned, as words that follow "from". */
+    source: text.optional(),
+    by: text.optional(),
+    learnedAt: instant.optional(),
+    lastDay: text.optional(),
+    manager: text.optional(),
+    /** Set for a move: the keys of the pages that the person gives up. */
+    pages: texts.optional(),
+    /** The keys of the pages that named the person when it came, and of those that could not be read. */
+    namedOn: texts,
+    keptFor: texts.optional(),
+    /** The keys of the pages whose clocks it started, unless a person confirmed that. */
+    unconfirmed: texts.optional(),
+    /** It repeats a notice that was cancelled, and has no effect. */
+    isRepeat: z.boolean().optional(),
+    /** Identifiers that the notice gave and that the repository may not hold. */
+    withheld: z.array(z.enum(['email', 'github'])).optional(),
+  }),
+  /** Takes back every notice and hand start that was entered from `since` until its own time. */
+  fact('undo', { since: instant, ...signed }),
+  pageFact('start', { ...signed, people, enteredAt: instant, atOnce: z.boolean().optional() }),
+  /** One that `follows` a cancel elsewhere, or an undo, only brings that to this page. */
+  pageFact('cancel', { ...signed, takesBack: texts, follows: text.optional() }),
+  pageFact('extended', { ...signed, duration: z.number(), deadline: instant }),
+  pageFact('claim', {
+    by: text,
+    reason: text.optional(),
+    /** As it is to be written in the owner field. */
+    owner: text,
+    people,
+    replaces: people,
+    /** The page's newest claim entry at the time. Another one shows that the claim is merged. */
+    after: text.optional(),
+    madeIn: thread.extend({ audience: text }).optional(),
+  }),
+  pageFact('deployed', {
+    /** The id of the fact that recorded the merge. */
+    change: text,
+    live: z.array(z.object({ environment: text, commit: text, at: instant })),
+    late: texts,
+  }),
+
+  // What the base branch showed.
+  pageFact('seen', {
+    slug: text,
+    is: z.enum(['eligible', 'exempt', 'gone']),
+    people,
+    /** Those of `people` who may be no person at all. */
+    unsure: people,
+    team: text.optional(),
+    channel: text.optional(),
+    mark: z.object({ clients: texts, owner: text, title: texts.optional(), lines: texts.optional() }).optional(),
+    /** Other pages that look like this one, and so are not this one renamed. */
+    twins: texts,
+    /** It was the register's only page, so a register without pages may mean that it was deleted. */
+    isAlone: z.boolean().optional(),
+    /** The key of a copy that stood under this slug until the original was deleted. */
+    replaces: text.optional(),
+  }),
+  /** The page has lost this owner, by this notice. `late` means that it came to name them after the notice. */
+  pageFact('left', {
+    person,
+    notice: text,
+    late: z.boolean().optional(),
+    asClaimant: z.boolean().optional(),
+    /** It repeats what was known when the freeze was declined. */
+    isRepeat: z.boolean().optional(),
+    /** Who said that a possible match is this owner. */
+    confirmedBy: text.optional(),
+  }),
+  /** These leavers are off the page, and somebody who is still here is on it. */
+  pageFact('replaced', { lefts: texts }),
+  /** The page has an owner again. `answers` is the freeze or the reprieve that this ends. */
+  pageFact('owned', { ...merged, people, byClaim: z.boolean(), answers: text.optional() }),
+  pageFact('frozen', { ...merged, surviving: scopes }),
+  pageFact('lifted', { entry: text, scopes, until: instant }),
+  /** The page named a person, so this freeze or reprieve never counts again. */
+  pageFact('answered', { entry: text.optional() }),
+  pageFact('reverted', { undoes: text }),
+  /** A freeze left these for another page's sake, and no owned page needs them now. */
+  pageFact('refreeze', { scopes }),
+
+  // What lapse decided, and must not decide again.
+  pageFact('begun', {}),
+  pageFact('watching', { staying: people, until: instant.optional() }),
+  pageFact('clock', {
+    startedAt: instant,
+    deadline: instant,
+    reminders: z.array(instant),
+    /** How long before the deadline the last reminder falls. */
+    lastCall: z.number().optional(),
+    /** The id of the reprieve, or the like, that set the deadline in place of the grace. */
+    setBy: text.optional(),
+  }),
+  pageFact('stopped', {}),
+  pageFact('resumed', { after: z.enum(['return', 'recovery', 'other-clients']), deadline: instant.optional() }),
+  pageFact('dropped', { why: z.enum(['cancelled', 'claimant-left', 'page-gone', 'unmerged']) }),
+  pageFact('reminder', {}),
+  pageFact('nudge', {}),
+  pageFact('blackout', { until: instant, reason: text.optional() }),
+
+  // What lapse did. A proposal is recorded before it is made or closed, so that a lost reply cannot orphan it.
+  pageFact('proposal', { kind: z.enum(['freeze', 'claim']), serves: text, branch: text, slug: text }),
+  pageFact('opened', {
+    branch: text,
+    commit: text.optional(),
+    number: z.number().optional(),
+    url: text.optional(),
+    plan: text.optional(),
+    scopes,
+    partial: z.boolean().optional(),
+  }),
+  pageFact('withdrawing', { branch: text }),
+  pageFact('settled', {
+    branch: text,
+    /** `undone` was merged, and the base branch does not hold it. */
+    outcome: z.enum(['landed', 'closed', 'undone', 'withdrawn']),
+    by: text.optional(),
+    changes: rosterChanges.optional(),
+  }),
+  /** `about` is the id of the fact that was told, or of the lapse for its opening message. */
+  fact('sent', {
+    page: text,
+    lapse: text,
+    about: text,
+    kind: z.enum(['opening', 'reminder', 'news']),
+    to: text,
+    /** How far the page's facts went. */
+    n: z.number(),
+    thread: thread.optional(),
+    /** It went only to the worker's output. */
+    printed: z.boolean().optional(),
+    imported: z.boolean().optional(),
+  }),
+
+  /** Words for the timeline, such as an error's. No rule reads them, and only Temporal holds them. */
+  pageFact('note', {
+    event: text,
+    text,
+    by: text.optional(),
+    url: text.optional(),
+    tell: z.enum(['squad', 'everyone', 'work-requests']).optional(),
+    /** What it is about, so that it is said once. */
+    subject: text.optional(),
+  }),
+]);
+
+type AnyFact = z.output<typeof factSchema>;
+export type Fact<Type extends AnyFact['type'] = AnyFact['type']> = Extract<AnyFact, { type: Type }>;
+export type PageFact = Exclude<Fact, Fact<'notice' | 'undo' | 'sent'>>;
+
+/** A page's fact before it has its id, time and place. */
+export type Draft<Type extends PageFact['type'] = PageFact['type']> = {
+  [Each in Type]: Omit<Fact<Each>, 'id' | 'at' | 'page' | 'n'>;
+}[Type];
+
+export type RosterChanges = z.output<typeof rosterChanges>;
+export type Thread = z.output<typeof thread>;
+export type Deployment = Fact<'deployed'>['live'][number];
+
+export function only<Type extends Fact['type']>(facts: Fact[], ...types: Type[]): Fact<Type>[] {
+  return facts.filter((fact): fact is Fact<Type> => types.includes(fact.type as Type));
+}
+
+export function newest<Type extends Fact['type']>(facts: Fact[], ...types: Type[]): Fact<Type> | undefined {
+  return facts.findLast((fact): fact is Fact<Type> => types.includes(fact.type as Type));
+}
+
+/** The facts that follow one, or all of them if there is none. */
+export function after(facts: PageFact[], earlier: { n: number } | undefined): PageFact[] {
+  return earlier ? facts.filter(({ n }) => n > earlier.n) : facts;
+}

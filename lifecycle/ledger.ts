@@ -1,0 +1,134 @@
+import { unique } from '../register/collections.js';
+import type { Person } from '../register/facts.js';
+import { markKey } from '../register/page/rename.js';
+import { personKeys } from '../register/person.js';
+import { type Fact, only, type PageFact } from './facts.js';
+
+/** A set of facts, filed so that a question costs the same however many there are. It only ever grows. */
+export class Ledger {
+  readonly #byId = new Map<string, Fact>();
+  readonly #byLabel = new Map<string, Set<string>>();
+  readonly #base?: Ledger;
+
+  constructor(facts: Iterable<Fact> = [], base?: Ledger) {
+    this.#base = base;
+    this.add(facts);
+  }
+
+  /** Merges by id. Adding the same facts twice, or in another order, gives the same ledger. */
+  add(facts: Iterable<Fact>): void {
+    for (const fact of facts) {
+      if (!this.lacks(fact)) continue;
+      this.#byId.set(fact.id, fact);
+      for (const label of labelsOf(fact))
+        this.#byLabel.set(label, (this.#byLabel.get(label) ?? new Set()).add(fact.id));
+    }
+  }
+
+  /** A ledger with these facts too. This one stays as it is. */
+  with(facts: Fact[]): Ledger {
+    return new Ledger(facts, this);
+  }
+
+  lacks(fact: Fact): boolean {
+    const held = this.get(fact.id);
+    return !held || (held !== fact && isBetterCopy(fact, held));
+  }
+
+  get(id: string): Fact | undefined {
+    return this.#byId.get(id) ?? this.#base?.get(id);
+  }
+
+  all(): Fact[] {
+    return [...(this.#base?.all() ?? []).filter(({ id }) => !this.#byId.has(id)), ...this.#byId.values()];
+  }
+
+  ofPage(key: string): PageFact[] {
+    return (this.#under(`page ${key}`) as PageFact[]).sort((a, b) => a.n - b.n);
+  }
+
+  sentFor(key: string): Fact<'sent'>[] {
+    return only(this.#under(`sent ${key}`), 'sent');
+  }
+
+  /** Every sighting of a page under this slug, whichever page that was. */
+  seenAt(slug: string): Fact<'seen'>[] {
+    return only(this.#under(`slug ${slug}`), 'seen');
+  }
+
+  seenLike(mark: NonNullable<Fact<'seen'>['mark']>): Fact<'seen'>[] {
+    return only(this.#under(`mark ${markKey(mark)}`), 'seen');
+  }
+
+  /** The notices, sightings and claims that share a name, an address or a handle with the person. */
+  mentioning(person: Person): Fact[] {
+    return this.#under(...personKeys(person));
+  }
+
+  /** The facts that take back, or take the place of, the fact or the page key that is given. */
+  undoing(id: string): Fact[] {
+    return this.#under(`undoes ${id}`);
+  }
+
+  /** Where pages have taken this notice for an owner's. */
+  binding(notice: string): Fact<'left'>[] {
+    return only(this.#under(`binds ${notice}`), 'left');
+  }
+
+  /** The notices that started clocks with nobody's confirmation. */
+  unconfirmed(): Fact<'notice'>[] {
+    return only(this.#under('unconfirmed'), 'notice');
+  }
+
+  ofType<Type extends 'notice' | 'undo' | 'seen'>(type: Type): Fact<Type>[] {
+    return only(this.#under(type), type);
+  }
+
+  #ids(label: string): string[] {
+    return [...(this.#base ? this.#base.#ids(label) : []), ...(this.#byLabel.get(label) ?? [])];
+  }
+
+  /** Oldest first. */
+  #under(...labels: string[]): Fact[] {
+    return unique(labels.flatMap((label) => this.#ids(label)))
+      .flatMap((id) => this.get(id) ?? [])
+      .sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1));
+  }
+}
+
+function labelsOf(fact: Fact): string[] {
+  switch (fact.type) {
+    case 'notice':
+      return ['notice', ...personKeys(fact.person), ...(fact.unconfirmed ? ['unconfirmed'] : [])];
+    case 'undo':
+      return ['undo'];
+    case 'sent':
+      return [`sent ${fact.page}`];
+    case 'claim':
+      return [`page ${fact.page}`, ...fact.people.flatMap(personKeys)];
+    case 'left':
+      return [`page ${fact.page}`, `binds ${fact.notice}`];
+    case 'cancel':
+      return [`page ${fact.page}`, ...fact.takesBack.map((id) => `undoes ${id}`)];
+    case 'seen':
+      return [
+        'seen',
+        `page ${fact.page}`,
+        `slug ${fact.slug}`,
+        ...(fact.mark ? [`mark ${markKey(fact.mark)}`] : []),
+        ...(fact.replaces ? [`undoes ${fact.replaces}`] : []),
+        ...fact.people.flatMap(personKeys),
+      ];
+    default:
+      return [`page ${fact.page}`];
+  }
+}
+
+/** Two copies of a fact differ if one is redacted, or if two Temporals each recorded it. The fuller or earlier one stays. */
+function isBetterCopy(copy: Fact, held: Fact): boolean {
+  const identifiers = (fact: Fact) =>
+    fact.type === 'notice' ? Object.values(fact.person).flat().filter(Boolean).length : 0;
+  const order =
+    Number(!copy.redacted) - Number(!held.redacted) || identifiers(copy) - identifiers(held) || held.at - copy.at;
+  return order > 0;
+}

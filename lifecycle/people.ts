@@ -1,0 +1,45 @@
+/** Who is who. Identifiers that a page gives together are one person's, so they lead from that page to others. */
+import { indexBy, memoize, unique } from '../register/collections.js';
+import type { Person } from '../register/facts.js';
+import { hasIdentifier } from '../register/page/owner.js';
+import { haveNoNameInCommon, matchPerson, mergePeople, personKeys } from '../register/person.js';
+import type { Register } from '../register/register.js';
+import { only } from './facts.js';
+import type { World } from './world.js';
+
+const ownersByKey = memoize(({ pages }: Register) =>
+  indexBy(
+    [...pages.values()].flatMap(({ owner }) => owner.people),
+    personKeys,
+  ),
+);
+
+/** The owners, today's and earlier ones, and the claimants who have a name, an address or a handle in common with the person. */
+export function namedAlike({ ledger, register }: Pick<World, 'ledger' | 'register'>, person: Person): Person[] {
+  const keys = personKeys(person);
+  const earlier = only(ledger.mentioning(person), 'seen', 'claim').flatMap(({ people }) => people);
+  return [
+    ...unique(keys.flatMap((key) => (register && ownersByKey(register).get(key)) ?? [])),
+    ...earlier.filter((other) => personKeys(other).some((key) => keys.includes(key))),
+  ];
+}
+
+/**
+ * The person, with every identifier that the register gives beside one of theirs. A bare name leads on only if the
+ * register knows one person of that name.
+ */
+export function withLinkedIdentifiers(world: Pick<World, 'ledger' | 'register'>, person: Person): Person {
+  const matches = namedAlike(world, person).filter((other) => hasIdentifier(other) && matchPerson(person, other));
+  const [first] = matches;
+  if (!hasIdentifier(person) && !(first && matches.every((other) => matchPerson(first, other)))) return person;
+  const link = (known: Person): Person =>
+    namedAlike(world, known)
+      .filter((other) => (matchPerson(known, other) ?? 'name') !== 'name' && !haveNoNameInCommon(known, other))
+      .reduce(mergePeople, known);
+  // Twice, since one page may link a handle to an address, and another that address to a name.
+  return link(link(first && !hasIdentifier(person) ? mergePeople(person, first) : person));
+}
+
+export function isAmong(person: Person, people: Person[]): boolean {
+  return people.some((other) => matchPerson(person, other));
+}

@@ -1,0 +1,41 @@
+/** What of the ledger goes into the repository, where anyone who can read that can read it, for good. */
+import type { Person } from '../register/facts.js';
+import { matchPerson, personKeys } from '../register/person.js';
+import type { Fact } from './facts.js';
+import type { Ledger } from './ledger.js';
+import { namedAlike, withLinkedIdentifiers } from './people.js';
+
+/** Nothing, for a fact that only Temporal may hold. */
+export function publicCopy(ledger: Ledger, fact: Fact): Fact | undefined {
+  if (fact.type === 'note') return undefined;
+  if (fact.type === 'sent' && fact.to.startsWith('person:'))
+    return { ...fact, to: 'person:', thread: undefined, redacted: true };
+  if (fact.type !== 'notice' || fact.redacted) return fact;
+
+  const { person, source, manager, ...rest } = fact;
+  const linked = withLinkedIdentifiers({ ledger }, person);
+  const shown = new Set(
+    namedAlike({ ledger }, linked)
+      .filter((other) => matchPerson(other, linked))
+      .flatMap(shownKeys),
+  );
+  const ifShown = (identifier: keyof Person, value?: string) =>
+    value && shown.has(personKeys({ [identifier]: value })[0] ?? '') ? value : undefined;
+  const [email, ...aliases] = [person.email, ...(person.aliases ?? [])].flatMap(
+    (address) => ifShown('email', address) ?? [],
+  );
+  const kept = { name: ifShown('name', person.name), email, github: ifShown('github', person.github) };
+  // A possible match that the squad confirmed has no identifier to show, and its page still needs its dates.
+  if (!Object.values(kept).some(Boolean) && ledger.binding(fact.id).length === 0) return undefined;
+  return {
+    ...rest,
+    person: { ...kept, ...(aliases.length > 0 && { aliases }), hasNamesake: person.hasNamesake },
+    withheld: (['email', 'github'] as const).filter((identifier) => person[identifier] && !kept[identifier]),
+    redacted: true,
+  };
+}
+
+/** `personKeys` also guesses a name from an address, which the register does not show. */
+function shownKeys(person: Person): string[] {
+  return personKeys(person).filter((key) => person.name || !key.startsWith('name:'));
+}

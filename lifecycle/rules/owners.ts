@@ -1,0 +1,98 @@
+/** How notices and cancels reach a page. */
+
+import { isDeepStrictEqual } from 'node:util';
+import type { Person } from '../../register/facts.js';
+import { isMatchable } from '../../register/page/owner-match.js';
+import { leftAt, mayRepeat, saysTheSame, standingNotices, takenBackBy } from '../departures.js';
+import type { Draft, Fact } from '../facts.js';
+import { only } from '../facts.js';
+import { isAmong } from '../people.js';
+import type { Situation } from '../situation.js';
+import type { World } from '../world.js';
+import type { Rule } from './rule.js';
+import { withReading } from './rule.js';
+
+/** A cancel on another page reaches this one unless its clock is running. An undo reaches every page. */
+export const noticeWasTakenBack: Rule = ({ departures, handStart, clock, key }, { ledger }) => {
+  const all = [...departures.flatMap(({ notices }) => notices), ...(handStart ? [handStart] : [])];
+  for (const told of all) {
+    const cancel = takenBackBy(ledger, told, key);
+    if (!cancel || (clock && cancel.type === 'cancel')) continue;
+    const takesBack = all.filter((it) => takenBackBy(ledger, it, key) === cancel).map(({ id }) => id);
+    return { type: 'cancel', by: cancel.by, reason: cancel.reason, takesBack, follows: cancel.id };
+  }
+  return undefined;
+};
+
+/** Every standing notice of somebody whom the page names, has lost or is being claimed by, counts for the page. */
+export const ownerHasLeft = withReading((page, { page: source }, world) => {
+  const { key, recent, claim, departures } = page;
+  const replaced = only(recent, 'replaced').flatMap(({ lefts }) => lefts);
+  const lefts = only(recent, 'left').filter(({ id }) => !replaced.includes(id));
+  const candidates = [
+    ...(source.eligible ? source.owner.people : []).map((person) => ({ person, as: person, asClaimant: false })),
+    // A possible match that the squad confirmed is known by the notice's own words.
+    ...(source.eligible ? departures : []).flatMap(({ lefts: [first], notice }) =>
+      first ? [{ person: first.person, as: first.confirmedBy ? notice.person : first.person, asClaimant: false }] : [],
+    ),
+    ...(claim?.people ?? []).map((person) => ({ person, as: person, asClaimant: true })),
+  ];
+  const [next] = candidates
+    .flatMap(({ person, as, asClaimant }) =>
+      standingNotices(world, as, key)
+        // A first name is matched only by the owner's own answer about this page.
+        .filter((notice) => isMatchable(as) || notice.pages)
+        .filter(
+          ({ id }) =>
+            !lefts.some((it) => it.notice === id && isSameOwner(it.person, person) && (asClaimant || !it.asClaimant)),
+        )
+        .map((notice) => ({ notice, person, asClaimant })),
+    )
+    .sort((a, b) => a.notice.at - b.notice.at);
+  return next && leftBy(page, world, next.notice, next.person, next.asClaimant);
+});
+
+const isSameOwner = (a: Person, b: Person) => isDeepStrictEqual(a, b) || isAmong(a, [b]);
+
+export function leftBy(
+  page: Situation,
+  world: World,
+  notice: Fact<'notice'>,
+  person: Person,
+  asClaimant = false,
+): Draft<'left'> {
+  const { key, facts, declined, departures } = page;
+  const wasNamed = [...notice.namedOn, ...(notice.keptFor ?? [])].includes(key);
+  const hasChangedSince = facts.some(
+    (fact) =>
+      (fact.type === 'left' && fact.notice === notice.id) ||
+      (fact.type === 'seen' && fact.at > notice.at && !(fact.is === 'eligible' && isAmong(person, fact.people))),
+  );
+  const known = departures.find(({ knownAs }) => isAmong(person, knownAs))?.notices ?? [];
+  const isRepeat =
+    declined && known.some((it) => it === notice || (saysTheSame(it, notice) && mayRepeat(world, notice, declined.at)));
+  return {
+    type: 'left',
+    person,
+    notice: notice.id,
+    ...((!wasNamed || hasChangedSince) && { late: true }),
+    ...(asClaimant && { asClaimant }),
+    ...(isRepeat && { isRepeat }),
+  };
+}
+
+export const claimFallsAway: Rule = (page, world) => {
+  const { claim, seen, key, now } = page;
+  if (claim && seen?.is === 'gone') return { type: 'dropped', why: 'page-gone' };
+  const hasLeft = (person: Person) => standingNotices(world, person, key).some((notice) => leftAt(notice) <= now);
+  return Boolean(claim?.people.some(hasLeft)) && { type: 'dropped', why: 'claimant-left' };
+};
+
+/** Leavers who are off the page stop counting once it names somebody who is still here. */
+export const leaverIsReplaced = withReading(({ owners, departures, now }) => {
+  const isHeld = owners.some(({ isStaying, departure }) => isStaying || (departure && departure.leftAt > now));
+  const lefts = departures
+    .filter((it) => !owners.some(({ departure }) => departure === it))
+    .flatMap((it) => it.lefts.map(({ id }) => id));
+  return isHeld && lefts.length > 0 && { type: 'replaced', lefts };
+});

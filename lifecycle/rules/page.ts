@@ -1,0 +1,68 @@
+/** The page itself: changed, renamed, gone or back. */
+
+import { isDeepStrictEqual } from 'node:util';
+import { markOf, pagesLike } from '../../register/page/rename.js';
+import { leastDeadline } from '../clock.js';
+import type { Draft, Fact } from '../facts.js';
+import { hasOtherClients, recordedAt } from '../identity.js';
+import type { Situation } from '../situation.js';
+import { hasLostOwner, stateOf } from '../state.js';
+import { isActive } from '../states.js';
+import type { Rule } from './rule.js';
+import { withReading } from './rule.js';
+
+export const clockCameBack: Rule = (page, { unattendedUntil, settings, now }) => {
+  const last = page.facts.findLast(({ type }) => type !== 'note');
+  const wasLost = last && unattendedUntil && last.at < unattendedUntil && isActive(stateOf(page));
+  return Boolean(wasLost) && resumed(page, 'recovery', leastDeadline(now, settings.clock));
+};
+
+/** An open freeze has had its warning, so its deadline stays. */
+function resumed({ clock, proposal }: Situation, why: Fact<'resumed'>['after'], least: number): Draft {
+  const isOpen = proposal?.kind === 'freeze' && proposal.opened && !proposal.isWithdrawing && why === 'recovery';
+  return { type: 'resumed', after: why, ...(clock && !isOpen && clock.deadline < least && { deadline: least }) };
+}
+
+export const pageIsGone: Rule = ({ seen }, { isGone }) => {
+  if (!isGone || !seen || seen.is === 'gone') return undefined;
+  const { slug, people, unsure, team, mark, twins } = seen;
+  return { type: 'seen', is: 'gone', slug, people, unsure, team, mark, twins };
+};
+
+export const pageHasChanged = withReading((page, { page: source }, { register, ledger, settings, now }) => {
+  const { seen, key } = page;
+  const { slug, owner, eligible } = source;
+  const mark = markOf(source);
+  const alike = register ? pagesLike(register, mark).flatMap((it) => (it.slug === slug ? [] : it.slug)) : [];
+  // A copy that appears during a lapse may be the first half of a rename, so it is no twin.
+  const keepsTwins = seen?.mark && hasLostOwner(page) && isDeepStrictEqual(seen.mark.clients, mark.clients);
+  const sighting = {
+    slug,
+    is: eligible ? 'eligible' : 'exempt',
+    people: owner.people,
+    unsure: owner.unsure ?? [],
+    team: owner.team,
+    channel: owner.channel,
+    mark,
+    isAlone: register?.pages.size === 1 || undefined,
+    twins: keepsTwins ? seen.twins : alike.slice(0, 50),
+  } as const;
+  if (
+    seen &&
+    Object.entries(sighting).every(([field, value]) => isDeepStrictEqual(seen[field as keyof typeof sighting], value))
+  )
+    return undefined;
+  const copy = recordedAt(ledger, slug);
+  const isBack = seen && seen.is !== 'eligible' && eligible && hasLostOwner(page) && !page.declined;
+  // No reminder has named these clients, so their users get the whole grace.
+  const hasNewClients = seen && page.clock && hasOtherClients(seen, source);
+  return [
+    {
+      type: 'seen',
+      ...sighting,
+      ...(seen && copy && copy.page !== key && copy.is !== 'gone' && { replaces: copy.page }),
+    },
+    ...(isBack ? [resumed(page, 'return', leastDeadline(now, settings.clock))] : []),
+    ...(hasNewClients ? [resumed(page, 'other-clients', now + settings.clock.grace)] : []),
+  ];
+});

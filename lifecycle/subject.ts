@@ -1,0 +1,64 @@
+/** Which page a slug's workflow answers for, and whether that can be read. */
+
+import type { Page } from '../register/page/page.js';
+import { clientsOf } from '../register/page/rename.js';
+import { newest } from './facts.js';
+import { keyOf, recordedAt, slugToday } from './identity.js';
+import { readingOf } from './reading.js';
+import { toClose } from './rules/proposals.js';
+import type { Evidence } from './rules/rule.js';
+import { situationOf } from './situation.js';
+import type { World } from './world.js';
+
+/** Why the page cannot be read. Doubt ends no clock, so only a page that is plainly deleted counts as gone. */
+export type Obstacle =
+  | { is: 'no-register' | 'no-pages' }
+  | { is: 'roster'; reason: string }
+  | { is: 'damaged' | 'in-subfolder'; path: string }
+  | { is: 'problem'; page: Page };
+
+/** The page that a slug's workflow answers for, as the base branch shows it. */
+export interface Subject extends Pick<Evidence, 'slug' | 'reading' | 'isGone'> {
+  key: string;
+  obstacle?: Obstacle;
+  renamedTo?: string;
+  /** Another system's page has taken the slug, and is dealt with once this one is closed. */
+  isSuperseded?: boolean;
+}
+
+export function subjectOf(world: World, slug: string): Subject {
+  const { ledger, register, now } = world;
+  const page = register?.pages.get(slug);
+  const last = ledger.seenAt(slug).at(-1);
+  const seen = last && newest(ledger.ofPage(last.page), 'seen');
+  const key = page ? keyOf(world, slug) : (last?.page ?? slug);
+  if (!register)
+    return seen && seen.slug !== slug
+      ? { slug, key, renamedTo: seen.slug }
+      : { slug, key, obstacle: { is: 'no-register' } };
+
+  const movedTo = seen && (slugToday(world, seen) ?? (seen.slug === slug ? undefined : seen.slug));
+  if (page && seen && seen.page !== key && !movedTo) {
+    const former = situationOf(ledger, seen.page, now);
+    const isCopy = ledger.ofPage(key).some(({ type }) => type === 'seen') && seen.is !== 'gone' && !former.proposal;
+    if (!isCopy && (seen.is !== 'gone' || former.proposal || toClose(former).length > 0))
+      return { slug, key: seen.page, isGone: true, isSuperseded: true };
+  }
+  if (page?.problems.length) return { slug, key, obstacle: { is: 'problem', page } };
+  if (page) return { slug, key, reading: readingOf(register, page) };
+  if (movedTo) return { slug, key, renamedTo: movedTo };
+  const obstacle = seen?.is === 'gone' ? undefined : whyMissing(world, slug);
+  return obstacle ? { slug, key, obstacle } : { slug, key, isGone: true };
+}
+
+function whyMissing({ ledger, register, paths = [] }: World, slug: string): Obstacle | undefined {
+  const isNamed = (path: string) => path.replace(/.*\//, '').replace(/\.mdx?$/i, '') === slug && /\.mdx?$/i.test(path);
+  const damaged = paths.find(isNamed);
+  if (damaged) return { is: 'damaged', path: damaged };
+  const clients = recordedAt(ledger, slug)?.mark?.clients.join(' ');
+  const moved = register?.files.strays?.find(
+    (stray) => isNamed(stray.path) || (clients && clientsOf(stray).join(' ') === clients),
+  );
+  if (moved) return { is: 'in-subfolder', path: moved.path };
+  return register?.pages.size === 0 ? { is: 'no-pages' } : undefined;
+}

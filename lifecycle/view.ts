@@ -1,0 +1,201 @@
+/** A page's one result. Every command, message, reply and screen shows this. */
+
+import { byPrincipal, without } from '../register/collections.js';
+import type { Person, PrincipalScopes } from '../register/facts.js';
+import { hasIdentifier } from '../register/page/owner.js';
+import { matchPerson } from '../register/person.js';
+import { scopesBackOn } from '../register/plans/drift.js';
+import { isRosterReadable, pagesListing, rosterOf } from '../register/register.js';
+import { scopesOf } from '../register/roster/roster.js';
+import { blackoutAt, remindersOwed } from './clock.js';
+import { takenBackBy } from './departures.js';
+import { proposalOf, touchesOwnAccess } from './events.js';
+import { after, type Deployment, type Fact, newest, only } from './facts.js';
+import { outsidersOf } from './messages.js';
+import { isWanted } from './rules/proposals.js';
+import type { Evidence } from './rules/rule.js';
+import { waitingFor } from './rules/timing.js';
+import { type Departure, lastClock, leaversOf, type Situation } from './situation.js';
+import { isInDoubt, stateOf } from './state.js';
+import { isActive, isFrozen, isRunning, type State } from './states.js';
+
+export interface Leaver extends Pick<Fact<'notice'>, 'person' | 'feed' | 'source' | 'lastDay'> {
+  leftAt: number;
+  /** They are still here, and have given up this page. */
+  isMove: boolean;
+  isMatchedByName: boolean;
+  /** The notice was cancelled on another page, and this page's clock goes on. */
+  isTakenBack?: boolean;
+}
+
+export type Drift =
+  | { is: 'reverted'; what: 'freeze' | 'claim' }
+  | { is: 'writes-are-back' | 'shared-client-unowned'; scopes: PrincipalScopes[] };
+
+export interface LapseView {
+  page: string;
+  /** Missing for a page that has never lapsed or been claimed. */
+  state?: State;
+  renamedTo?: string;
+  team?: string;
+  url?: string;
+  leavers: Leaver[];
+  byHand?: Pick<Fact<'start'>, 'by' | 'reason' | 'people' | 'atOnce'>;
+  reprieve?: Pick<Fact<'lifted'>, 'until' | 'scopes'>;
+  /** A shared client's writes, which no owned page needs any more. */
+  refreeze?: PrincipalScopes[];
+  waitingFor: { staying: Person[]; until?: number };
+  clock?: { startedAt: number; deadline: number; extendedBy: number; reminders: number[] };
+  blackout?: { until: number; reason?: string };
+  /** The owner field that holds the freeze back. */
+  doubt?: { text: string; path: string };
+  claim?: Pick<Fact<'claim'>, 'people' | 'by' | 'reason'>;
+  /** The proposal that is open, or else the one that ended the lapse. */
+  proposal?: Pick<Fact<'opened'>, 'branch' | 'url' | 'plan' | 'scopes'> & { kind: 'freeze' | 'claim' };
+  /** What a freeze would remove. Missing while that cannot be read. */
+  atStake?: PrincipalScopes[];
+  /** Possible writes that outlive the freeze. */
+  surviving: PrincipalScopes[];
+  /** What a freeze took, and the roster still lacks. */
+  frozenScopes: PrincipalScopes[];
+  /** The roster changed otherwise than proposed, so nothing may say that access is as it was. */
+  rosterDiffers: boolean;
+  reachesCounterpart: boolean;
+  deployed: Deployment[];
+  lateIn: string[];
+  drift: Drift[];
+}
+
+export function viewOf(page: Situation, evidence: Evidence): LapseView {
+  const { ledger, reading, settings, slug } = evidence;
+  const { standing, facts, freeze, claim, handStart, secondFreeze, now } = page;
+  const effect = freeze || isActive(stateOf(page)) ? reading?.effect : undefined;
+  const inRoster = effect ? [...effect.removed, ...effect.kept] : [];
+  const frozenScopes = byPrincipal([
+    ...(reading?.frozenScopes ?? []),
+    ...(freeze && !(effect && freeze.entry) ? without(freeze.scopes, inRoster) : []),
+  ]);
+  const state = stateOf(page, frozenScopes);
+  const lapse = after(facts, newest(facts, 'begun'));
+  const clock =
+    page.clock ??
+    (state === 'watching' || newest(lapse, 'clock', 'watching')?.type !== 'clock' ? undefined : lastClock(lapse));
+  const ending = newest(lapse, 'frozen', 'settled', 'opened');
+  const deployment = only(facts, 'deployed').findLast(({ change }) => change === lastRosterChange(page)?.id);
+  const drift = driftOf(page, evidence);
+  return {
+    page: slug,
+    state,
+    team: page.seen?.team,
+    leavers: leaversOf(ledger, page).map((it) => ({
+      ...leaverOf(it),
+      isTakenBack: it.notices.every((notice) => takenBackBy(ledger, notice, page.key)) || undefined,
+    })),
+    byHand: handStart && {
+      by: handStart.by,
+      reason: handStart.reason,
+      people: handStart.people,
+      atOnce: handStart.atOnce,
+    },
+    reprieve: secondFreeze?.type === 'lifted' ? { until: secondFreeze.until, scopes: secondFreeze.scopes } : undefined,
+    refreeze: secondFreeze?.type === 'refreeze' ? secondFreeze.scopes : undefined,
+    waitingFor: waitingFor(page),
+    clock: clock && {
+      startedAt: clock.startedAt,
+      deadline: clock.deadline,
+      extendedBy: clock.extendedBy,
+      reminders: state === 'counting' ? remindersOwed(page) : [],
+    },
+    blackout:
+      clock && (state === 'counting' || state === 'due')
+        ? blackoutAt(Math.max(clock.deadline, now), settings.clock)
+        : undefined,
+    doubt:
+      reading && !claim && isActive(state) && isInDoubt(page)
+        ? { text: reading.page.owner.text.slice(0, 200), path: reading.page.path }
+        : undefined,
+    claim: claim && { people: claim.people, by: claim.by, reason: claim.reason },
+    proposal: shownProposal(page, state),
+    atStake: isActive(state) ? effect?.removed : [],
+    surviving:
+      (isFrozen(state)
+        ? effect
+          ? [...effect.removed, ...effect.surviving]
+          : freeze?.surviving
+        : isActive(state) && effect?.surviving) || [],
+    frozenScopes,
+    rosterDiffers:
+      state !== 'frozen' &&
+      (Boolean(freeze?.scopes.length) ||
+        [ending, newest(standing, 'frozen')].some(
+          (it) => it && it.type !== 'opened' && lapse.includes(it) && touchesOwnAccess(it),
+        )),
+    reachesCounterpart: outsidersOf(evidence, page).length > 0,
+    deployed: deployment?.live ?? [],
+    lateIn: deployment?.late ?? [],
+    drift,
+  };
+}
+
+export function leaverOf({ knownAs: [person = {}], lefts, notices, notice, leftAt }: Departure): Leaver {
+  const isByName = (it: Fact<'notice'>) =>
+    !lefts.some(
+      (left) =>
+        left.confirmedBy ||
+        (matchPerson(left.person, it.person) ?? (hasIdentifier(left.person) ? 'link' : 'name')) !== 'name',
+    );
+  const { feed, source, lastDay } = notice;
+  return {
+    person,
+    feed,
+    source,
+    lastDay,
+    leftAt,
+    isMove: notices.every(({ pages }) => pages),
+    isMatchedByName: notices.every((it) => !it.pages && isByName(it)),
+  };
+}
+
+/** The newest merge that took scopes from the roster or gave some back. */
+export function lastRosterChange({ standing }: Situation): Fact<'frozen' | 'lifted' | 'owned'> | undefined {
+  return only(standing, 'frozen', 'lifted', 'owned').findLast(({ scopes }) => scopes.length > 0);
+}
+
+function shownProposal(page: Situation, state: State | undefined): LapseView['proposal'] {
+  const lapse = after(page.facts, newest(page.facts, 'begun'));
+  const ended = only(lapse, 'settled').findLast(
+    ({ outcome }) => outcome === 'landed' || (outcome === 'closed' && state === 'declined'),
+  );
+  const branch = isActive(state) ? isWanted(page) && page.proposal?.branch : ended?.branch;
+  const opened = only(lapse, 'opened').findLast((it) => it.branch === branch);
+  const kind = opened && proposalOf(lapse, opened.branch)?.kind;
+  return opened && kind && { kind, branch: opened.branch, url: opened.url, plan: opened.plan, scopes: opened.scopes };
+}
+
+/** Where the register has moved away from what was done. Each shows until somebody deals with it. */
+function driftOf(page: Situation, { ledger, register, reading, isGone }: Evidence): Drift[] {
+  const { facts, freeze, secondFreeze, owners } = page;
+  const drift: Drift[] = [];
+  const last = newest(facts, 'reverted', 'start', 'cancel', 'claim', 'owned', 'frozen', 'lifted', 'proposal');
+  const undone = last?.type === 'reverted' && page.seen?.is === 'eligible' ? ledger.get(last.undoes) : undefined;
+  const what =
+    undone?.type === 'proposal'
+      ? undone.kind
+      : undone?.type === 'owned'
+        ? 'claim'
+        : undone?.type === 'frozen' && 'freeze';
+  if (what && !owners.some(({ isStaying }) => isStaying)) drift.push({ is: 'reverted', what });
+
+  if (freeze && register && isRosterReadable(register)) {
+    const unlisted = freeze.scopes.filter(({ principal }) => isGone && pagesListing(register, principal).length === 0);
+    const heldAgain = unlisted.map(({ principal, scopes }) => ({
+      principal,
+      scopes: scopesOf(rosterOf(register), principal).filter((it) => scopes.includes(it)),
+    }));
+    const scopes = reading ? scopesBackOn(register, reading.page) : heldAgain.filter((row) => row.scopes.length > 0);
+    if (scopes.length > 0) drift.push({ is: 'writes-are-back', scopes });
+  }
+  if (secondFreeze?.type === 'refreeze' && isRunning(stateOf(page)))
+    drift.push({ is: 'shared-client-unowned', scopes: secondFreeze.scopes });
+  return drift;
+}

@@ -1,0 +1,119 @@
+/** What a command or a notice is answered with. Each reply is made from what really happened. */
+
+import { isoMinute } from '../config/dates.js';
+import { formatDuration } from '../config/duration.js';
+import { shellWord } from '../config/shell.js';
+import type { Reason } from '../lifecycle/commands.js';
+import type { Outcome } from '../lifecycle/notices.js';
+import type { PageResult } from '../lifecycle/reports.js';
+import { isActive, isFrozen } from '../lifecycle/states.js';
+import type { Answer } from '../lifecycle/turn.js';
+import type { LapseView } from '../lifecycle/view.js';
+import { describePerson } from '../register/person.js';
+import { describeLeaver, describePeople, describeStanding, startAdvice, whyExempt } from './sentences.js';
+
+export function replyTo(answer: Answer, said: string[], view: LapseView, otherPages: string[]): string {
+  const { command } = answer;
+  if (answer.result !== 'accepted') return explain(answer, view);
+  if (command.type === 'start' || command.type === 'match') return [...said, describeStanding(view)].join(' ');
+  if (command.type !== 'cancel') return said.join(' ');
+  return [
+    ...said,
+    command.person && `No departure of ${describePerson(command.person)} is remembered now, and they may claim.`,
+    isActive(view.state) && describeStanding(view),
+    otherPages.length > 0 &&
+      `The same person's clocks go on for ${otherPages.join(', ')}: cancel each that should stop.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function explain(reason: Reason, view: Pick<LapseView, 'page'> & Partial<LapseView>): string {
+  const { page } = view;
+  const who = 'people' in reason ? describePeople(reason.people) : '';
+  switch (reason.why) {
+    case 'no-page':
+      return `The base branch has no page ${page}.`;
+    case 'exempt':
+      return 'Only Actuation and Projection pages lapse, and this is neither.';
+    case 'up-to-date':
+      return '';
+    case 'already-running':
+      return describeStanding(view as LapseView);
+    case 'already-due':
+      return 'The clock has run out, and the freeze is proposed already or about to be.';
+    case 'never-ran-out':
+      return '--now is only for a page whose clock has run out once: a declined freeze, or a reprieve. Without it, a whole clock starts.';
+    case 'no-person':
+      return NO_PERSON;
+    case 'claimant-left':
+      return `${who} has left or is leaving, and cannot claim. If that is wrong, the squad can run: lapse cancel ${shellWord(page)} --person EMAIL --reason "…"`;
+    case 'directory-says-left':
+      return `${who} has left, and cannot claim. ${reason.evidence}`;
+    case 'already-claimed':
+      return `${who} has already claimed this page.`;
+    case 'already-owner':
+      return `It is owned by ${who} already.`;
+    case 'nothing-to-cancel':
+      return 'This page has no open lapse to cancel.';
+    case 'already-cancelled':
+      return isFrozen(view.state)
+        ? 'No departure is left to take back. The freeze is merged, and a cancel restores nothing.'
+        : 'It is already cancelled.';
+    case 'no-notice':
+      return `No notice stands for ${who}, so nothing was changed.`;
+    case 'not-mentioned':
+      return `The page no longer mentions ${who}, so no clock was started.`;
+    case 'other-owner':
+      return `The page names ${who} as its owner, so no clock was started. If that is the leaver, ${SPELL_IT_OUT}`;
+    case 'no-clock':
+      return 'This page has no running clock to extend.';
+    case 'extensions-off':
+      return 'Extensions are off. A squad that wants them sets clock.maxExtension.';
+    case 'extension-too-long':
+      return `clock.maxExtension allows ${formatDuration(reason.allowed)} in all, of which ${formatDuration(reason.left)} is left.`;
+    case 'extension-too-short':
+      return `The deadline was ${isoMinute(reason.deadline)}, so that would leave it in the past.`;
+  }
+}
+
+const NO_PERSON =
+  'A claim names a person, as in "Tomas Brandt (@tbrandt, tomas@example.com)". A first name, a team or "unassigned" is no claim.';
+const SPELL_IT_OUT = 'write them on the page as the notice names them. The notice is remembered, and then counts.';
+
+export function resultOf(outcome: Outcome, now: number): PageResult {
+  const { page } = outcome;
+  if ('view' in outcome) {
+    const { result, view, leavers, isRepeat } = outcome;
+    const news =
+      result === 'started' || result === 'watching'
+        ? leavers.map((leaver) => describeLeaver(leaver, now))
+        : ['Already known.'];
+    const message = isRepeat
+      ? `This repeats a notice that was cancelled, so it has no effect. ${isActive(view.state) ? describeStanding(view) : startAdvice(page)}`
+      : [...news, describeStanding(view)].join(' ');
+    const deadline = view.clock && isActive(view.state) ? new Date(view.clock.deadline).toISOString() : undefined;
+    return { page, result, state: view.state, deadline, message };
+  }
+  const { result, source, person } = outcome;
+  const who = describePerson(person);
+  if (!source || result === 'not-named') {
+    const why = source ? `It does not name ${who} as its owner` : 'There is no such page';
+    return { page, result: 'unchanged', message: `${why}, so the move starts nothing.`, needsLook: true };
+  }
+  if (result === 'exempt') return { page, result, message: whyExempt(source) };
+  const [problem] = source.problems;
+  const why = problem
+    ? `the page cannot be read (${problem.file}:${problem.line}: ${problem.message}). No clock was started. Mend the page: the notice is kept for it.`
+    : `its owner field reads "${source.owner.text.slice(0, 200)}". No clock was started. If that is the same person, ${SPELL_IT_OUT}`;
+  const leaver = problem ? undefined : { name: person.name, email: person.email, github: person.github };
+  return { page, result, leaver, message: `${who} is leaving or has left, and may be meant, but ${why}` };
+}
+
+export function describeQueued(blockedBy: string | undefined): string {
+  return `It is stored. ${blockedBy ? `The page is blocked: ${blockedBy}` : "The page's workflow has not answered yet."}`;
+}
+
+export function describeUndone(correction: string, view: LapseView, dryRun: boolean): string {
+  return dryRun ? `It would be ${view.state}. ${correction}` : `${correction} It is now ${view.state}.`;
+}

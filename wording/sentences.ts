@@ -1,0 +1,144 @@
+/** The sentences that messages, replies and pull requests share. */
+
+import { isoDay, isoMinute } from '../config/dates.js';
+import { shellWord } from '../config/shell.js';
+import type { Audience } from '../lifecycle/audience.js';
+import { addressOf, SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
+import { isResting } from '../lifecycle/states.js';
+import type { Obstacle } from '../lifecycle/subject.js';
+import type { Drift, LapseView, Leaver } from '../lifecycle/view.js';
+import { describeScopes } from '../register/collections.js';
+import type { Person, PrincipalScopes } from '../register/facts.js';
+import type { Page } from '../register/page/page.js';
+import { describePerson } from '../register/person.js';
+
+export function describePeople(people: Person[]): string {
+  return people.map(describePerson).join(' and ');
+}
+
+export function describeAudience(audience: Audience): string {
+  if (audience === SQUAD) return "the squad's channel";
+  if (audience === WORK_REQUESTS) return 'the work-request channel';
+  const address = addressOf(audience);
+  if (audience.startsWith('colleague:')) return address;
+  if (!audience.startsWith('person:')) return `the counterpart's channel (${address})`;
+  return address ? `the manager (${address})` : 'the manager';
+}
+
+/** For a notice that was recovered from the repository, which keeps no other word of its source. */
+const FEEDS: Record<Leaver['feed'], string> = {
+  notice: 'an offboarding notice',
+  file: 'a list of leavers',
+  review: 'the register review',
+  okta: 'Okta',
+  github: 'GitHub',
+  answer: 'their own answer',
+};
+
+export const sourceOf = ({ source, feed }: Pick<Leaver, 'source' | 'feed'>): string => source ?? FEEDS[feed];
+
+export function describeLeaver(leaver: Leaver, now: number): string {
+  const { person, lastDay, leftAt, isMove, isMatchedByName, isTakenBack } = leaver;
+  const who = describePerson(person);
+  if (isTakenBack)
+    return `A notice about ${who} started this, and has been taken back since. If it was wrong for this page too, cancel it here.`;
+  const [ahead, past] = isMove
+    ? ['is still with us, but is giving up this page', 'is still with us, but has given up this page']
+    : ['is leaving', 'has left'];
+  const doubt = isMatchedByName ? ' This was matched by name alone: cancel it if that is someone else.' : '';
+  return `${who} ${leftAt > now ? ahead : past}${lastDay ? ` (last day ${lastDay})` : ''}. We learned from ${sourceOf(leaver)}.${doubt}`;
+}
+
+export function describeHandStart({ by, reason, people, atOnce }: NonNullable<LapseView['byHand']>): string {
+  if (atOnce) return `${by} asked for the freeze to be proposed again at once: ${reason}`;
+  return `${by} started the clock by hand${people.length > 0 ? `, though the page names ${describePeople(people)}` : ''}: ${reason}`;
+}
+
+export function describeReprieve({ scopes, until }: NonNullable<LapseView['reprieve']>): string {
+  return `The freeze was lifted, and the roster holds ${describeScopes(scopes)} again. Unless the page is claimed, the freeze is proposed again at ${isoMinute(until)}.`;
+}
+
+export function describeRefreeze(scopes: PrincipalScopes[]): string {
+  return `Its freeze left ${describeScopes(scopes)}, which no owned page needs now, so that can be frozen too.`;
+}
+
+/** Why the page has, or had, a clock. */
+export function describeCauses({ byHand, reprieve, refreeze, leavers }: LapseView, now: number): string[] {
+  return [
+    ...leavers.map((leaver) => describeLeaver(leaver, now)),
+    ...(reprieve ? [describeReprieve(reprieve)] : []),
+    ...(refreeze ? [describeRefreeze(refreeze)] : []),
+    ...(byHand ? [describeHandStart(byHand)] : []),
+  ];
+}
+
+export function whyWatching({ staying, until }: LapseView['waitingFor']): string {
+  if (staying.length > 0) return `No clock runs while the page also names ${describePeople(staying)}.`;
+  return until
+    ? `The clock starts once the last day is over, at ${isoMinute(until)}.`
+    : 'The clock starts once the page can be read.';
+}
+
+export function describeBlackout({ until, reason }: NonNullable<LapseView['blackout']>): string {
+  return `The deadline falls in a blackout${reason ? ` (${reason})` : ''}, so the freeze is proposed on ${isoDay(until)}. A claim stops it until then.`;
+}
+
+export function describeDoubt({ text, path }: NonNullable<LapseView['doubt']>): string {
+  return `It is not clear whether "${text}" in ${path} names a person who is still here. Write "Name (email), Team" or "unassigned, Team", or have the new owner claim the page. Until then no freeze is proposed.`;
+}
+
+export function describeDrift(drift: Drift): string {
+  if (drift.is === 'reverted') return `Its ${drift.what} was reverted: the change log does not hold the entry.`;
+  return drift.is === 'writes-are-back'
+    ? `It was frozen, but the roster holds ${describeScopes(drift.scopes)} again.`
+    : describeRefreeze(drift.scopes);
+}
+
+export const startAdvice = (page: string): string => `To run a new clock: lapse start ${shellWord(page)} --reason "…"`;
+
+/** Where a lapse stands, for someone whose command has just reached it. */
+export function describeStanding({ page, state, clock, waitingFor }: LapseView): string {
+  if (isResting(state)) return `The lapse rests because it was ${state}. ${startAdvice(page)}`;
+  if (state === 'watching') return whyWatching(waitingFor);
+  if (state === 'claiming') return 'A claim is open for review.';
+  if (state === 'counting' && clock) return `The clock runs until ${isoMinute(clock.deadline)}.`;
+  return state ? `The lapse is ${state}.` : 'The page has no lapse.';
+}
+
+export function whyExempt({ kind }: Pick<Page, 'kind'>): string {
+  return `Its kind is ${kind}, and only Actuation and Projection pages lapse.`;
+}
+
+export function describeObstacle(obstacle: Obstacle, directory: string): string {
+  switch (obstacle.is) {
+    case 'problem':
+      return obstacle.page.problems
+        .slice(0, 1)
+        .map(({ file, line, message, remedy }) => `${file}:${line}: ${message} ${remedy}`)
+        .join('');
+    case 'damaged':
+      return `${obstacle.path} has no Kind field any more. Put it back, or delete the page.`;
+    case 'in-subfolder':
+      return `${obstacle.path} is in a subfolder, where it is not read as a page. Move it back, or delete it.`;
+    case 'no-pages':
+      return `${directory || '.'} holds no pages any more. If it has moved, first set name to the one that lapse doctor shows, which keeps the clocks, and then register.directory.`;
+    case 'roster':
+      return obstacle.reason;
+    case 'no-register':
+      return 'The register cannot be read.';
+  }
+}
+
+export const NOTES = {
+  blocked: (reason: string) =>
+    `Blocked: ${reason} Nothing is lost, and the work resumes by itself once that is mended.`,
+  unblocked: 'Working again.',
+  undeliverable: (to: Audience, reason: string) =>
+    `Messages are not reaching ${describeAudience(to)}: ${reason} The clock is not affected, and they are retried.`,
+  renamed: (to: string) => `The page is now called ${to}, and its lapse goes on under that name.`,
+  refused: (command: string, why: string) => `Refused to ${command}: ${why}`,
+};
+
+export function describeSent(kind: 'opening' | 'reminder', to: Audience): string {
+  return `Sent ${kind === 'opening' ? 'the opening message' : 'a reminder'} to ${describeAudience(to)}.`;
+}
