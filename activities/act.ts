@@ -6,11 +6,10 @@ import type { Command, Receipt } from '../lifecycle/command-schema.js';
 import { isOwnClaim } from '../lifecycle/commands.js';
 import { newest } from '../lifecycle/facts.js';
 import { Journal } from '../lifecycle/journal.js';
-import { isAmong } from '../lifecycle/people.js';
 import { readingOf } from '../lifecycle/reading.js';
 import type { Evidence } from '../lifecycle/rules/rule.js';
 import type { Situation } from '../lifecycle/situation.js';
-import { situationOf } from '../lifecycle/situation.js';
+import { makingWay, situationOf } from '../lifecycle/situation.js';
 import { viewOf } from '../lifecycle/view.js';
 import { parseOwner } from '../register/page/owner.js';
 import { planClaim } from '../register/plans/claim.js';
@@ -94,16 +93,16 @@ async function propose(
 
 async function plan({ usage }: ActServices, page: Situation, evidence: Evidence & { register: Register }) {
   const { register, slug, ledger, now } = evidence;
-  const { claim, clock, owners, key, facts } = page;
+  const { claim, clock, key, facts } = page;
   const date = isoDay(now);
   if (claim) {
-    const departed = [
-      ...owners.flatMap(({ departure }) => departure?.knownAs ?? []),
-      ...(page.handStart?.people ?? []).filter((it) => !isAmong(it, claim.people)),
-      ...claim.replaces,
-    ];
     const recordedBy = isOwnClaim(claim) ? undefined : claim.by;
-    const planned = planClaim(register, slug, { date, claimant: parseOwner(claim.owner), departed, recordedBy });
+    const planned = planClaim(register, slug, {
+      date,
+      claimant: parseOwner(claim.owner),
+      departed: makingWay(page),
+      recordedBy,
+    });
     return {
       ...planned,
       ...describeClaim(planned, claim),

@@ -4,9 +4,12 @@ import { createHash } from 'node:crypto';
 import { bytesOf, newestThatFit } from '../config/size.js';
 import type { EventType } from '../lifecycle/events.js';
 import { eventsOf } from '../lifecycle/events.js';
+import { keysAt } from '../lifecycle/identity.js';
 import type { Ledger } from '../lifecycle/ledger.js';
 import { outsidersOf } from '../lifecycle/messages.js';
 import type { Reading } from '../lifecycle/reading.js';
+import { situationOf } from '../lifecycle/situation.js';
+import { stateOf } from '../lifecycle/state.js';
 import { isActive } from '../lifecycle/states.js';
 import type { Subject } from '../lifecycle/subject.js';
 import type { Turn } from '../lifecycle/turn.js';
@@ -26,7 +29,10 @@ const hash = (data: unknown) => createHash('sha256').update(JSON.stringify(data)
 
 export function shownView({ page, evidence }: Turn): LapseView {
   const view = viewOf(page, evidence);
-  const { renamedTo } = evidence;
+  const { renamedTo, ledger, slug, now } = evidence;
+  // A new system under an old name has no lapse, so the name still shows how the last one ended.
+  const hadLapse = (key: string) => key !== page.key && stateOf(situationOf(ledger, key, now));
+  if (!view.state && !renamedTo && keysAt(ledger, slug).some(hadLapse)) return { ...view, state: 'retired' };
   return renamedTo
     ? { ...view, state: view.state && 'retired', renamedTo, proposal: undefined, atStake: [], drift: [] }
     : view;

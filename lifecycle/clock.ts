@@ -1,9 +1,11 @@
 /** When a clock starts, reminds and runs out. */
+
 import { endOfDay } from '../config/dates.js';
 import { MINUTE } from '../config/duration.js';
 import { after, type Draft, newest, only } from './facts.js';
 import { isAmong } from './people.js';
 import type { Clock, Situation } from './situation.js';
+import { lastDecline } from './situation.js';
 import type { World } from './world.js';
 
 type Terms = World['settings']['clock'];
@@ -57,7 +59,10 @@ export function newClock(page: Situation, terms: Terms): Draft<'clock'> {
     .at(-1);
   const later = only(after(recent, lastTold), 'seen', 'cancel', 'reverted', 'start', 'settled', 'answered');
   const namedLate = departures.flatMap(({ lefts }) => (lefts.every(({ late }) => late) ? lefts.slice(0, 1) : []));
-  const startedAt = Math.max(lastOwnerWentAt(page), ...[...later, ...namedLate].map(({ at }) => at));
+  // After a declined freeze, it counts from the notice that has woken the page.
+  const declined = lastDecline(recent);
+  const woken = declined ? [declined.at, ...departures.map(({ leftAt }) => Math.min(leftAt, now))] : [];
+  const startedAt = Math.max(lastOwnerWentAt(page), ...woken, ...[...later, ...namedLate].map(({ at }) => at));
   // A notice that was backdated, or sat out an outage, has warned nobody yet.
   const enteredAt = Math.max(startedAt, now - MINUTE, ...departures.map(({ notice }) => notice.at));
   const deadline = Math.max(startedAt + terms.grace, leastDeadline(enteredAt, terms));

@@ -40,25 +40,25 @@ function subjectOf({ id, person, withheld = [] }: Notice): Person {
 /** Every notice of this person, oldest first, whether or not it still stands. */
 export function noticesOf(world: Pick<World, 'ledger' | 'register'>, person: Person): Notice[] {
   const linked = withLinkedIdentifiers(world, person);
-  return only(world.ledger.mentioning(linked), 'notice').filter((notice) => {
+  return world.ledger.noticesOf(linked).filter((notice) => {
     const subject = subjectOf(notice);
     if (subject.hasNamesake && !hasIdentifier(person)) return false;
     return matchPerson(person, subject) ?? matchPerson(linked, subject);
   });
 }
 
-/** The cancel or the undo that took back a notice or a hand start. A move is cancelled page by page. */
-export function takenBackBy(
-  ledger: Ledger,
-  told: Fact<'notice' | 'start'>,
-  key?: string,
-): Fact<'cancel' | 'undo'> | undefined {
+/** The undos and cancels that took back a notice or a hand start, oldest first. A move is cancelled page by page. */
+export function takenBackBy(ledger: Ledger, told: Fact<'notice' | 'start'>, key?: string): Fact<'cancel' | 'undo'>[] {
   const enteredAt = told.type === 'start' ? told.enteredAt : told.at;
   const isMove = told.type === 'notice' && told.pages;
-  return (
-    ledger.ofType('undo').find(({ since, at }) => since <= enteredAt && enteredAt <= at) ??
-    only(ledger.undoing(told.id), 'cancel').find(({ page, follows }) => !follows && (!isMove || page === key))
-  );
+  return [
+    ...ledger.ofType('undo').filter(({ since, at }) => since <= enteredAt && enteredAt <= at),
+    ...only(ledger.undoing(told.id), 'cancel').filter(({ page, follows }) => !follows && (!isMove || page === key)),
+  ].sort((a, b) => a.at - b.at);
+}
+
+export function isTakenBack(ledger: Ledger, notice: Notice, key?: string): boolean {
+  return takenBackBy(ledger, notice, key).length > 0;
 }
 
 /** The notices that count for this person on this page. Without a page, only those for the whole company. */
@@ -68,7 +68,7 @@ export function standingNotices(world: Omit<World, 'settings'>, person: Person, 
       !notice.isRepeat &&
       (notice.pages?.includes(key ?? '') ?? true) &&
       Math.max(notice.at, leftAt(notice)) + YEAR > world.now &&
-      !takenBackBy(world.ledger, notice, key),
+      !isTakenBack(world.ledger, notice, key),
   );
 }
 
@@ -88,7 +88,7 @@ export function isRepeat(world: World, notice: Notice): boolean {
   const { ledger } = world;
   const earlier = noticesOf(world, notice.person).filter((it) => it.id !== notice.id && !it.isRepeat);
   const cancelOf = (it: Notice) => {
-    const cancels = (it.pages ?? [undefined]).map((key) => takenBackBy(ledger, it, key));
+    const cancels = (it.pages ?? [undefined]).map((key) => takenBackBy(ledger, it, key)[0]);
     return cancels.every(Boolean) ? cancels.at(-1) : undefined;
   };
   return earlier.some((cancelled) => {
@@ -106,12 +106,13 @@ export function isRepeat(world: World, notice: Notice): boolean {
 function isNewlyNamed(world: World, notice: Notice, cancelled: Notice, since: number): boolean {
   const person = withLinkedIdentifiers(world, notice.person);
   const seenOn = only(world.ledger.mentioning(person), 'seen').map(({ page }) => page);
+  const names = ({ is, people }: Fact<'seen'>) => is !== 'gone' && isAmong(person, people);
   return unique([...seenOn, ...notice.namedOn]).some((key) => {
     const sightings = only(world.ledger.ofPage(key), 'seen');
     const before = sightings.findLast(({ at }) => at <= since);
     const named = [
-      before ? isAmong(person, before.people) : cancelled.namedOn.includes(key),
-      ...sightings.filter(({ at }) => at > since).map(({ people }) => isAmong(person, people)),
+      before ? names(before) : cancelled.namedOn.includes(key),
+      ...sightings.filter(({ at }) => at > since).map(names),
       notice.namedOn.includes(key),
     ];
     return named.some((isNamed, index) => isNamed && named[index - 1] === false);

@@ -8,6 +8,7 @@ import { type Fact, only, type PageFact } from './facts.js';
 export class Ledger {
   readonly #byId = new Map<string, Fact>();
   readonly #byLabel = new Map<string, Set<string>>();
+  readonly #people = new Map<string, Map<string, Person>>();
   readonly #base?: Ledger;
 
   constructor(facts: Iterable<Fact> = [], base?: Ledger) {
@@ -22,6 +23,10 @@ export class Ledger {
       this.#byId.set(fact.id, fact);
       for (const label of labelsOf(fact))
         this.#byLabel.set(label, (this.#byLabel.get(label) ?? new Set()).add(fact.id));
+      for (const person of fact.type === 'seen' || fact.type === 'claim' ? fact.people : []) {
+        for (const key of personKeys(person))
+          this.#people.set(key, (this.#people.get(key) ?? new Map()).set(JSON.stringify(person), person));
+      }
     }
   }
 
@@ -60,9 +65,18 @@ export class Ledger {
     return only(this.#under(`mark ${markKey(mark)}`), 'seen');
   }
 
-  /** The notices, sightings and claims that share a name, an address or a handle with the person. */
+  /** The sightings and claims that share a name, an address or a handle with the person. */
   mentioning(person: Person): Fact[] {
     return this.#under(...personKeys(person));
+  }
+
+  /** The owners and claimants who have had one of `personKeys`. */
+  named(key: string): Person[] {
+    return [...(this.#base?.named(key) ?? []), ...(this.#people.get(key)?.values() ?? [])];
+  }
+
+  noticesOf(person: Person): Fact<'notice'>[] {
+    return only(this.#under(...personKeys(person).map((key) => `notice ${key}`)), 'notice');
   }
 
   /** The facts that take back, or take the place of, the fact or the page key that is given. */
@@ -80,7 +94,7 @@ export class Ledger {
     return only(this.#under('unconfirmed'), 'notice');
   }
 
-  ofType<Type extends 'notice' | 'undo' | 'seen'>(type: Type): Fact<Type>[] {
+  ofType<Type extends 'undo' | 'seen'>(type: Type): Fact<Type>[] {
     return only(this.#under(type), type);
   }
 
@@ -99,7 +113,7 @@ export class Ledger {
 function labelsOf(fact: Fact): string[] {
   switch (fact.type) {
     case 'notice':
-      return ['notice', ...personKeys(fact.person), ...(fact.unconfirmed ? ['unconfirmed'] : [])];
+      return [...personKeys(fact.person).map((key) => `notice ${key}`), ...(fact.unconfirmed ? ['unconfirmed'] : [])];
     case 'undo':
       return ['undo'];
     case 'sent':

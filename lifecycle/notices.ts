@@ -8,7 +8,7 @@ import { isExempt, type Page } from '../register/page/page.js';
 import { personKeys } from '../register/person.js';
 import type { Register } from '../register/register.js';
 import { findPage } from '../register/register.js';
-import { decisive, isRepeat, leftAt, noticesOf, saysTheSame, takenBackBy } from './departures.js';
+import { decisive, isRepeat, isTakenBack, leftAt, noticesOf, saysTheSame } from './departures.js';
 import { type Fact, only } from './facts.js';
 import { keyOf, slugToday } from './identity.js';
 import { massLapse } from './mass-lapse.js';
@@ -128,7 +128,7 @@ function alreadyHeld(world: World, notice: Fact<'notice'>, isKnown: boolean): Fa
   const last = noticesOf(world, notice.person).findLast(({ pages }) => `${pages}` === `${notice.pages}`);
   const isSame =
     last && saysTheSame(last, notice) && details(last) === details(notice) && last.at + 90 * DAY > notice.at;
-  return isSame && (last.isRepeat || !takenBackBy(world.ledger, last)) ? last : undefined;
+  return isSame && (last.isRepeat || !isTakenBack(world.ledger, last)) ? last : undefined;
 }
 
 /** Runs the page's own rules, so that a dry run says just what a real one will do. */
@@ -173,7 +173,7 @@ export function burstIn({
   register,
   now,
 }: World & { register: Register }): { clocks: number; eligible: number; since: number } | undefined {
-  const recent = ledger.unconfirmed().filter((notice) => notice.at > now - DAY && !takenBackBy(ledger, notice));
+  const recent = ledger.unconfirmed().filter((notice) => notice.at > now - DAY && !isTakenBack(ledger, notice));
   const clocks = unique(recent.flatMap(({ unconfirmed = [] }) => unconfirmed)).length;
   const eligible = eligiblePages(register).length;
   return recent[0] && massLapse(clocks, eligible) && { clocks, eligible, since: recent[0].at };

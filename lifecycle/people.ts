@@ -1,12 +1,13 @@
 /** Who is who. Identifiers that a page gives together are one person's, so they lead from that page to others. */
-import { indexBy, memoize, unique } from '../register/collections.js';
+import { indexBy, memoize } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { hasIdentifier } from '../register/page/owner.js';
 import { haveNoNameInCommon, matchPerson, mergePeople, personKeys } from '../register/person.js';
 import type { Register } from '../register/register.js';
-import { only } from './facts.js';
 import type { World } from './world.js';
 
+const keysOf = memoize(personKeys);
+const spellingOf = memoize((person: Person) => JSON.stringify(person));
 const ownersByKey = memoize(({ pages }: Register) =>
   indexBy(
     [...pages.values()].flatMap(({ owner }) => owner.people),
@@ -16,11 +17,10 @@ const ownersByKey = memoize(({ pages }: Register) =>
 
 /** The owners, today's and earlier ones, and the claimants who have a name, an address or a handle in common with the person. */
 export function namedAlike({ ledger, register }: Pick<World, 'ledger' | 'register'>, person: Person): Person[] {
-  const keys = personKeys(person);
-  const earlier = only(ledger.mentioning(person), 'seen', 'claim').flatMap(({ people }) => people);
+  const keys = keysOf(person);
+  const today = keys.flatMap((key) => (register && ownersByKey(register).get(key)) ?? []);
   return [
-    ...unique(keys.flatMap((key) => (register && ownersByKey(register).get(key)) ?? [])),
-    ...earlier.filter((other) => personKeys(other).some((key) => keys.includes(key))),
+    ...new Map([...today, ...keys.flatMap((key) => ledger.named(key))].map((it) => [spellingOf(it), it])).values(),
   ];
 }
 
@@ -32,12 +32,17 @@ export function withLinkedIdentifiers(world: Pick<World, 'ledger' | 'register'>,
   const matches = namedAlike(world, person).filter((other) => hasIdentifier(other) && matchPerson(person, other));
   const [first] = matches;
   if (!hasIdentifier(person) && !(first && matches.every((other) => matchPerson(first, other)))) return person;
-  const link = (known: Person): Person =>
-    namedAlike(world, known)
+  let linked = first && !hasIdentifier(person) ? mergePeople(person, first) : person;
+  // One page may link a handle to an address, and another that address to a name.
+  for (let alike = matches, before = ''; before !== `${keysOf(linked)}`; ) {
+    before = `${keysOf(linked)}`;
+    if (before !== `${keysOf(person)}`) alike = namedAlike(world, linked);
+    const known = linked;
+    linked = alike
       .filter((other) => (matchPerson(known, other) ?? 'name') !== 'name' && !haveNoNameInCommon(known, other))
       .reduce(mergePeople, known);
-  // Twice, since one page may link a handle to an address, and another that address to a name.
-  return link(link(first && !hasIdentifier(person) ? mergePeople(person, first) : person));
+  }
+  return linked;
 }
 
 export function isAmong(person: Person, people: Person[]): boolean {

@@ -104,7 +104,7 @@ export function situationOf(ledger: Ledger, key: string, now: number, facts = le
   };
 }
 
-function lastDecline(facts: PageFact[]): Fact<'settled'> | undefined {
+export function lastDecline(facts: PageFact[]): Fact<'settled'> | undefined {
   const freezes = only(facts, 'proposal').filter(({ kind }) => kind === 'freeze');
   return only(facts, 'settled').findLast(
     ({ branch, outcome }) => outcome === 'closed' && freezes.some((it) => it.branch === branch),
@@ -196,4 +196,10 @@ export function leaversOf(ledger: Ledger, page: Situation, { claimantsToo = fals
     ({ id, notice, asClaimant }) => !takenBack.has(notice) && !replaced.includes(id) && (claimantsToo || !asClaimant),
   );
   return departuresIn(ledger, shown, lastDecline(standing));
+}
+
+/** The owners whom the open claim takes off the page. */
+export function makingWay({ owners, claim }: Situation): Person[] {
+  const leavers = owners.flatMap(({ person, departure, isGone }) => departure?.knownAs ?? (isGone ? [person] : []));
+  return [...leavers.filter((person) => !isAmong(person, claim?.people ?? [])), ...(claim?.replaces ?? [])];
 }

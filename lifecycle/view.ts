@@ -8,7 +8,7 @@ import { scopesBackOn } from '../register/plans/drift.js';
 import { isRosterReadable, pagesListing, rosterOf } from '../register/register.js';
 import { scopesOf } from '../register/roster/roster.js';
 import { blackoutAt, remindersOwed } from './clock.js';
-import { takenBackBy } from './departures.js';
+import { isTakenBack } from './departures.js';
 import { proposalOf, touchesOwnAccess } from './events.js';
 import { after, type Deployment, type Fact, newest, only } from './facts.js';
 import { outsidersOf } from './messages.js';
@@ -89,7 +89,7 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
     team: page.seen?.team,
     leavers: leaversOf(ledger, page).map((it) => ({
       ...leaverOf(it),
-      isTakenBack: it.notices.every((notice) => takenBackBy(ledger, notice, page.key)) || undefined,
+      isTakenBack: it.notices.every((notice) => isTakenBack(ledger, notice, page.key)) || undefined,
     })),
     byHand: handStart && {
       by: handStart.by,

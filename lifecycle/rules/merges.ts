@@ -16,11 +16,11 @@ import { isActive } from '../states.js';
 import type { Evidence } from './rule.js';
 import { withReading } from './rule.js';
 
-export const mergeWasReverted = withReading(({ standing, owners }, { page }) => {
+export const mergeWasReverted = withReading(({ standing }, { page }) => {
   const merge = newest(standing, 'frozen', 'lifted', 'owned');
   if (!merge?.entry || page.log.some((entry) => entryId(entry) === merge.entry)) return undefined;
-  // Somebody who tidies the log of a page that keeps its new owner has reverted nothing.
-  if (merge.type === 'owned' && owners.some(({ person }) => isAmong(person, merge.people))) return undefined;
+  // Somebody who tidies the log of a page that keeps its owners has reverted nothing.
+  if (merge.type === 'owned' && merge.people.every((person) => isAmong(person, page.owner.people))) return undefined;
   return { type: 'reverted', undoes: merge.id };
 });
 

@@ -15,13 +15,9 @@ import { withReading } from './rule.js';
 /** A cancel on another page reaches this one unless its clock is running. An undo reaches every page. */
 export const noticeWasTakenBack: Rule = ({ departures, handStart, clock, key }, { ledger }) => {
   const all = [...departures.flatMap(({ notices }) => notices), ...(handStart ? [handStart] : [])];
-  for (const told of all) {
-    const cancel = takenBackBy(ledger, told, key);
-    if (!cancel || (clock && cancel.type === 'cancel')) continue;
-    const takesBack = all.filter((it) => takenBackBy(ledger, it, key) === cancel).map(({ id }) => id);
-    return { type: 'cancel', by: cancel.by, reason: cancel.reason, takesBack, follows: cancel.id };
-  }
-  return undefined;
+  const cancel = all.flatMap((told) => takenBackBy(ledger, told, key)).find(({ type }) => type === 'undo' || !clock);
+  const takesBack = all.filter((told) => cancel && takenBackBy(ledger, told, key).includes(cancel)).map(({ id }) => id);
+  return cancel && { type: 'cancel', by: cancel.by, reason: cancel.reason, takesBack, follows: cancel.id };
 };
 
 /** Every standing notice of somebody whom the page names, has lost or is being claimed by, counts for the page. */
@@ -32,9 +28,17 @@ export const ownerHasLeft = withReading((page, { page: source }, world) => {
   const candidates = [
     ...(source.eligible ? source.owner.people : []).map((person) => ({ person, as: person, asClaimant: false })),
     // A possible match that the squad confirmed is known by the notice's own words.
-    ...(source.eligible ? departures : []).flatMap(({ lefts: [first], notice }) =>
-      first ? [{ person: first.person, as: first.confirmedBy ? notice.person : first.person, asClaimant: false }] : [],
-    ),
+    ...(source.eligible ? departures : [])
+      .filter(
+        ({ lefts }) =>
+          lefts.some((it) => it.confirmedBy) ||
+          !source.owner.people.some((person) => isSameOwner(person, lefts[0]?.person ?? {})),
+      )
+      .flatMap(({ lefts: [first], notice }) =>
+        first
+          ? [{ person: first.person, as: first.confirmedBy ? notice.person : first.person, asClaimant: false }]
+          : [],
+      ),
     ...(claim?.people ?? []).map((person) => ({ person, as: person, asClaimant: true })),
   ];
   const [next] = candidates

@@ -11,7 +11,7 @@ import { simulation } from './simulation.js';
 test('a move to Slack, and then to another channel, each open one thread, though a reply is lost', async () => {
   const s = simulation();
   await s.notice(LEAVER);
-  const pageState = s.pageState();
+  const pageState = s.ledger().all();
   const posts: { channel: string; thread_ts?: string; ts: string }[] = [];
   const web = {
     paginate: (_method: string, { channel }: { channel: string }) => [

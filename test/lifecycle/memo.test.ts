@@ -13,7 +13,7 @@ test.each([
 ])('a status with %i of everything fits the memo, and keeps what a run needs', async (count, text) => {
   const s = simulation();
   await s.notice(LEAVER);
-  const status = statusOf(s.pageState(), s.now());
+  const status = statusOf(s.ledger().all(), s.now());
   const many = <Item>(make: (at: number) => Item) => Array.from({ length: count }, (_, at) => make(at));
   const rows = many((at) => ({ principal: `client-${at}`, scopes: [text, 'vans:write'] }));
   const people = many((at) => ({ name: text, email: `${at}@example.com` }));

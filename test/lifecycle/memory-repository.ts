@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
-import { clockStore } from '../../services/clock-store.js';
 import type { Change, Files, Proposals, PullRequest } from '../../services/repository.js';
 import type { Changes } from '../support/processes.js';
 
 const shaOf = (text: string) => createHash('sha1').update(text).digest('hex');
 
 /** Git in memory, so that thousands of months can be played in seconds. The stories use the real thing. */
-export function memoryRepository(initial: Record<string, string>, onOpen: (branch: string) => void) {
+export function memoryRepository(initial: Record<string, string>) {
   const commits = [initial];
   const branches = new Map<string, Change>();
   const reviews = new Map<string, PullRequest>();
@@ -57,7 +56,6 @@ export function memoryRepository(initial: Record<string, string>, onOpen: (branc
     push: async (change) => void branches.set(change.branch, change),
     async open(branch) {
       settle(branch, 'open');
-      onOpen(branch);
       return { branch, status: 'open' };
     },
     close: async ({ branch }) => settle(branch, 'closed'),
@@ -72,7 +70,6 @@ export function memoryRepository(initial: Record<string, string>, onOpen: (branc
   return {
     files,
     proposals,
-    clocks: memoryClocks(),
     commit,
     open,
     /** The text of the open proposal. */
@@ -100,16 +97,4 @@ export function memoryRepository(initial: Record<string, string>, onOpen: (branc
       return true;
     },
   };
-}
-
-function memoryClocks() {
-  const versions: string[] = [];
-  return clockStore(
-    {
-      tip: async () => (versions.length > 0 ? String(versions.length - 1) : undefined),
-      read: async (commit) => versions[Number(commit)] ?? '',
-      write: async (text) => void versions.push(text),
-    },
-    'refs/lapse/clocks/test',
-  );
 }

@@ -9,7 +9,7 @@ async function proposed() {
   await s.wait(31);
   const told = async (type: string) => {
     await s.wait(2);
-    return s.pageState().timeline.findLast((event) => event.type === type)?.text;
+    return s.run().timeline.findLast((event) => event.type === type)?.text;
   };
   return { ...s, told };
 }

@@ -24,16 +24,16 @@ test('after an outage of the worker or of Slack, only the newest reminder is sen
   const s = await counting();
   s.outage(15);
   await s.wait(1);
-  s.faults.set('deliver', 'before');
+  s.outages.add('slack');
   await s.wait(11.5);
-  s.faults.clear();
+  s.outages.clear();
   await s.wait(1);
   expect(days(s, /^Reminder/)).toEqual([15, 28]);
 });
 
 test('Slack being down stops neither the clock nor a claim, and the proposal says so', async () => {
   const s = simulation();
-  s.faults.set('deliver', 'before');
+  s.outages.add('slack');
   await s.notice(LEAVER);
   await s.wait(30);
   expect(s.state()).toBe('proposed');
@@ -58,7 +58,7 @@ test.each([
 test('a notice that sat out a long outage still leaves the least notice', async () => {
   const s = simulation();
   s.outage(40);
-  await s.notice(LEAVER, { receivedAt: START });
+  await s.notice(LEAVER, { at: START });
   expect(s.deadlineDay()).toBeCloseTo(47, 2);
 });
 
@@ -130,7 +130,7 @@ test('a broken roster blocks the freeze, is told once without its text, and the 
   s.repository.commit({ [ROSTER]: `oauth: [${ROSTER_SECRET}\n  : :` });
   await s.wait(35);
   expect([s.state(), days(s, /Blocked/), days(s, /^Reminder/).length]).toEqual(['due', [1], 5]);
-  expect(JSON.stringify([s.said, s.pageState()])).not.toContain(ROSTER_SECRET);
+  expect(JSON.stringify([s.said, s.ledger().all()])).not.toContain(ROSTER_SECRET);
   s.repository.commit({ [ROSTER]: roster() });
   await s.wait(1);
   expect(s.state()).toBe('proposed');
@@ -149,9 +149,9 @@ test('an abandoned claim resumes the original deadline', async () => {
 test('a claim that arrives together with the deadline wins, even while the repository cannot be read', async () => {
   const s = await counting();
   s.outage(30);
-  s.faults.set('observe', 'before');
+  s.outages.add('repository');
   await s.claim(TOMAS);
-  s.faults.clear();
+  s.outages.clear();
   await s.wait(1);
   expect(s.repository.open()).toEqual([expect.stringContaining('-claim-')]);
 });

@@ -1,25 +1,26 @@
-/** A register's real decisions and real activities on a virtual clock, so with the true thirty days. */
+/** The real activities on a virtual clock, so with the true thirty days. Git, the ledger's books and Slack are in memory. */
 
-import { ActivityFailure } from '@temporalio/common';
-import { type Activities, createActivities } from '../../activities/index.js';
-import { toFailure } from '../../activities/supervise.js';
+import type { Decision } from '../../activities/decide.js';
+import { createActivities } from '../../activities/index.js';
+import { stepFailureOf } from '../../activities/supervise.js';
+import type { LapseRun } from '../../client/lapses.js';
 import { toStatus } from '../../client/rows.js';
 import { DAY } from '../../config/duration.js';
 import { TransientError } from '../../config/errors.js';
 import { configSchema } from '../../config/schema.js';
-import { resumeCommand } from '../../lifecycle/clock-record.js';
-import type { Command } from '../../lifecycle/command-schema.js';
-import type { Notice } from '../../lifecycle/lapse.js';
-import type { Ports } from '../../lifecycle/ports.js';
-import { emptyPageState } from '../../lifecycle/state.js';
-import { statusOf } from '../../lifecycle/status.js';
+import type { Command, Receipt } from '../../lifecycle/command-schema.js';
+import type { Fact } from '../../lifecycle/facts.js';
+import type { Failing, StepFailure } from '../../lifecycle/failure.js';
+import { Ledger } from '../../lifecycle/ledger.js';
+import { recordedSlugs } from '../../lifecycle/lost.js';
+import { publicCopy } from '../../lifecycle/public-copy.js';
+import type { Notice } from '../../lifecycle/reports.js';
 import type { Person } from '../../register/facts.js';
 import type { Chat } from '../../services/chat.js';
 import { snapshotsOf } from '../../services/snapshots.js';
-import { failureOf } from '../../workflows/failure.js';
+import type { LapseInput, WatcherState, WatcherStatus } from '../../workflows/messages.js';
 import { FILES, page, pathOf, RULES } from '../support/sample.js';
 import { memoryRepository } from './memory-repository.js';
-import { memoryTemporal, viaHistory } from './memory-temporal.js';
 
 export const START = Date.parse('2027-03-01T12:00:00Z');
 
@@ -28,153 +29,258 @@ interface Options {
   /** Beside the sample's, or in their place. */
   files?: Record<string, string>;
   clock?: object;
-  onOpen?: (branch: string) => void;
+  settings?: object;
+  /** What the ledger holds to begin with. */
+  facts?: Fact[];
+  start?: number;
 }
 
+/** What a page's workflow would hold between two turns. */
+interface Run extends LapseInput {
+  last?: Decision;
+  receipts: Receipt[];
+  failing: Failing[];
+  failures: number;
+  turns: number;
+  wakeAt: number;
+}
+
+const viaJson = <Data>(data: Data): Data => JSON.parse(JSON.stringify(data));
+
 /** Whatever takes a page means `dispatch` without one. */
-export function simulation({ owner, files, clock = {}, onOpen = () => {} }: Options = {}) {
-  const repository = memoryRepository({ ...FILES, [pathOf('dispatch')]: page({ owner }), ...files }, onOpen);
+export function simulation({ owner, files, clock = {}, settings, facts = [], start = START }: Options = {}) {
+  const repository = memoryRepository({ ...FILES, [pathOf('dispatch')]: page({ owner }), ...files });
   const said: { day: number; to: string; text: string }[] = [];
-  /** Activities by name that fail before doing anything, or whose reply is lost. */
-  const faults = new Map<string, 'before' | 'after'>();
-  let now = START;
-  let ids = 0;
+  const outages = new Set<'slack' | 'repository'>();
+  const unlessDown = (what: 'slack' | 'repository') =>
+    outages.has(what) ? Promise.reject(new TransientError('An outage.')) : Promise.resolve();
+  let [now, ids, nextLook] = [start, 0, start];
+  let ledger = new Ledger(facts);
+  let runs = new Map<string, Run>();
+  let watcher: WatcherState & { status?: WatcherStatus } = { told: [], deployments: [] };
+  let activities: ReturnType<typeof createActivities>;
 
   const chat: Chat = {
     async ensurePosted({ to, key }, { headline }) {
-      said.push({ day: (now - START) / DAY, to, text: headline });
+      await unlessDown('slack');
+      said.push({ day: (now - start) / DAY, to, text: headline });
       return { channel: to, ts: key };
     },
     replace: async () => {},
   };
-  const ports = {
-    get now() {
-      return now;
-    },
-    newId: () => `${++ids}id`,
-    isInForce: () => true,
-    failureOf,
-  } as Ports & Activities;
-  let temporal = memoryTemporal(ports);
+
+  const isRunning = (run: Run) => !run.last || run.last.isOpen || run.wakeAt < Infinity;
+  function describe(slug: string): LapseRun | undefined {
+    const run = runs.get(slug);
+    const { status, failure } = run?.last ?? {};
+    const blocked = failure && { reason: failure.reason, since: 0 };
+    return (
+      run &&
+      status && {
+        ...status,
+        page: slug,
+        state: status.view.state,
+        receipts: run.receipts,
+        blocked,
+        workflowId: slug,
+        isRunning: isRunning(run),
+      }
+    );
+  }
+  const list = () => [...runs.keys()].flatMap((slug) => describe(slug) ?? []).filter(({ state }) => state);
+
+  function store(slug: string, command: Command): void {
+    const run = runs.get(slug) ?? {
+      inbox: [],
+      scratch: {},
+      receipts: [],
+      failing: [],
+      failures: 0,
+      turns: 0,
+      wakeAt: 0,
+    };
+    if (!runs.has(slug) || !isRunning(run)) run.scratch = { unattendedUntil: now };
+    if (command.id || command.type !== 'wake') run.inbox.push({ ...command, id: command.id ?? `act${++ids}` });
+    runs.set(slug, Object.assign(run, { wakeAt: 0 }));
+  }
 
   /** Starts the worker afresh, with these settings over the sample's. */
-  function configure(settings: object = {}) {
+  function configure(more: object = {}) {
     const config = configSchema.parse({
       ...RULES,
       repository: { path: '.' },
       clock: { poll: '1d', ...clock },
       ...settings,
+      ...more,
     });
-    const { lapses, watcher } = temporal;
+    const record = async (news: Fact[]) => ledger.add(viaJson(news));
     const snapshots = snapshotsOf(repository.files, config);
-    const activities = createActivities({
-      usage: async () => [],
+    activities = createActivities({
       ...repository,
       config,
-      snapshots,
+      snapshots: { ...snapshots, latest: () => unlessDown('repository').then(snapshots.latest) },
+      ledger: {
+        held: async () => ledger,
+        read: async () => ledger,
+        record,
+        remember: record,
+        condition: async () => ({ damaged: [] }),
+      },
+      lapses: {
+        describe: async (slug) => describe(slug),
+        list: async () => list(),
+        waitingNotices: async () => [],
+        send: async (slug, command) => store(slug, command),
+      },
+      watcher: { look: async () => Object.assign(watcher, { isAsked: true }) },
+      usage: async () => [],
       directories: [],
-      lapses,
-      watcher,
       chat,
       now: () => now,
-    });
-    for (const [name, run] of Object.entries(activities)) Object.assign(ports, { [name]: scheduled(name, run) });
+    } as never);
+    return activities;
   }
-
-  const scheduled = (name: string, run: (input: never) => Promise<unknown>) => async (input: unknown) => {
-    try {
-      const result = faults.get(name) === 'before' ? undefined : await run(viaHistory(input) as never);
-      if (faults.has(name)) throw new TransientError('An outage.');
-      return viaHistory(result);
-    } catch (error) {
-      if (error instanceof TypeError) throw error;
-      throw new ActivityFailure('Failed', name, '1', 'MAXIMUM_ATTEMPTS_REACHED', undefined, toFailure(error));
-    }
-  };
   configure();
 
-  const pageState = (slug = 'dispatch') => temporal.runs.get(slug)?.pageState ?? emptyPageState(slug);
-  const receipt = (id: string, slug?: string) => pageState(slug).receipts.find((it) => it.id === id);
+  async function turn(slug: string, run: Run, stepFailure?: StepFailure): Promise<void> {
+    const { inbox: commands, scratch, failures, failing } = run;
+    const last = viaJson(
+      await activities.decide(viaJson({ page: slug, now, commands, scratch, failures, failing, stepFailure })),
+    );
+    const acting = last.step && !stepFailure ? activities.act({ page: slug, now, step: last.step }) : undefined;
+    const done = await acting?.catch((error) =>
+      error instanceof TypeError ? Promise.reject(error) : { failure: stepFailureOf(error) },
+    );
+    run.receipts.push(...last.receipts, ...(done?.receipts ?? []));
+    Object.assign(run, {
+      last,
+      scratch: { ...last.scratch, ...done?.scratch },
+      inbox: run.inbox.filter(({ id }) => !run.receipts.some((it) => it.id === id)),
+    });
+    if (done) return turn(slug, run, done.failure);
+    if (last.hasMessages) {
+      const told = await activities.tell({ page: slug, now, failing, isRepeat: false });
+      run.failing = told.failing;
+      last.status.timeline = told.timeline;
+    }
+    run.failures = last.failure ? failures + 1 : 0;
+    run.turns += 1;
+    run.wakeAt = Math.min(
+      now + (last.alarm?.in ?? Infinity),
+      last.failure || (last.hasMessages && run.failing.length > 0) ? nextLook : Infinity,
+    );
+  }
+
+  /** Gives each page that is due its turn, and the watcher its look, until nothing is. */
+  async function settle(): Promise<void> {
+    const isPolling = nextLook <= now;
+    if (isPolling) nextLook = start + (Math.floor((now - start) / DAY) + 1) * DAY;
+    for (let looks = isPolling, rounds = 0; ; rounds += 1) {
+      if (rounds > 200) throw new Error('The pages never come to rest.');
+      const [slug, run] = [...runs].find(([, it]) => it.wakeAt <= now) ?? [];
+      if (slug && run) await turn(slug, run);
+      else if ((looks || 'isAsked' in watcher) && !outages.has('repository')) {
+        const { told, status, messages } = await activities.look({ ...watcher, now });
+        [watcher, looks] = [{ told, status, deployments: watcher.deployments }, false];
+        said.push(...messages.map(({ headline }) => ({ day: (now - start) / DAY, to: 'squad', text: headline })));
+      } else return;
+    }
+  }
 
   /** Only stores the command, as while no worker runs. */
-  async function send(fields: Partial<Command>, slug = 'dispatch') {
+  function send(fields: Partial<Command>, slug = 'dispatch') {
     const id = `act${++ids}`;
-    await temporal.lapses.send(slug, [{ id, by: 'a test', ...fields } as Command]);
+    store(slug, { id, by: 'a test', sentAt: now, ...fields } as Command);
     return id;
   }
 
-  async function act(fields: Partial<Command>, slug?: string) {
-    const id = await send(fields, slug);
-    await temporal.settle();
-    return receipt(id, slug);
+  async function act(fields: Partial<Command>, slug = 'dispatch') {
+    now += 1;
+    const id = send(fields, slug);
+    await settle();
+    return runs.get(slug)?.receipts.find((it) => it.id === id);
   }
 
-  /** The steps of workflows/offboarding.ts, for one person. */
-  async function offboard(person: Person, more: Partial<Notice> = {}) {
-    const notice = { person, source: 'a notice', receivedAt: now, ...more };
-    const { matches, eligible, unreadable } = await ports.matchNotices([person]);
-    const input = {
-      key: `notice${++ids}`,
-      by: 'a test',
-      hits: matches.map(({ page }) => ({ page, notices: [notice] })),
-    };
-    await ports.notify(input);
-    await temporal.runLapses();
-    const results = await ports.collect(input);
-    if (!results.some(({ state }) => state === 'cancelled')) {
-      const clocks = results.filter(({ result }) => result === 'started').length;
-      const keptFor = unreadable.length > 0 ? unreadable : undefined;
-      await ports.remember({ notices: [{ ...notice, keptFor }], unconfirmed: { clocks, eligible } });
-    }
-    await temporal.settle();
-    return { results, receipt: receipt(`${input.key}-0`) };
+  async function offboard(
+    person: Person,
+    { feed = 'notice', at = now, ...more }: Partial<Notice> & Partial<Pick<Fact<'notice'>, 'feed' | 'at'>> = {},
+  ) {
+    const id = `notice${++ids}`;
+    const batch = { id, at, feed, by: 'a test', notices: [{ person, source: 'a notice', ...more }] };
+    const report = await activities.admit({ batch, now, receipt: id, dryRun: false });
+    await settle();
+    return report.pages.items;
   }
 
+  const saved = () => ledger.all().flatMap((fact) => publicCopy(ledger, fact) ?? []);
   return {
     repository,
     said,
-    faults,
+    outages,
+    chat,
     configure,
     send,
     act,
     offboard,
-    pageState,
+    saved,
+    run: (slug = 'dispatch') => describe(slug) as LapseRun,
+    ledger: () => ledger,
     now: () => now,
-    isOpen: (slug = 'dispatch') => temporal.runs.get(slug)?.isRunning ?? false,
-    reconciles: (slug = 'dispatch') => temporal.runs.get(slug)?.reconciles ?? 0,
-    state: (slug?: string) => statusOf(pageState(slug), now).state,
-    deadlineDay: (slug?: string) => ((pageState(slug).lapse?.clock?.deadline ?? Number.NaN) - START) / DAY,
+    isOpen: (slug = 'dispatch') => describe(slug)?.isRunning ?? false,
+    turns: (slug = 'dispatch') => runs.get(slug)?.turns ?? 0,
+    state: (slug = 'dispatch') => describe(slug)?.state,
+    /** To the minute, since each command takes a millisecond. */
+    deadlineDay: (slug = 'dispatch') =>
+      Math.round(((describe(slug)?.view.clock?.deadline ?? Number.NaN) - start) / 60_000) / 1440,
     /** What `lapse status` shows. */
-    async status() {
-      const { drift = [], lost = [] } = (await temporal.watcher.status()) ?? {};
-      return { rows: temporal.list().map((run) => toStatus(run)), drift, lost };
-    },
-    notice: async (person: Person, more?: Partial<Notice>) => (await offboard(person, more)).receipt,
+    status: () => ({
+      rows: list().map(toStatus),
+      drift: watcher.status?.drift.map(({ page, text }) => ({ page, text })) ?? [],
+      lost: watcher.status?.lost ?? [],
+    }),
+    notice: async (person: Person, more?: Parameters<typeof offboard>[1]) => (await offboard(person, more))[0],
     claim: (owner: string, slug?: string) => act({ type: 'claim', owner }, slug),
     cancel: (slug?: string, person?: Person) => act({ type: 'cancel', reason: 'a mistake', person }, slug),
     edit: (fields: Parameters<typeof page>[0], slug = 'dispatch') =>
       repository.commit({ [pathOf(slug)]: page(fields) }),
-
+    async undo(since: number) {
+      const pages = await activities.undo({
+        fact: { type: 'undo', id: `undo${++ids}`, at: now, since, by: 'a test', reason: 'a bad feed' },
+        now,
+        dryRun: false,
+      });
+      await settle();
+      return pages;
+    },
+    async deploy(environment: string) {
+      Object.assign(watcher, {
+        isAsked: true,
+        deployments: [{ environment, commit: await repository.files.head(), at: now }],
+      });
+      await settle();
+    },
     async wait(days: number) {
       const until = now + days * DAY;
-      while (temporal.nextEvent() <= until) {
-        now = Math.max(now, temporal.nextEvent());
-        await temporal.settle();
+      const next = () => Math.min(nextLook, ...[...runs.values()].map(({ wakeAt }) => wakeAt));
+      while (next() <= until + 1000) {
+        now = Math.max(now, next());
+        await settle();
       }
-      now = until;
+      now = Math.max(now, until);
     },
     /** Time in which no worker runs. */
     outage(days: number) {
       now += days * DAY;
     },
     loseTemporal() {
-      temporal = memoryTemporal(ports);
-      configure();
+      [ledger, runs, watcher] = [new Ledger(viaJson(saved())), new Map(), { told: [], deployments: [] }];
     },
     async recover() {
-      for (const record of await repository.clocks.read())
-        await send(resumeCommand(record, { after: 'recovery', by: 'a test', id: ports.newId() }), record.page);
-      await temporal.settle();
+      now += 1;
+      for (const slug of recordedSlugs(ledger)) send({ type: 'wake' }, slug);
+      await settle();
     },
   };
 }
+
+export type Simulation = ReturnType<typeof simulation>;

@@ -98,7 +98,7 @@ test('a page with no clock can be claimed, and an abandoned claim leaves nothing
   expect([s.state(), s.repository.open().length]).toEqual(['claiming', 1]);
   s.repository.close();
   await s.wait(40);
-  expect([(await s.status()).rows, s.isOpen(), s.repository.open(), await s.repository.clocks.read()]).toEqual([
+  expect([s.status().rows, s.isOpen(), s.repository.open(), await s.repository.clocks.read()]).toEqual([
     [],
     false,
     [],
@@ -139,7 +139,7 @@ test.each([0, 1])('two sharers that lapse together lose the client, with %i days
     s.repository.merge();
     await s.wait(pause);
   }
-  expect([s.repository.read(ROSTER), s.repository.open(), (await s.status()).drift]).toEqual([FROZEN, [], []]);
+  expect([s.repository.read(ROSTER), s.repository.open(), s.status().drift]).toEqual([FROZEN, [], []]);
 });
 
 test.each([
@@ -151,7 +151,7 @@ test.each([
   await s.wait(1);
   s.repository.commit({ [ROSTER]: roster(), [OLD]: s.repository.read(OLD)?.replace('unassigned', owner) ?? '' });
   await s.wait(5);
-  expect([(await s.status()).drift.map(({ page }) => page), timesSaid(s, /drifted/)]).toEqual([['dispatch'], 1]);
+  expect([s.status().drift.map(({ page }) => page), timesSaid(s, /drifted/)]).toEqual([['dispatch'], 1]);
 });
 
 test('a freeze that is reverted whole names the leaver again, and gets a new clock', async () => {
@@ -169,11 +169,11 @@ test.each(['cancel', 'claim'] as const)('a reopened freeze is drift, and a %s cl
   await s.wait(1);
   const branch = s.repository.reopen();
   await s.wait(1);
-  expect((await s.status()).drift).toEqual([{ page: 'dispatch', text: expect.stringContaining(`${branch} is open`) }]);
+  expect(s.status().drift).toEqual([{ page: 'dispatch', text: expect.stringContaining(`${branch} is open`) }]);
   await (command === 'cancel' ? s.cancel() : s.claim(TOMAS));
   await s.wait(1);
   expect(s.repository.open()).not.toContain(branch);
-  expect((await s.status()).drift).toEqual([]);
+  expect(s.status().drift).toEqual([]);
 });
 
 test('a notice in nanoseconds counts from now, and a last day of 9999-12-31 is refused', async () => {
@@ -207,7 +207,7 @@ test('a burst of separate notices is announced once, and its clocks all run', as
     told.push(timesSaid(s, /Many clocks/));
   }
   expect(told).toEqual([0, 0, 0, 0, 0, 1, 1, 1, 1]);
-  expect((await s.status()).rows.map(({ state }) => state)).toEqual(emails.map(() => 'counting'));
+  expect(s.status().rows.map(({ state }) => state)).toEqual(emails.map(() => 'counting'));
 });
 
 test.each([
@@ -219,10 +219,10 @@ test.each([
   const open = s.repository.open();
   s.loseTemporal();
   await s.wait(2);
-  expect([await s.status(), timesSaid(s, /lapse recover/)]).toEqual([{ rows: [], drift: [], lost: ['dispatch'] }, 1]);
+  expect([s.status(), timesSaid(s, /lapse recover/)]).toEqual([{ rows: [], drift: [], lost: ['dispatch'] }, 1]);
   await s.recover();
   await s.wait(1);
-  expect([...standing(s), s.repository.open(), (await s.status()).lost]).toEqual([...expected, open, []]);
+  expect([...standing(s), s.repository.open(), s.status().lost]).toEqual([...expected, open, []]);
   expect(await s.claim(MARA, 'billing')).toMatchObject({ result: 'refused' });
 });
 
@@ -244,11 +244,11 @@ test('the old name of a frozen page shows drift once the write is back', async (
   await s.wait(2);
   s.repository.commit({ [OLD]: null, [NEW]: s.repository.read(OLD) });
   await s.wait(2);
-  expect((await s.status()).drift).toEqual([]);
+  expect(s.status().drift).toEqual([]);
   await s.claim(TOMAS, 'routing');
   s.repository.merge();
   await s.wait(2);
-  expect((await s.status()).drift).toEqual([{ page: 'dispatch', text: expect.stringContaining('vans:write') }]);
+  expect(s.status().drift).toEqual([{ page: 'dispatch', text: expect.stringContaining('vans:write') }]);
 });
 
 test.each([
@@ -277,7 +277,7 @@ test.each([
   const open = s.repository.open();
   await s.notice(LEAVER);
   await s.wait(1);
-  expect([...standing(s), s.repository.open(), (await s.status()).lost]).toEqual([state, 30, open, []]);
+  expect([...standing(s), s.repository.open(), s.status().lost]).toEqual([state, 30, open, []]);
   expect(timesSaid(s, /Temporal had lost this lapse/)).toBe(1);
 });
 
@@ -298,16 +298,16 @@ test('a cancel ends a lost clock, and closes its freeze', async () => {
 });
 
 test('a lapse is not woken to hear of the departure that started it', async () => {
-  expect((await onDay(2)).reconciles()).toBe(1);
+  expect((await onDay(2)).turns()).toBe(1);
 });
 
 test('an idle or resting lapse is never run, whatever happens to other pages', async () => {
   const s = await onDay(1);
   async function runsWithin(days: number) {
-    const before = s.reconciles();
+    const before = s.turns();
     s.edit({ owner: `${YUNA}, Team ${s.now() / DAY}`, principals: '`billing`' }, 'billing');
     await s.wait(days);
-    return s.reconciles() - before;
+    return s.turns() - before;
   }
   expect(await runsWithin(5)).toBe(0);
   await s.cancel();
