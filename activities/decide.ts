@@ -224,10 +224,11 @@ function nextStep(
   }
   const branches = toClose(page).filter((branch) => !scratch.closed?.includes(branch));
   if (branches.length > 0) return { do: 'withdraw', summary: 'Close the proposal', branches, why: whyWithdrawn(page) };
-  if (!page.proposal || !isWanted(page) || !snapshot || !reading || (review && review.status !== 'open'))
-    return undefined;
+  if (!page.proposal || !isWanted(page) || !snapshot || !reading) return undefined;
+  const shown = review?.branch === page.proposal.branch ? review : undefined;
+  if (shown && shown.status !== 'open') return undefined;
   if (page.proposal.kind === 'freeze' && reading.rosterTrouble) return undefined;
-  const plannedFor = `${page.proposal.branch} ${planDigest(services, snapshot, reading)}${review?.conflicts ? ' conflicts' : ''}`;
+  const plannedFor = `${page.proposal.branch} ${planDigest(services, snapshot, reading)}${shown?.conflicts ? ' conflicts' : ''}`;
   return plannedFor === scratch.plannedFor
     ? undefined
     : { do: 'propose', summary: `Propose the ${page.proposal.kind}`, key, commit: snapshot.commit, plannedFor };

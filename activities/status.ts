@@ -95,7 +95,10 @@ export function timelineOf(
     : undefined;
   const facts = all.filter(({ n }) => n <= (leftAt?.n ?? Infinity));
   const events = eventsOf(ledger, facts)
-    .filter(({ fact }) => fact.type !== 'reminder')
+    .filter(
+      ({ type, fact }, index, { length }) =>
+        fact.type !== 'reminder' && (!ROUTINE.includes(type) || index >= length - 100),
+    )
     .slice(-200)
     .map((event) => {
       const { text, by, link } = describeEvent(event, ledger);

@@ -57,7 +57,7 @@ export function newClock(page: Situation, terms: Terms): Draft<'clock'> {
     .map(({ lefts }) => lefts[0])
     .sort((a, b) => (a?.n ?? 0) - (b?.n ?? 0))
     .at(-1);
-  const later = only(after(recent, lastTold), 'seen', 'cancel', 'reverted', 'start', 'settled', 'answered');
+  const later = only(after(recent, lastTold), 'seen', 'cancel', 'reverted', 'start', 'dropped', 'answered');
   const namedLate = departures.flatMap(({ lefts }) => (lefts.every(({ late }) => late) ? lefts.slice(0, 1) : []));
   // After a declined freeze, it counts from the notice that has woken the page.
   const declined = lastDecline(recent);

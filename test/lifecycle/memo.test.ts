@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { MEMO_BYTES, memoOf } from '../../lifecycle/memo.js';
-import { bytesOf } from '../../lifecycle/size.js';
-import { statusOf } from '../../lifecycle/status.js';
+import { cutToFit, STATUS_BYTES } from '../../activities/status.js';
+import { bytesOf } from '../../config/size.js';
 import { LEAVER } from '../support/sample.js';
 import { simulation } from './simulation.js';
 
@@ -10,29 +9,31 @@ test.each([
   [50, '語'.repeat(2000)],
   [2000, 'a'],
   [200, '\u0001😀'.repeat(300)],
-])('a status with %i of everything fits the memo, and keeps what a run needs', async (count, text) => {
+])('a view with %i of everything fits the memo, and keeps its state and its deadline', async (count, text) => {
   const s = simulation();
   await s.notice(LEAVER);
-  const status = statusOf(s.ledger().all(), s.now());
   const many = <Item>(make: (at: number) => Item) => Array.from({ length: count }, (_, at) => make(at));
   const rows = many((at) => ({ principal: `client-${at}`, scopes: [text, 'vans:write'] }));
   const people = many((at) => ({ name: text, email: `${at}@example.com` }));
-  status.timeline = many((at) => ({ at, type: 'extended', text, by: text }));
-  status.receipts = many((at) => ({ id: `r${at}`, result: 'accepted', message: text }));
-  status.held = many((at) => `h${at}`);
-  Object.assign(status.facts?.stakes ?? {}, { removed: rows, kept: rows, surviving: rows });
-  Object.assign(status.facts?.owner ?? {}, { people, text });
-  Object.assign(status.lapse ?? {}, {
-    departures: people.map((person) => ({ person, source: text, receivedAt: 1, leftAt: 1 })),
-    threads: Object.fromEntries(people.map(({ email }) => [`person:${email}`, null])),
-    byHand: { by: text, reason: text },
-  });
-  const whole = JSON.stringify(status);
+  const { view } = s.run();
+  const leavers = people.map((person) => ({ ...view.leavers[0], person, source: text }));
+  const whole = { ...view, atStake: rows, surviving: rows, leavers, byHand: { by: text, reason: text, people } };
 
-  const memo = memoOf(status);
-  expect(bytesOf(memo)).toBeLessThanOrEqual(MEMO_BYTES);
-  expect(memo).toMatchObject({ state: 'counting', read: status.read, lapse: { clock: status.lapse?.clock } });
-  expect([memo.receipts.at(-1)?.id, memo.timeline.at(-1)?.at]).toEqual([`r${count - 1}`, count - 1]);
-  expect(JSON.stringify(status)).toBe(whole);
-  expect(JSON.stringify(memo) === whole).toBe(count === 1);
+  const cut = cutToFit(whole, STATUS_BYTES.view);
+  expect(bytesOf(cut)).toBeLessThanOrEqual(STATUS_BYTES.view);
+  expect(cut).toMatchObject({ page: 'dispatch', state: 'counting', clock: { deadline: view.clock?.deadline } });
+  expect(cut === whole).toBe(count === 1);
+});
+
+test('a long timeline is cut in the memo, routine events first, and the clock loses nothing by it', async () => {
+  const s = simulation();
+  await s.notice(LEAVER);
+  for (let count = 0; count < 60; count += 1)
+    await s.act({ type: 'extend', duration: 1, reason: 'no', by: 'x'.repeat(500) });
+  expect(bytesOf(s.run().timeline)).toBeLessThanOrEqual(STATUS_BYTES.timeline);
+  expect([s.run().timeline[0].type, s.run().timeline.at(-1)?.type, s.deadlineDay()]).toEqual([
+    'departure',
+    'refused',
+    30,
+  ]);
 });

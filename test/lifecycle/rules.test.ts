@@ -160,8 +160,8 @@ test('a cancelled lapse rests until a later last day, and its leaver may claim',
   const s = await counting();
   await s.cancel();
   await s.wait(60);
-  expect(await s.notice(LEAVER)).toMatchObject({
-    result: 'unchanged',
+  expect(await s.notice(LEAVER, { feed: 'file' })).toMatchObject({
+    result: 'resting',
     message: expect.stringContaining('lapse start'),
   });
   expect(await s.claim(MARA)).toMatchObject({ result: 'accepted' });
@@ -207,5 +207,9 @@ test('a merge that the base branch no longer holds is not called frozen', async 
   s.repository.merge();
   s.repository.commit({ [ROSTER]: roster(), [pathOf('dispatch')]: page() });
   await s.wait(3);
-  expect(s.state()).toBe('declined');
+  expect([s.state(), s.deadlineDay(), s.status().rows[0].drift]).toEqual([
+    'counting',
+    61,
+    expect.stringContaining('reverted'),
+  ]);
 });

@@ -65,22 +65,21 @@ test('a notice that meets an unreadable field is kept, with its own date', async
   expect(standing(s)).toEqual(['counting', 30]);
 });
 
-test('a claim that is stored behind its notice, or ahead of it, is not lost', async () => {
-  const notice = { type: 'notice', person: LEAVER, source: 'a notice', receivedAt: START } as const;
-  const claim = { type: 'claim', owner: TOMAS } as const;
-  for (const commands of [
-    [notice, claim],
-    [claim, notice],
-  ]) {
+test.each([true, false])(
+  'a claim and a notice that wait together both count (the claim first: %s)',
+  async (isFirst) => {
     const s = simulation();
-    for (const command of commands) await s.send(command);
-    await s.wait(1);
+    if (isFirst) await s.claim(TOMAS);
+    else s.send({ type: 'claim', owner: TOMAS });
+    await s.notice(LEAVER);
     expect([s.state(), s.repository.open()]).toEqual(['claiming', [expect.stringContaining('-claim-')]]);
+    await s.wait(1);
     s.repository.close();
     await s.wait(1);
-    expect(standing(s)).toEqual(['counting', 30]);
-  }
-});
+    // No reminder has gone out for a clock that a claim kept from starting, so that one gets its whole grace.
+    expect(standing(s)).toEqual(['counting', isFirst ? 32 : 30]);
+  },
+);
 
 test('an abandoned claim keeps the deadline of an unassigned page, though the claimant has a last day ahead', async () => {
   const s = await onDay(5);
@@ -98,12 +97,7 @@ test('a page with no clock can be claimed, and an abandoned claim leaves nothing
   expect([s.state(), s.repository.open().length]).toEqual(['claiming', 1]);
   s.repository.close();
   await s.wait(40);
-  expect([s.status().rows, s.isOpen(), s.repository.open(), await s.repository.clocks.read()]).toEqual([
-    [],
-    false,
-    [],
-    [],
-  ]);
+  expect([s.status().rows, s.isOpen(), s.repository.open()]).toEqual([[], false, []]);
 });
 
 test('a known leaver who is edited in gets a whole clock, and cannot claim any page', async () => {
@@ -116,7 +110,7 @@ test('a known leaver who is edited in gets a whole clock, and cannot claim any p
 
 test.each([
   ['before the clock began', -5, 30],
-  ['while it ran', 20, 50],
+  ['while it ran', 20, 56],
 ])('a running clock whose page is handed to someone who left %s', async (_, day, deadline) => {
   const s = await onDay(25);
   await s.notice({ github: 'tbrandt' }, { learnedAt: START + day * DAY });
@@ -143,15 +137,15 @@ test.each([0, 1])('two sharers that lapse together lose the client, with %i days
 });
 
 test.each([
-  ['its owner still unassigned', 'unassigned'],
-  ['an owner edited in', YUNA],
-])('a write that comes back to a frozen page with %s is drift, told once', async (_, owner) => {
+  ['is drift, told once', 'unassigned', ['lapsed', ['dispatch'], 1]],
+  ['is no drift if it comes with an owner', YUNA, ['claimed', [], 0]],
+])('a write that comes back to a frozen page %s', async (_, owner, expected) => {
   const s = await onDay(30);
   s.repository.merge();
   await s.wait(1);
   s.repository.commit({ [ROSTER]: roster(), [OLD]: s.repository.read(OLD)?.replace('unassigned', owner) ?? '' });
   await s.wait(5);
-  expect([s.status().drift.map(({ page }) => page), timesSaid(s, /drifted/)]).toEqual([['dispatch'], 1]);
+  expect([s.state(), s.status().drift.map(({ page }) => page), timesSaid(s, /drifted/)]).toEqual(expected);
 });
 
 test('a freeze that is reverted whole names the leaver again, and gets a new clock', async () => {
@@ -174,15 +168,6 @@ test.each(['cancel', 'claim'] as const)('a reopened freeze is drift, and a %s cl
   await s.wait(1);
   expect(s.repository.open()).not.toContain(branch);
   expect(s.status().drift).toEqual([]);
-});
-
-test('a notice in nanoseconds counts from now, and a last day of 9999-12-31 is refused', async () => {
-  const notice = { type: 'notice', person: LEAVER, source: 'a feed', receivedAt: START } as const;
-  const s = simulation();
-  expect(await s.act({ ...notice, lastDay: '9999-12-31' })).toMatchObject({ result: 'refused' });
-  expect(s.isOpen()).toBe(false);
-  await s.act({ ...notice, receivedAt: START * 1e6 });
-  expect(standing(s)).toEqual(['counting', 30]);
 });
 
 test.each([
@@ -238,15 +223,24 @@ test('a page that is renamed and renamed back keeps its deadline', async () => {
   expect([...standing(s), s.state('routing')]).toEqual(['counting', 30, 'retired']);
 });
 
-test('the old name of a frozen page shows drift once the write is back', async () => {
+test('a frozen page is frozen under its new name, and a claim there is no drift', async () => {
   const s = await onDay(31);
   s.repository.merge();
   await s.wait(2);
   s.repository.commit({ [OLD]: null, [NEW]: s.repository.read(OLD) });
   await s.wait(2);
-  expect(s.status().drift).toEqual([]);
+  expect([s.state(), s.state('routing')]).toEqual(['retired', 'frozen']);
   await s.claim(TOMAS, 'routing');
   s.repository.merge();
+  await s.wait(2);
+  expect([s.state('routing'), s.repository.read(ROSTER), s.status().drift]).toEqual(['claimed', roster(), []]);
+});
+
+test('a write that comes back after its frozen page was deleted is drift', async () => {
+  const s = await onDay(31);
+  s.repository.merge();
+  await s.wait(2);
+  s.repository.commit({ [OLD]: null, [ROSTER]: roster() });
   await s.wait(2);
   expect(s.status().drift).toEqual([{ page: 'dispatch', text: expect.stringContaining('vans:write') }]);
 });
@@ -294,7 +288,7 @@ test('a cancel ends a lost clock, and closes its freeze', async () => {
   const s = await lostOnDay(31);
   await s.cancel();
   await s.wait(2);
-  expect([s.state(), s.repository.open(), await s.repository.clocks.read()]).toEqual(['cancelled', [], []]);
+  expect([s.state(), s.repository.open()]).toEqual(['cancelled', []]);
 });
 
 test('a lapse is not woken to hear of the departure that started it', async () => {

@@ -81,7 +81,7 @@ export function next(story: Story, event: Event, { isThorough = false } = {}): S
         Math.abs(deadline - page.clock.exact) < 1000,
         `The deadline of ${id} is day ${day(page.clock.exact)}, and not ${day(deadline)}`,
       );
-      page.clock.exact = deadline;
+      Object.assign(page.clock, { exact: deadline, startedAt: view.clock?.startedAt });
     }
     must(
       view.state !== 'frozen' || [id, 'shared'].some((client) => !held[client].includes('vans:write')),

@@ -47,11 +47,12 @@ interface Page {
   /** What the page had been told when its freeze was declined. */
   declined?: { at: number; told: number[]; hand?: number; isOver?: boolean };
   isFrozen?: boolean;
+  lacksScopes?: boolean;
   reprieveUntil?: number;
   /** A shared client's freeze is open, or was refused, on this frozen page. */
   second?: 'open' | 'refused';
   /** Set while its clock runs. A deadline that the rules do not fix to the day is known once the product gives it. */
-  clock?: { least: number; exact?: number };
+  clock?: { least: number; exact?: number; startedAt?: number };
   /** The notices that a cancel can still take back, though the lapse has ended in a freeze. */
   frozenFor?: number[];
   beforeMerge?: Omit<Page, 'beforeMerge'>;
@@ -165,7 +166,7 @@ export function apply(before: Model, event: Event): Model & { isRefused?: boolea
   const { now } = model;
   const page = 'page' in event ? model.pages[event.page] : model.pages.a;
   const comesBack = (it: Page) => {
-    if (it.clock?.exact) it.clock = { least: 0, exact: Math.max(it.clock.exact, now + LEAST_NOTICE) };
+    if (it.clock?.exact) it.clock = { ...it.clock, least: 0, exact: Math.max(it.clock.exact, now + LEAST_NOTICE) };
   };
 
   switch (event.is) {
@@ -213,7 +214,7 @@ export function apply(before: Model, event: Event): Model & { isRefused?: boolea
       Object.assign(
         page,
         { names, told: [], hasLostClaimant: was.hasLostClaimant, beforeMerge: { ...was, clock: undefined } },
-        claimant ? {} : { isFrozen: true, frozenFor: [...(was.frozenFor ?? []), ...was.told] },
+        claimant ? {} : { isFrozen: true, lacksScopes: true, frozenFor: [...(was.frozenFor ?? []), ...was.told] },
       );
       rename(model, page, claimant ? [...new Set([...staying, claimant])].sort() : []);
       break;
@@ -227,6 +228,7 @@ export function apply(before: Model, event: Event): Model & { isRefused?: boolea
       Object.assign(page, {
         beforeMerge: was,
         isFrozen: false,
+        lacksScopes: false,
         second: undefined,
         declined: undefined,
         reprieveUntil: now + 7 * DAY,
@@ -238,9 +240,10 @@ export function apply(before: Model, event: Event): Model & { isRefused?: boolea
       const { names, told, hand, ...was } = page.beforeMerge as Page;
       rename(model, page, names);
       const stillTold = told.filter((id) => !model.notices[id].cancelledAt);
-      const { isFrozen, reprieveUntil, frozenFor, second } = was;
+      const { isFrozen, lacksScopes, reprieveUntil, frozenFor, second } = was;
       Object.assign(page, {
         isFrozen,
+        lacksScopes,
         reprieveUntil,
         frozenFor,
         second,
@@ -342,25 +345,27 @@ function cancel(model: Model, id: PageId, person: string | undefined): void {
 function settle(model: Model, id: PageId, page: Page, event: Event, since: number): void {
   const { now } = model;
   const { names } = page;
+  const hadLapse = page.told.length > 0 || page.hand || page.reprieveUntil || page.second === 'open';
   const keep = (test: (notice: Notice) => boolean) => {
     if (page.hand)
       page.hand.after -= page.told.slice(0, page.hand.after).filter((it) => !test(model.notices[it])).length;
     page.told = page.told.filter((it) => test(model.notices[it]));
   };
-  // A cancel on another page leaves a running clock running.
-  if (!page.clock) keep((it) => !it.cancelledAt);
   const people = new Set([...names, ...toldOn(model, page).map(({ who }) => who)]);
   const news = [...people].flatMap((who) => standing(model, who, id)).filter((it) => !page.told.includes(it.id));
   page.told = [...page.told, ...news.map((it) => it.id).sort((a, b) => a - b)];
+  // A cancel on another page leaves a running clock running, but no new clock rests on that notice.
+  const leftSince = (who: string) =>
+    goneFrom(model, page, who) > (page.clock?.startedAt ?? Infinity) && !page.hand?.names.includes(who);
+  if (!page.clock || names.some(leftSince)) keep((it) => !it.cancelledAt);
   page.hasLostClaimant ||= standing(model, page.claimant ?? '', id).length > 0;
   if (page.claimant && goneAt(standing(model, page.claimant, id)) <= now) page.claimant = undefined;
 
   const isLeaving = (who: string) => toldOn(model, page).some((it) => it.who === who) || page.hand?.names.includes(who);
-  const hadLapse = page.told.length > 0 || page.hand || page.reprieveUntil || page.second === 'open';
   const isOwned = names.length > 0 && !names.some(isLeaving);
   // An edit that settles the lapse also ends a claim, unless that has scopes to put back.
-  if (isOwned && hadLapse && event.is !== 'cancel' && event.is !== 'cancel-person' && page.claimant)
-    page.claimant = page.isFrozen ? page.claimant : undefined;
+  if (isOwned && hadLapse && event.is === 'edit' && event.page === id && page.claimant)
+    page.claimant = page.lacksScopes ? page.claimant : undefined;
   if (isOwned) Object.assign(page, { hand: undefined, declined: undefined });
   if (names.length > 0)
     Object.assign(page, { isFrozen: false, reprieveUntil: undefined, second: undefined, frozenFor: undefined });
@@ -381,8 +386,5 @@ function settle(model: Model, id: PageId, page: Page, event: Event, since: numbe
   const lastDays = toldOn(model, page).map(({ who }) => goneFrom(model, page, who));
   if (event.is === 'wait') page.clock = { least: Math.min(...lastDays.filter((at) => at > since), now) + GRACE };
   else
-    page.clock =
-      event.is === 'backdate' || event.is === 'close'
-        ? { least: now + LEAST_NOTICE }
-        : { least: now + GRACE, exact: now + GRACE };
+    page.clock = event.is === 'backdate' ? { least: now + LEAST_NOTICE } : { least: now + GRACE, exact: now + GRACE };
 }
