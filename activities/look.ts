@@ -10,9 +10,10 @@ import { newest } from '../lifecycle/facts.js';
 import { keysAt, recordedAt } from '../lifecycle/identity.js';
 import type { Ledger } from '../lifecycle/ledger.js';
 import { isBehind, recordedLapse, recordedSlugs } from '../lifecycle/lost.js';
-import { burstIn } from '../lifecycle/notices.js';
+import { burstIn, laterPossibleMatches } from '../lifecycle/notices.js';
 import { openEntry } from '../lifecycle/reading.js';
-import type { SquadMessage } from '../lifecycle/reports.js';
+import type { PageResult, SquadMessage } from '../lifecycle/reports.js';
+import { capped } from '../lifecycle/reports.js';
 import { toClose } from '../lifecycle/rules/proposals.js';
 import { situationOf } from '../lifecycle/situation.js';
 import { isActive } from '../lifecycle/states.js';
@@ -21,9 +22,12 @@ import type { World } from '../lifecycle/world.js';
 import { unique } from '../register/collections.js';
 import type { Page } from '../register/page/page.js';
 import { markOf } from '../register/page/rename.js';
+import { describePerson } from '../register/person.js';
 import type { Register } from '../register/register.js';
 import type { Proposals } from '../services/repository.js';
 import type { Snapshot } from '../services/snapshots.js';
+import { resultOf } from '../wording/replies.js';
+import { noticeNeedsLook } from '../wording/review-summary.js';
 import { describeDrift } from '../wording/sentences.js';
 import { burst, damagedLedger, drifted, lostClocks, strayProposal } from '../wording/watcher-messages.js';
 import type { DriftNote, WatcherState, WatcherStatus } from '../workflows/messages.js';
@@ -79,6 +83,11 @@ export async function look(services: LookServices, input: WatcherState & { now: 
   const lines = drift.slice(0, 1000).map(({ page, text }) => (page ? `${page}: ${text}` : text));
   const isNew = (line: string) => !input.told.includes(line);
   const rush = burstIn(world);
+  const matches = laterPossibleMatches(world)
+    .slice(0, 200)
+    .map((outcome) => resultOf(outcome, world.now));
+  const matchKey = ({ page, leaver }: PageResult) => `${page} ${describePerson(leaver ?? {})}`;
+  const toAsk = noticeNeedsLook({ pages: capped(matches.filter((it) => isNew(matchKey(it)))) });
   const { poll } = config.clock;
   return {
     status: {
@@ -92,8 +101,9 @@ export async function look(services: LookServices, input: WatcherState & { now: 
       ...drifted(lines.filter(isNew)),
       ...lostClocks(lost.filter(isNew)),
       ...(rush && isNew(BURST) ? [burst(rush)] : []),
+      ...(toAsk ? [toAsk] : []),
     ],
-    told: [...lines, ...lost, ...(rush ? [BURST] : [])],
+    told: [...lines, ...lost, ...matches.map(matchKey), ...(rush ? [BURST] : [])],
     isUnsaved,
     poll,
   };

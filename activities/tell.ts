@@ -30,6 +30,8 @@ import { timeAfter, worldOf } from './world.js';
 export interface TellInput {
   page: string;
   now: number;
+  /** The base branch as the page last read it. */
+  commit?: string;
   failing: Failing[];
   /** The workflow's last call failed, and may have sent some. */
   isRepeat: boolean;
@@ -57,13 +59,13 @@ export async function tell(
   services: TellServices,
   input: TellInput,
 ): Promise<{ failing: Failing[]; hasNewTrouble: boolean; timeline: TimelineEvent[] }> {
-  const { page: slug, now } = input;
+  const { page: slug, now, commit } = input;
   // A message must go out even while the repository is down.
   const [ledger, snapshot] = await Promise.all([
     services.ledger.held(),
     Promise.race([
-      services.snapshots.latest().catch(() => undefined),
-      setTimeout(5 * SECOND, undefined, { ref: false }),
+      commit ? services.snapshots.at(commit).catch(() => undefined) : undefined,
+      setTimeout(2 * SECOND, undefined, { ref: false }),
     ]),
   ]);
   const world = worldOf(services, ledger, snapshot, now);

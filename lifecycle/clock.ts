@@ -58,11 +58,20 @@ export function newClock(page: Situation, terms: Terms): Draft<'clock'> {
     .sort((a, b) => (a?.n ?? 0) - (b?.n ?? 0))
     .at(-1);
   const later = only(after(recent, lastTold), 'seen', 'cancel', 'reverted', 'start', 'dropped', 'answered');
+  const sightings = only(recent, 'seen');
+  const lostCoOwner = sightings.filter(({ people }, index) => {
+    const before = sightings[index - 1]?.people ?? [];
+    return people.length > 0 && people.length < before.length && people.every((person) => isAmong(person, before));
+  });
   const namedLate = departures.flatMap(({ lefts }) => (lefts.every(({ late }) => late) ? lefts.slice(0, 1) : []));
   // After a declined freeze, it counts from the notice that has woken the page.
   const declined = lastDecline(recent);
   const woken = declined ? [declined.at, ...departures.map(({ leftAt }) => Math.min(leftAt, now))] : [];
-  const startedAt = Math.max(lastOwnerWentAt(page), ...woken, ...[...later, ...namedLate].map(({ at }) => at));
+  const startedAt = Math.max(
+    lastOwnerWentAt(page),
+    ...woken,
+    ...[...later, ...lostCoOwner.slice(-1), ...namedLate].map(({ at }) => at),
+  );
   // A notice that was backdated, or sat out an outage, has warned nobody yet.
   const enteredAt = Math.max(startedAt, now - MINUTE, ...departures.map(({ notice }) => notice.at));
   const deadline = Math.max(startedAt + terms.grace, leastDeadline(enteredAt, terms));

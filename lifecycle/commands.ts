@@ -1,5 +1,6 @@
 /** A command is checked against the page's situation, and gives facts or a reason why not. */
 
+import { MINUTE } from '../config/duration.js';
 import { unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { isNearMiss } from '../register/near-miss.js';
@@ -11,7 +12,6 @@ import type { Command } from './command-schema.js';
 import { saysTheSame, standingNotices } from './departures.js';
 import type { Draft, Fact } from './facts.js';
 import { isAmong } from './people.js';
-import { entryId } from './reading.js';
 import { leftBy } from './rules/owners.js';
 import type { Evidence } from './rules/rule.js';
 import { type Departure, leaversOf, type Situation, situationOf } from './situation.js';
@@ -20,7 +20,17 @@ import { isFrozen, isOpen, isRunning } from './states.js';
 import type { World } from './world.js';
 
 export type Reason =
-  | { why: 'no-page' | 'exempt' | 'already-running' | 'already-due' | 'never-ran-out' | 'no-person' | 'up-to-date' }
+  | {
+      why:
+        | 'no-page'
+        | 'another-page'
+        | 'exempt'
+        | 'already-running'
+        | 'already-due'
+        | 'never-ran-out'
+        | 'no-person'
+        | 'up-to-date';
+    }
   | { why: 'nothing-to-cancel' | 'already-cancelled' | 'no-clock' | 'extensions-off' }
   | {
       why: 'already-claimed' | 'already-owner' | 'claimant-left' | 'no-notice' | 'not-mentioned' | 'other-owner';
@@ -81,9 +91,11 @@ function claim(command: Vetted & Command<'claim'>, page: Situation, evidence: Ev
   if (isIdle && replaces.length === 0 && people.every((person) => isAmong(person, named.filter(hasIdentifier)))) {
     return unchanged({ why: 'already-owner', people: named });
   }
-  const lastClaim = reading?.page.lastClaim;
-  return [{ type: 'claim', owner, people, replaces, by, reason, madeIn, after: lastClaim && entryId(lastClaim) }];
+  return [{ type: 'claim', owner, people, replaces, by, reason, madeIn }];
 }
+
+/** Allows for a sender's clock that is behind Temporal's. */
+const SKEW = 5 * MINUTE;
 
 /** Takes back one thing: the departure of `person`, or else the newest departure or hand start. */
 function cancel(
@@ -94,46 +106,41 @@ function cancel(
   const { claim, handStart, secondFreeze, departures, key } = page;
   const state = stateOf(page);
   const known = isOpen(state) || isFrozen(state) ? leaversOf(evidence.ledger, page, { claimantsToo: true }) : [];
-  const toldAt = ({ lefts }: Departure) => lefts.at(-1)?.n ?? 0;
-  const wasStoredFirst = ({ notices }: Departure) => notices.some(({ at }) => at <= sentAt);
-  const newestFirst = known.toSorted(
-    (a, b) => Number(wasStoredFirst(b)) - Number(wasStoredFirst(a)) || toldAt(b) - toldAt(a),
-  );
   const ofPerson = person ? standingNotices(evidence, person, key) : [];
-  const departure = newestFirst.find(
-    (it) => !person || isAmong(person, it.knownAs) || it.notices.some((notice) => ofPerson.includes(notice)),
-  );
+  // While no worker runs, a notice may be stored behind a cancel. It is then not what the cancel meant.
+  const hasEarlier =
+    handStart ?? secondFreeze ?? [...ofPerson, ...known.flatMap((it) => it.notices)].some(({ at }) => at <= sentAt);
+  const isEarlier = ({ at }: Fact<'notice'>) => at <= sentAt + (hasEarlier ? 0 : SKEW);
+  const toldAt = ({ lefts, notices }: Departure) =>
+    lefts.findLast(({ notice }) => notices.some((it) => it.id === notice && isEarlier(it)))?.n ?? 0;
+  const isMeant = (it: Departure) =>
+    !person || isAmong(person, it.knownAs) || it.notices.some((notice) => ofPerson.includes(notice));
+  const [departure] = known.filter((it) => toldAt(it) > 0 && isMeant(it)).sort((a, b) => toldAt(b) - toldAt(a));
   const isHandStart =
     handStart &&
     (person ? !departure && isAmong(person, handStart.people) : handStart.n > (departure ? toldAt(departure) : 0));
 
   const mistaken = isHandStart ? undefined : departure;
-  const fromEveryFeed = mistaken?.knownAs.flatMap((it) => standingNotices(evidence, it, key)) ?? [];
-  const notices = storedBefore(sentAt, unique([...ofPerson, ...fromEveryFeed, ...(mistaken?.notices ?? [])]));
-  const remains =
-    departures.some((it) => it.notices.some((notice) => !notices.includes(notice))) || (handStart && !isHandStart);
-  const isLastCause = !remains && (!person || Boolean(mistaken) || isHandStart);
-  const takesBack = [
-    ...notices,
-    ...(isHandStart ? [handStart] : []),
-    ...(secondFreeze && isLastCause && !isHandStart ? [secondFreeze] : []),
-  ];
-  const dropsClaim = claim && !person;
+  const fromEveryFeed = unique([
+    ...ofPerson,
+    ...(mistaken?.notices ?? []),
+    ...(mistaken?.knownAs ?? []).flatMap((it) => standingNotices(evidence, it, key)),
+  ]);
+  const notices = fromEveryFeed.filter((notice) =>
+    fromEveryFeed.some((it) => isEarlier(it) && saysTheSame(it, notice)),
+  );
+  const remains = departures.some((it) => it.notices.some((notice) => !notices.includes(notice))) || handStart;
+  const endsSecondFreeze = secondFreeze && !remains && (!person || mistaken);
+  const takesBack = [...notices, ...(isHandStart ? [handStart] : []), ...(endsSecondFreeze ? [secondFreeze] : [])].map(
+    ({ id }) => id,
+  );
+  const dropped: Draft[] = claim && !person ? [{ type: 'dropped', why: 'cancelled' }] : [];
 
-  if (takesBack.length > 0 || dropsClaim) {
-    const dropped: Draft[] = dropsClaim ? [{ type: 'dropped', why: 'cancelled' }] : [];
-    return [{ type: 'cancel', by, reason, takesBack: takesBack.map(({ id }) => id) }, ...dropped];
-  }
+  if (takesBack.length + dropped.length > 0) return [{ type: 'cancel', by, reason, takesBack }, ...dropped];
   if (person) return unchanged({ why: 'no-notice', people: [person] });
   return state === 'cancelled' || isFrozen(state)
     ? unchanged({ why: 'already-cancelled' })
     : refused({ why: 'nothing-to-cancel' });
-}
-
-/** While no worker runs, a cancel may wait between two notices. The later one goes too only if it says the same. */
-function storedBefore(sentAt: number, notices: Fact<'notice'>[]): Fact<'notice'>[] {
-  const earlier = notices.filter(({ at }) => at <= sentAt);
-  return earlier.length === 0 ? notices : notices.filter((notice) => earlier.some((it) => saysTheSame(it, notice)));
 }
 
 function start({ by, reason, now: atOnce, sentAt }: Command<'start'>, page: Situation): Verdict {

@@ -1,13 +1,14 @@
 /** What the notices say of a person. A departure belongs to the person, so none of this depends on a page's lapse. */
+import { createHash } from 'node:crypto';
 import { endOfDay } from '../config/dates.js';
 import { DAY } from '../config/duration.js';
 import { unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { hasIdentifier } from '../register/page/owner.js';
-import { matchPerson } from '../register/person.js';
+import { matchPerson, personKeys } from '../register/person.js';
 import { type Fact, only } from './facts.js';
-import type { Ledger } from './ledger.js';
 import { isAmong, withLinkedIdentifiers } from './people.js';
+import { isTakenBack, takenBackBy } from './taken-back.js';
 import type { World } from './world.js';
 
 export const YEAR = 365 * DAY;
@@ -32,33 +33,32 @@ export function decisive(notices: Notice[]): Notice | undefined {
     .sort((a, b) => leftAt(a) - leftAt(b))[0];
 }
 
-/** A withheld address still differs from every other, so that the notice is not taken for a namesake's. */
-function subjectOf({ id, person, withheld = [] }: Notice): Person {
-  return { ...person, ...Object.fromEntries(withheld.map((identifier) => [identifier, `withheld-${id}`])) };
+/** Sixteen bits of an identifier's hash: enough to tell a namesake's from the leaver's, and too few to say what it is. */
+export function checkOf(notice: string, identifier: 'email' | 'github', value: string): string {
+  return createHash('sha256')
+    .update(`${notice} ${personKeys({ [identifier]: value })[0]}`)
+    .digest('hex')
+    .slice(0, 4);
+}
+
+/** Whom a notice is about, for comparing with one person. An identifier that was withheld is theirs only if it checks. */
+function subjectFor(other: Person, { id, person, withheld = {} }: Notice): Person {
+  const restore = (identifier: 'email' | 'github') => {
+    const value = other[identifier];
+    if (!withheld[identifier]) return person[identifier];
+    return value && checkOf(id, identifier, value) === withheld[identifier] ? value : `withheld-${id}`;
+  };
+  return { ...person, email: restore('email'), github: restore('github') };
 }
 
 /** Every notice of this person, oldest first, whether or not it still stands. */
 export function noticesOf(world: Pick<World, 'ledger' | 'register'>, person: Person): Notice[] {
   const linked = withLinkedIdentifiers(world, person);
   return world.ledger.noticesOf(linked).filter((notice) => {
-    const subject = subjectOf(notice);
+    const subject = subjectFor(linked, notice);
     if (subject.hasNamesake && !hasIdentifier(person)) return false;
     return matchPerson(person, subject) ?? matchPerson(linked, subject);
   });
-}
-
-/** The undos and cancels that took back a notice or a hand start, oldest first. A move is cancelled page by page. */
-export function takenBackBy(ledger: Ledger, told: Fact<'notice' | 'start'>, key?: string): Fact<'cancel' | 'undo'>[] {
-  const enteredAt = told.type === 'start' ? told.enteredAt : told.at;
-  const isMove = told.type === 'notice' && told.pages;
-  return [
-    ...ledger.ofType('undo').filter(({ since, at }) => since <= enteredAt && enteredAt <= at),
-    ...only(ledger.undoing(told.id), 'cancel').filter(({ page, follows }) => !follows && (!isMove || page === key)),
-  ].sort((a, b) => a.at - b.at);
-}
-
-export function isTakenBack(ledger: Ledger, notice: Notice, key?: string): boolean {
-  return takenBackBy(ledger, notice, key).length > 0;
 }
 
 /** The notices that count for this person on this page. Without a page, only those for the whole company. */

@@ -70,12 +70,14 @@ export const factSchema = z.discriminatedUnion('type', [
     /** The keys of the pages that named the person when it came, and of those that could not be read. */
     namedOn: texts,
     keptFor: texts.optional(),
+    /** The keys of the pages that only may name them, about which the squad was asked. */
+    askedAbout: texts.optional(),
     /** The keys of the pages whose clocks it started, unless a person confirmed that. */
     unconfirmed: texts.optional(),
     /** It repeats a notice that was cancelled, and has no effect. */
     isRepeat: z.boolean().optional(),
-    /** Identifiers that the notice gave and that the repository may not hold. */
-    withheld: z.array(z.enum(['email', 'github'])).optional(),
+    /** A check value for each identifier that the notice gave and that the repository may not hold. */
+    withheld: z.object({ email: text.optional(), github: text.optional() }).optional(),
   }),
   /** Takes back every notice and hand start that was entered from `since` until its own time. */
   fact('undo', { since: instant, ...signed }),
@@ -90,8 +92,6 @@ export const factSchema = z.discriminatedUnion('type', [
     owner: text,
     people,
     replaces: people,
-    /** The page's newest claim entry at the time. Another one shows that the claim is merged. */
-    after: text.optional(),
     madeIn: thread.extend({ audience: text }).optional(),
   }),
   pageFact('deployed', {
@@ -104,7 +104,8 @@ export const factSchema = z.discriminatedUnion('type', [
   // What the base branch showed.
   pageFact('seen', {
     slug: text,
-    is: z.enum(['eligible', 'exempt', 'gone']),
+    /** Only a first sighting is `unreadable`. Later, the last one that could be read stands. */
+    is: z.enum(['eligible', 'exempt', 'gone', 'unreadable']),
     people,
     /** Those of `people` who may be no person at all. */
     unsure: people,
@@ -161,7 +162,14 @@ export const factSchema = z.discriminatedUnion('type', [
   pageFact('blackout', { until: instant, reason: text.optional() }),
 
   // What lapse did. A proposal is recorded before it is made or closed, so that a lost reply cannot orphan it.
-  pageFact('proposal', { kind: z.enum(['freeze', 'claim']), serves: text, branch: text, slug: text }),
+  pageFact('proposal', {
+    kind: z.enum(['freeze', 'claim']),
+    serves: text,
+    branch: text,
+    slug: text,
+    /** The page's newest claim entry at the time. Another one shows that a claim is merged. */
+    lastClaim: text.optional(),
+  }),
   pageFact('opened', {
     branch: text,
     commit: text.optional(),

@@ -31,10 +31,12 @@ export function keyOf(world: View, slug: string): string {
   const mayGiveWay =
     !resident ||
     only(ledger.ofPage(resident.page), 'start', 'cancel', 'claim', 'extended', 'proposal', 'frozen').length === 0;
+  const noticesOn = (key = '') => only(ledger.ofPage(key), 'left').map(({ notice }) => notice);
+  const isCopyOf = (original: Seen) => noticesOn(resident?.page).every((id) => noticesOn(original.page).includes(id));
   const arrivals = page && mayGiveWay ? unique(ledger.seenLike(markOf(page)).map((seen) => seen.page)) : [];
   const arrival = arrivals
     .flatMap((key) => newest(ledger.ofPage(key), 'seen') ?? [])
-    .filter((seen) => seen.page !== resident?.page && likeliestSuccessor(world, seen)?.slug === slug)
+    .filter((seen) => seen.page !== resident?.page && isCopyOf(seen) && likeliestSuccessor(world, seen)?.slug === slug)
     .sort((a, b) => Number(a.is === 'gone') - Number(b.is === 'gone') || b.at - a.at)[0];
   const earlier = unique(ledger.seenAt(slug).map((seen) => seen.page)).length;
   return (arrival ?? resident)?.page ?? (earlier === 0 ? slug : `${slug}/${earlier + 1}`);
@@ -47,15 +49,22 @@ export function slugToday(world: View, seen: Seen): string | undefined {
 }
 
 /**
- * A page may change its clients, or its owner and team. One that has changed all of them at once is another system's.
- * After a deletion, only the same principals show the same page.
+ * A page may change its clients or its owner. If it has changed both, or another page has its old clients, the slug is
+ * now another system's. After a deletion, it must have kept both.
  */
 function isStillThere(register: Register, seen: Seen, now: number): boolean {
+  const { mark, twins } = seen;
   const page = register.pages.get(seen.slug);
-  if (!page || !seen.mark || page.problems.length > 0) return Boolean(page);
-  if (seen.is === 'gone') return seen.at + YEAR > now && pagesLike(register, seen.mark).includes(page);
-  const keepsOwner = page.owner.people.some((person) => isAmong(person, seen.people)) || page.owner.team === seen.team;
-  return keepsOwner || !hasOtherClients(seen, page);
+  if (!page || !mark || page.problems.length > 0) return Boolean(page);
+  const alike = pagesLike(register, mark);
+  const isUnassigned = page.owner.people.length === 0 && page.owner.team === seen.team;
+  if (seen.is === 'gone')
+    return seen.at + YEAR > now && alike.includes(page) && (keepsOwner(seen, page) || isUnassigned);
+  return !hasOtherClients(seen, page) || (keepsOwner(seen, page) && alike.every(({ slug }) => twins.includes(slug)));
+}
+
+function keepsOwner({ mark, people }: Seen, page: Page): boolean {
+  return markOf(page).owner === mark?.owner || page.owner.people.some((person) => isAmong(person, people));
 }
 
 export function hasOtherClients({ mark }: Seen, page: Page): boolean {
@@ -67,18 +76,18 @@ function likeliestSuccessor({ ledger, register, now }: View, seen: Seen): Page |
   const { mark, twins } = seen;
   const isOver = ledger.undoing(seen.page).length > 0 || (seen.is === 'gone' && seen.at + YEAR < now);
   if (!register || !mark || isOver || isStillThere(register, seen, now)) return undefined;
-  const keepsOwner = (page: Page) => markOf(page).owner === mark.owner;
   const wasTwin = ({ slug }: Page) =>
     [slug, ...only(ledger.ofPage(recordedAt(ledger, slug)?.page ?? ''), 'seen').map((it) => it.slug)].some((it) =>
       twins.includes(it),
     );
-  // If a twin has gone too, a new page may be that twin.
-  const isTwinMissing = twins.some((slug) => !register.pages.has(slug));
+  // A page with another owner may be a renamed twin or, after a deletion, a system that has taken over the clients.
+  const needsOwner = seen.is === 'gone' || twins.some((slug) => !register.pages.has(slug));
   return pagesLike(register, mark)
-    .filter((page) => !wasTwin(page) && (keepsOwner(page) || !isTwinMissing))
+    .filter((page) => !wasTwin(page) && (keepsOwner(seen, page) || !needsOwner))
     .sort(
       (a, b) =>
-        Number(keepsOwner(b)) - Number(keepsOwner(a)) || distance(a.slug, seen.slug) - distance(b.slug, seen.slug),
+        Number(keepsOwner(seen, b)) - Number(keepsOwner(seen, a)) ||
+        distance(a.slug, seen.slug) - distance(b.slug, seen.slug),
     )[0];
 }
 

@@ -94,7 +94,7 @@ export class Ledger {
     return only(this.#under('unconfirmed'), 'notice');
   }
 
-  ofType<Type extends 'undo' | 'seen'>(type: Type): Fact<Type>[] {
+  ofType<Type extends 'notice' | 'undo' | 'seen'>(type: Type): Fact<Type>[] {
     return only(this.#under(type), type);
   }
 
@@ -113,7 +113,11 @@ export class Ledger {
 function labelsOf(fact: Fact): string[] {
   switch (fact.type) {
     case 'notice':
-      return [...personKeys(fact.person).map((key) => `notice ${key}`), ...(fact.unconfirmed ? ['unconfirmed'] : [])];
+      return [
+        'notice',
+        ...personKeys(fact.person).map((key) => `notice ${key}`),
+        ...(fact.unconfirmed ? ['unconfirmed'] : []),
+      ];
     case 'undo':
       return ['undo'];
     case 'sent':

@@ -8,7 +8,7 @@ import { isExempt, type Page } from '../register/page/page.js';
 import { personKeys } from '../register/person.js';
 import type { Register } from '../register/register.js';
 import { findPage } from '../register/register.js';
-import { decisive, isRepeat, isTakenBack, leftAt, noticesOf, saysTheSame } from './departures.js';
+import { decisive, isRepeat, leftAt, noticesOf, saysTheSame, standingNotices } from './departures.js';
 import { type Fact, only } from './facts.js';
 import { keyOf, slugToday } from './identity.js';
 import { massLapse } from './mass-lapse.js';
@@ -18,6 +18,7 @@ import type { Notice } from './reports.js';
 import { leaversOf } from './situation.js';
 import { isActive, isResting } from './states.js';
 import { subjectOf } from './subject.js';
+import { isTakenBack } from './taken-back.js';
 import { Turn } from './turn.js';
 import { type LapseView, type Leaver, leaverOf, viewOf } from './view.js';
 import type { World } from './world.js';
@@ -48,6 +49,7 @@ export interface Admission {
   concerned: string[];
 }
 
+const keysOfLeaver = memoize(leaverKeys);
 const pagesByOwnerKey = memoize(({ pages }: Register) => indexBy(pages.values(), ({ owner }) => ownerKeys(owner)));
 const unreadablePages = memoize(({ pages }: Register) =>
   [...pages.values()].filter((page) => page.problems.length > 0 && !isExempt(page)),
@@ -55,7 +57,7 @@ const unreadablePages = memoize(({ pages }: Register) =>
 
 /** The pages that name the person, or may. */
 export function pagesThatMayName(register: Register, person: Person): Page[] {
-  return unique(leaverKeys(person).flatMap((key) => pagesByOwnerKey(register).get(key) ?? []));
+  return unique(keysOfLeaver(person).flatMap((key) => pagesByOwnerKey(register).get(key) ?? []));
 }
 
 export function admit(given: World & { register: Register }, batch: Batch): Admission {
@@ -91,7 +93,7 @@ export function admit(given: World & { register: Register }, batch: Batch): Admi
       .flatMap((key) => only(ledger.ofPage(key), 'seen').slice(-1))
       .flatMap((seen) => slugToday(world, seen) ?? []);
     const readable = naming.filter(({ problems }) => problems.length === 0).map(({ slug }) => slug);
-    admission.concerned.push(...readable);
+    admission.concerned.push(...naming.map(({ slug }) => slug));
     for (const slug of unique([...readable, ...earlier])) heardOn.set(slug, [...(heardOn.get(slug) ?? []), notice]);
 
     for (const source of candidates.filter(({ slug }) => moves?.includes(slug) ?? true)) {
@@ -101,6 +103,13 @@ export function admit(given: World & { register: Register }, batch: Batch): Admi
       else if (isSure ? source.problems.length > 0 : matchOwner(source.owner, person) !== 'no')
         admission.outcomes.push({ ...outcome, result: 'possible-match' });
     }
+    const asked = admission.outcomes.filter(
+      (it) => it.result === 'possible-match' && it.person === person && feed !== 'review',
+    );
+    if (asked.length > 0)
+      draft.askedAbout = asked.flatMap((it) =>
+        'source' in it && it.source?.problems.length === 0 ? keyOf(world, it.page) : [],
+      );
     const isReported = (slug: string) =>
       readable.includes(slug) ||
       admission.outcomes.some((it) => it.page === slug && 'person' in it && it.person === person);
@@ -178,3 +187,31 @@ export function burstIn({
   const eligible = eligiblePages(register).length;
   return recent[0] && massLapse(clocks, eligible) && { clocks, eligible, since: recent[0].at };
 }
+
+/** The pages that have come to name a leaver loosely since the notice, or were mended to. */
+export function laterPossibleMatches(world: World & { register: Register }): Outcome[] {
+  const { ledger, register } = world;
+  return ledger.ofType('notice').flatMap((notice) =>
+    likelyPages(register)(notice).flatMap((source): Outcome[] => {
+      const key = keyOf(world, source.slug);
+      const standing = standingNotices(world, notice.person, key);
+      const isSettled = standing.some(
+        (it) => it.askedAbout?.includes(key) || ledger.binding(it.id).some(({ page }) => page === key),
+      );
+      const isNamed = source.owner.people.some(
+        (owner) => isMatchable(owner) && noticesOf(world, owner).includes(notice),
+      );
+      return standing[0] === notice && !isSettled && !isNamed
+        ? [{ page: source.slug, result: 'possible-match', source, person: notice.person }]
+        : [];
+    }),
+  );
+}
+
+const likelyPages = memoize((register: Register) =>
+  memoize(({ person }: Fact<'notice'>) =>
+    pagesThatMayName(register, person).filter(
+      ({ eligible, problems, owner }) => eligible && problems.length === 0 && matchOwner(owner, person) === 'perhaps',
+    ),
+  ),
+);

@@ -1,9 +1,11 @@
-/** Who is who. Identifiers that a page gives together are one person's, so they lead from that page to others. */
+/** Who is who. Identifiers that a page or a notice gives together are one person's, so each leads to the others. */
+
 import { indexBy, memoize } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { hasIdentifier } from '../register/page/owner.js';
 import { haveNoNameInCommon, matchPerson, mergePeople, personKeys } from '../register/person.js';
 import type { Register } from '../register/register.js';
+import { isTakenBack } from './taken-back.js';
 import type { World } from './world.js';
 
 const keysOf = memoize(personKeys);
@@ -25,18 +27,22 @@ export function namedAlike({ ledger, register }: Pick<World, 'ledger' | 'registe
 }
 
 /**
- * The person, with every identifier that the register gives beside one of theirs. A bare name leads on only if the
- * register knows one person of that name.
+ * The person, with every identifier that a page or a notice gives beside one of theirs. A bare name leads on only if
+ * one person of that name is known.
  */
 export function withLinkedIdentifiers(world: Pick<World, 'ledger' | 'register'>, person: Person): Person {
-  const matches = namedAlike(world, person).filter((other) => hasIdentifier(other) && matchPerson(person, other));
+  const { ledger } = world;
+  const noticed = (known: Person) =>
+    ledger.noticesOf(known).flatMap((notice) => (isTakenBack(ledger, notice) ? [] : notice.person));
+  const allAlike = (known: Person) => [...namedAlike(world, known), ...noticed(known)];
+  const matches = allAlike(person).filter((other) => hasIdentifier(other) && matchPerson(person, other));
   const [first] = matches;
   if (!hasIdentifier(person) && !(first && matches.every((other) => matchPerson(first, other)))) return person;
   let linked = first && !hasIdentifier(person) ? mergePeople(person, first) : person;
   // One page may link a handle to an address, and another that address to a name.
   for (let alike = matches, before = ''; before !== `${keysOf(linked)}`; ) {
     before = `${keysOf(linked)}`;
-    if (before !== `${keysOf(person)}`) alike = namedAlike(world, linked);
+    if (before !== `${keysOf(person)}`) alike = allAlike(linked);
     const known = linked;
     linked = alike
       .filter((other) => (matchPerson(known, other) ?? 'name') !== 'name' && !haveNoNameInCommon(known, other))

@@ -1,6 +1,8 @@
 /** What of the ledger goes into the repository, where anyone who can read that can read it, for good. */
+
 import type { Person } from '../register/facts.js';
 import { matchPerson, personKeys } from '../register/person.js';
+import { checkOf } from './departures.js';
 import type { Fact } from './facts.js';
 import type { Ledger } from './ledger.js';
 import { namedAlike, withLinkedIdentifiers } from './people.js';
@@ -27,10 +29,12 @@ export function publicCopy(ledger: Ledger, fact: Fact): Fact | undefined {
   const kept = { name: ifShown('name', person.name), email, github: ifShown('github', person.github) };
   // A possible match that the squad confirmed has no identifier to show, and its page still needs its dates.
   if (!Object.values(kept).some(Boolean) && ledger.binding(fact.id).length === 0) return undefined;
+  const check = (identifier: 'email' | 'github') =>
+    person[identifier] && !kept[identifier] ? checkOf(fact.id, identifier, person[identifier]) : undefined;
   return {
     ...rest,
     person: { ...kept, ...(aliases.length > 0 && { aliases }), hasNamesake: person.hasNamesake },
-    withheld: (['email', 'github'] as const).filter((identifier) => person[identifier] && !kept[identifier]),
+    withheld: { email: check('email'), github: check('github') },
     redacted: true,
   };
 }

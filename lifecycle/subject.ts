@@ -2,7 +2,7 @@
 
 import type { Page } from '../register/page/page.js';
 import { clientsOf } from '../register/page/rename.js';
-import { newest } from './facts.js';
+import { after, newest, only } from './facts.js';
 import { keyOf, recordedAt, slugToday } from './identity.js';
 import { readingOf } from './reading.js';
 import { toClose } from './rules/proposals.js';
@@ -18,12 +18,14 @@ export type Obstacle =
   | { is: 'problem'; page: Page };
 
 /** The page that a slug's workflow answers for, as the base branch shows it. */
-export interface Subject extends Pick<Evidence, 'slug' | 'reading' | 'isGone'> {
+export interface Subject extends Pick<Evidence, 'slug' | 'reading' | 'isGone' | 'damaged'> {
   key: string;
   obstacle?: Obstacle;
   renamedTo?: string;
   /** Another system's page has taken the slug, and is dealt with once this one is closed. */
   isSuperseded?: boolean;
+  /** When this page was found under a slug that was another page's. An older command may have meant either. */
+  takenOverAt?: number;
 }
 
 export function subjectOf(world: World, slug: string): Subject {
@@ -44,11 +46,18 @@ export function subjectOf(world: World, slug: string): Subject {
     if (!isCopy && (seen.is !== 'gone' || former.proposal || toClose(former).length > 0))
       return { slug, key: seen.page, isGone: true, isSuperseded: true };
   }
-  if (page?.problems.length) return { slug, key, obstacle: { is: 'problem', page } };
-  if (page) return { slug, key, reading: readingOf(register, page) };
+  if (page?.problems.length) return { slug, key, damaged: page, obstacle: { is: 'problem', page } };
+  if (page) return { slug, key, reading: readingOf(register, page), takenOverAt: takenOverAt(world, slug, key) };
   if (movedTo) return { slug, key, renamedTo: movedTo };
   const obstacle = seen?.is === 'gone' ? undefined : whyMissing(world, slug);
   return obstacle ? { slug, key, obstacle } : { slug, key, isGone: true };
+}
+
+function takenOverAt({ ledger, now }: World, slug: string, key: string): number | undefined {
+  const last = ledger
+    .seenAt(slug)
+    .findLast(({ page, is }) => page !== key && is !== 'gone' && ledger.undoing(page).length === 0);
+  return last && (only(after(ledger.ofPage(last.page), last), 'seen')[0]?.at ?? now);
 }
 
 function whyMissing({ ledger, register, paths = [] }: World, slug: string): Obstacle | undefined {

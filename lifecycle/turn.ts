@@ -1,6 +1,6 @@
 /** One turn of a page: take in what has happened, judge the commands, and see what is to be done. */
 
-import { judge, type Reason, type Vetted } from './commands.js';
+import { judge, type Reason, type Verdict, type Vetted } from './commands.js';
 import { noticesOf } from './departures.js';
 import type { PageFact } from './facts.js';
 import { Journal } from './journal.js';
@@ -66,7 +66,7 @@ export class Turn extends Journal {
 
   /** Most pages never need a fact: only one that names somebody of whom there is a notice, or was frozen or acted on. */
   #isOfInterest(commands: Vetted[]): boolean {
-    const source = this.evidence.reading?.page;
+    const source = this.evidence.reading?.page ?? this.evidence.damaged;
     return (
       Boolean(this.page.seen ?? (source && openEntry(source))) ||
       commands.some(({ type }) => type !== 'wake' && type !== 'extend') ||
@@ -84,7 +84,11 @@ export class Turn extends Journal {
   #answer(command: Vetted, strays: string[]): Answer {
     const earlier = this.page.facts.filter((fact) => fact.command === command.id && fact.type !== 'note');
     if (earlier.length > 0) return { command, result: 'accepted', facts: earlier };
-    const verdict = judge(command, this.page, this.evidence);
+    const isAmbiguous =
+      command.type !== 'wake' && (command.sentAt ?? this.page.now) <= (this.evidence.takenOverAt ?? -1);
+    const verdict: Verdict = isAmbiguous
+      ? { result: 'refused', why: 'another-page' }
+      : judge(command, this.page, this.evidence);
     const facts = Array.isArray(verdict) ? verdict.map((draft) => this.record({ ...draft, command: command.id })) : [];
     const stops =
       (command.type === 'claim' || command.type === 'cancel') &&

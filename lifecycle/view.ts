@@ -8,7 +8,6 @@ import { scopesBackOn } from '../register/plans/drift.js';
 import { isRosterReadable, pagesListing, rosterOf } from '../register/register.js';
 import { scopesOf } from '../register/roster/roster.js';
 import { blackoutAt, remindersOwed } from './clock.js';
-import { isTakenBack } from './departures.js';
 import { proposalOf, touchesOwnAccess } from './events.js';
 import { after, type Deployment, type Fact, newest, only } from './facts.js';
 import { outsidersOf } from './messages.js';
@@ -18,6 +17,7 @@ import { waitingFor } from './rules/timing.js';
 import { type Departure, lastClock, leaversOf, type Situation } from './situation.js';
 import { isInDoubt, stateOf } from './state.js';
 import { isActive, isFrozen, isRunning, type State } from './states.js';
+import { isTakenBack } from './taken-back.js';
 
 export interface Leaver extends Pick<Fact<'notice'>, 'person' | 'feed' | 'source' | 'lastDay'> {
   leftAt: number;

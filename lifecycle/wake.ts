@@ -7,7 +7,7 @@ import type { World } from './world.js';
 
 export interface Alarm {
   at: number;
-  for: 'last day' | 'reminder' | 'deadline' | 'end of the blackout' | 'nudge';
+  for: 'last day' | 'next reminder' | 'deadline' | 'end of the blackout' | 'nudge';
 }
 
 /** The next time at which the page's state may change though nothing else does. */
@@ -18,7 +18,7 @@ export function nextAlarm(page: Situation, { settings, ledger }: World): Alarm |
   const leaving = claim ? leaversOf(ledger, page, { claimantsToo: true }) : departures;
   const times: [Alarm['for'], (number | undefined)[]][] = [
     ['last day', leaving.map(({ leftAt }) => leftAt)],
-    ['reminder', state === 'counting' ? remindersOwed(page) : []],
+    ['next reminder', state === 'counting' ? remindersOwed(page) : []],
     ['deadline', state === 'counting' ? [clock?.deadline] : []],
     ['end of the blackout', state === 'due' ? [blackoutAt(now, settings.clock)?.until] : []],
     ['nudge', [nudgeTimes(page, settings.clock).next]],

@@ -3,7 +3,6 @@
 import type { LoadedDataConverter, Payload } from '@temporalio/common';
 import { decodeFromPayloadsAtIndex } from '@temporalio/common/lib/internal-non-workflow/index.js';
 import type { History } from '@temporalio/common/lib/proto-utils.js';
-import { tsToMs } from '@temporalio/common/lib/time.js';
 import { z } from 'zod';
 import type { Command } from '../lifecycle/command-schema.js';
 import { parseCommand } from '../lifecycle/command-schema.js';
@@ -26,7 +25,7 @@ export async function eventsIn({ events }: History, converter: LoadedDataConvert
   const activities = new Map<string, string | undefined>();
   const found: OldEvent[] = [];
   for (const event of events ?? []) {
-    const at = tsToMs(event.eventTime);
+    const at = Number(event.eventTime?.seconds ?? 0) * 1000 + Math.floor((event.eventTime?.nanos ?? 0) / 1e6);
     const add = async (kind: OldEvent['kind'], payloads: Payload[] | null | undefined, name?: string | null) =>
       found.push({ kind, at, name: name ?? undefined, data: await decode(payloads) });
     const started = event.workflowExecutionStartedEventAttributes;

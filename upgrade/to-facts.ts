@@ -3,6 +3,8 @@
 import { createHash } from 'node:crypto';
 import type { Draft, Fact } from '../lifecycle/facts.js';
 import { isAmong } from '../lifecycle/people.js';
+import { unique } from '../register/collections.js';
+import type { Person } from '../register/facts.js';
 import type { Page } from '../register/page/page.js';
 import { markOf, pagesLike } from '../register/page/rename.js';
 import { personKeys } from '../register/person.js';
@@ -15,6 +17,10 @@ export interface OldPage extends Pick<OldStatus, 'page'>, Partial<Pick<OldRun, '
   /** The page as the lapse last read it, if that commit can still be read. */
   source?: Page;
   twins?: string[];
+  /** Every lapse's copy of every notice, since a cancel must take them all back. */
+  notices?: Fact<'notice'>[];
+  /** Whom the watcher remembered, if there was one. */
+  remembered?: Person[];
 }
 
 /** The earlier versions kept a copy of a notice in each place that knew of it. They all get one id. */
@@ -66,6 +72,8 @@ export function factsOf({
   twins = [],
   timeline = [],
   untoldSince = Infinity,
+  notices = [],
+  remembered,
 }: OldPage): Fact[] {
   const { clock, claim, proposal, outcome, byHand, link, entries } = lapse;
   const begunAt =
@@ -121,6 +129,7 @@ export function factsOf({
   const begun = add({ type: 'begun' });
 
   const mistaken: string[] = [];
+  const cancelledAt = timeline.findLast(({ type }) => type === 'cancelled')?.at ?? endedAt;
   for (const departure of lapse.departures.filter(({ presumed }) => !presumed)) {
     const notice = noticeFact(departure, [key]);
     facts.push(notice);
@@ -129,8 +138,11 @@ export function factsOf({
       name: departure.person.name ?? departure.person.email ?? departure.person.github,
     };
     add({ type: 'left', person: named, notice: notice.id, asClaimant: isClaimant || undefined }, departure.receivedAt);
-    // The first version's cancel took back every departure.
-    if (departure.dismissed) mistaken.push(notice.id);
+    const copies = notices.filter(({ person, at }) => at <= cancelledAt && isAmong(person, [departure.person]));
+    if (departure.dismissed) mistaken.push(notice.id, ...copies.map(({ id }) => id));
+    // A cancel that came after the lapse had ended is known only from the watcher's having forgotten them.
+    else if ((isFrozen || outcome === 'claimed') && remembered && !isAmong(departure.person, remembered))
+      mistaken.push(notice.id);
   }
 
   let cause: string | undefined;
@@ -168,14 +180,13 @@ export function factsOf({
       clock.startedAt,
     );
   if (!clock && !outcome) add({ type: 'watching', staying: [] });
-  if (mistaken.length > 0)
-    add(
-      { type: 'cancel', by: 'lapse', reason: '', takesBack: mistaken },
-      timeline.findLast(({ type }) => type === 'cancelled')?.at ?? endedAt,
-    );
+  if (mistaken.length > 0) add({ type: 'cancel', by: 'lapse', reason: '', takesBack: unique(mistaken) }, cancelledAt);
 
   const propose = (kind: 'freeze' | 'claim', branch: string, serves: string) =>
-    add({ type: 'proposal', kind, branch, serves, slug: key }, endedAt);
+    add(
+      { type: 'proposal', kind, branch, serves, slug: key, lastClaim: entries.claim && `claim ${entries.claim}` },
+      endedAt,
+    );
   const ending =
     link && link.branch !== proposal?.branch && outcome !== 'cancelled' && outcome !== 'retired' && outcome && link;
   if (ending || outcome === 'declined') {
@@ -206,7 +217,6 @@ export function factsOf({
         replaces,
         by,
         reason,
-        after: entries.claim && `claim ${entries.claim}`,
       },
       endedAt,
     );

@@ -106,11 +106,13 @@ export async function ledgerOf(
   watcher: ReturnType<typeof oldWatcherOf>,
 ): Promise<{ ledger: Ledger; strangers: Fact[] }> {
   const ledger = new Ledger();
+  const notices = pages.flatMap(({ lapse }) => lapse?.departures ?? []).map((departure) => noticeFact(departure, []));
+  const known = { notices, remembered: watcher?.departures.map(({ person }) => person) };
   for (const old of pages) {
     const lapse = old.adopted ?? old.lapse;
     // A renamed page's lapse has gone on under its new name.
     if (lapse && !lapse.renamedTo)
-      ledger.add(factsOf(await withSource(snapshots, { ...old, lapse }, old.read?.presentAt)));
+      ledger.add(factsOf(await withSource(snapshots, { ...old, ...known, lapse }, old.read?.presentAt)));
     ledger.add(old.notices.map((notice) => noticeFact(notice, [old.page])));
   }
   for (const {
@@ -127,10 +129,10 @@ export async function ledgerOf(
   // A lapse's own copy of a departure has the dates that its clock was set by.
   const isHeld = ({ person, pages }: OldNotice) =>
     standingNotices({ ledger, now: 0 }, person, pages?.[0]).some((it) => `${it.pages}` === `${pages}`);
-  const remembered = (watcher?.departures ?? [])
+  const strangers = (watcher?.departures ?? [])
     .filter((notice) => !isHeld(notice))
     .map((notice) => noticeFact(notice, []));
-  return { ledger, strangers: remembered };
+  return { ledger, strangers };
 }
 
 /** Every page with a lapse gets a run, which shows it in `lapse status`. That of an ended lapse soon ends too. */

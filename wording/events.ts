@@ -184,7 +184,8 @@ function describeCancel({ by, reason, takesBack, follows }: Fact<'cancel'>, page
   ].filter(Boolean);
   const isOver = !standing && !(page.handStart && !takesBack.includes(page.handStart.id)) && what.length > 0;
   return sentences(
-    `Correction: ${by} took back ${what.join(' and ') || (takesBack.length > 0 ? 'a notice that had not reached this page' : 'the claim')} (${reason}).`,
+    `Correction: ${by} cancelled ${isOver ? 'this lapse' : takesBack.length > 0 ? 'a mistake' : 'the claim'} (${reason}).`,
+    what.length > 0 && `That takes back ${what.join(' and ')}.`,
     standing && `The departure of ${standing} stands.`,
     page.freeze && !page.clock
       ? `The freeze is already merged, and a cancel restores nothing. To get the scopes back now: lapse restore ${shellWord(page.seen?.slug ?? '')} --reason "…". A claim restores them for good, and the earlier owner may make one.`

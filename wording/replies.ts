@@ -34,6 +34,8 @@ export function explain(reason: Reason, view: Pick<LapseView, 'page'> & Partial<
   switch (reason.why) {
     case 'no-page':
       return `The base branch has no page ${page}.`;
+    case 'another-page':
+      return `${page} is now another system's page, so it is not clear which was meant. See lapse status, and send it again.`;
     case 'exempt':
       return 'Only Actuation and Projection pages lapse, and this is neither.';
     case 'up-to-date':

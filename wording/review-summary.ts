@@ -54,7 +54,10 @@ export function describeMassLapse({ wouldStart, eligible }: MassLapse): string {
 }
 
 /** Whatever a notice has left for a person to look at, if anything. */
-export function noticeNeedsLook({ pages, withheld }: OffboardingReport): SquadMessage | undefined {
+export function noticeNeedsLook({
+  pages,
+  withheld,
+}: Pick<OffboardingReport, 'pages' | 'withheld'>): SquadMessage | undefined {
   const lines = pages.items
     .filter(
       ({ result, leaver, needsLook }) => (result === 'possible-match' && !leaver) || result === 'resting' || needsLook,

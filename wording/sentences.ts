@@ -51,7 +51,7 @@ export function describeLeaver(leaver: Leaver, now: number): string {
 
 export function describeHandStart({ by, reason, people, atOnce }: NonNullable<LapseView['byHand']>): string {
   if (atOnce) return `${by} asked for the freeze to be proposed again at once: ${reason}`;
-  return `${by} started the clock by hand${people.length > 0 ? `, though the page names ${describePeople(people)}` : ''}: ${reason}`;
+  return `${people.length > 0 ? `The page names ${describePeople(people)}. ` : ''}${by} started the clock by hand: ${reason}`;
 }
 
 export function describeReprieve({ scopes, until }: NonNullable<LapseView['reprieve']>): string {

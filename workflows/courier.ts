@@ -13,6 +13,7 @@ export class Courier {
   isBusy = false;
   #isAsked = false;
   #isHeld = false;
+  #commit?: string;
 
   constructor(
     private readonly page: string,
@@ -24,8 +25,8 @@ export class Courier {
     return !this.#isAsked && !this.isBusy && this.failing.length === 0;
   }
 
-  send(): void {
-    this.#isAsked = true;
+  send(commit: string | undefined): void {
+    [this.#isAsked, this.#commit] = [true, commit];
   }
 
   /** A message that is written in the middle of a decision could be out of date at once. */
@@ -53,6 +54,7 @@ export class Courier {
         const told = await activity('Send the messages').tell({
           page,
           now: Date.now(),
+          commit: this.#commit,
           failing,
           isRepeat: failures > 0,
         });

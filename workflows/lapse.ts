@@ -89,7 +89,7 @@ export async function lapse(carried?: LapseInput): Promise<void> {
       const { failure, poll, status, alarm } = decision;
       failures = failure ? failures + 1 : 0;
       display.show(status, failure, inbox);
-      if (decision.hasMessages) courier.send();
+      if (decision.hasMessages) courier.send(scratch.commit);
 
       const retry = failure && { in: backoff(failures, poll, failure.retryAfter), why: 'Try again' };
       const next = retry && retry.in < (alarm?.in ?? Infinity) ? retry : alarm;

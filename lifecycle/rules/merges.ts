@@ -80,7 +80,8 @@ export const rewordedFreezeHasLanded = withReading((page, reading, evidence) => 
 export const claimHasLanded = withReading((page, reading, evidence) => {
   const { claim, proposal } = page;
   const { owner, lastClaim } = reading.page;
-  const hasEntry = lastClaim && entryId(lastClaim) !== claim?.after;
+  const first = only(page.facts, 'proposal').find(({ serves }) => serves === claim?.id);
+  const hasEntry = first && lastClaim && entryId(lastClaim) !== first.lastClaim;
   const isMerged = proposal?.kind === 'claim' && evidence.review?.status === 'merged' && evidence.review.isConfirmed;
   if (!claim || !(hasEntry || isMerged) || !owner.people.some((person) => isAmong(person, claim.people)))
     return undefined;

@@ -3,11 +3,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Person } from '../../register/facts.js';
 import { isMatchable } from '../../register/page/owner-match.js';
-import { leftAt, mayRepeat, saysTheSame, standingNotices, takenBackBy } from '../departures.js';
+import { leftAt, mayRepeat, saysTheSame, standingNotices } from '../departures.js';
 import type { Draft, Fact } from '../facts.js';
 import { only } from '../facts.js';
 import { isAmong } from '../people.js';
 import type { Situation } from '../situation.js';
+import { takenBackBy } from '../taken-back.js';
 import type { World } from '../world.js';
 import type { Rule } from './rule.js';
 import { withReading } from './rule.js';
@@ -70,7 +71,10 @@ export function leftBy(
   const hasChangedSince = facts.some(
     (fact) =>
       (fact.type === 'left' && fact.notice === notice.id) ||
-      (fact.type === 'seen' && fact.at > notice.at && !(fact.is === 'eligible' && isAmong(person, fact.people))),
+      (fact.type === 'seen' &&
+        fact.at > notice.at &&
+        fact.is !== 'unreadable' &&
+        !(fact.is === 'eligible' && isAmong(person, fact.people))),
   );
   const known = departures.find(({ knownAs }) => isAmong(person, knownAs))?.notices ?? [];
   const isRepeat =

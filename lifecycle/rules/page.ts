@@ -4,12 +4,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { markOf, pagesLike } from '../../register/page/rename.js';
 import { leastDeadline } from '../clock.js';
 import type { Draft, Fact } from '../facts.js';
+import { only } from '../facts.js';
 import { hasOtherClients, recordedAt } from '../identity.js';
 import type { Situation } from '../situation.js';
 import { hasLostOwner, stateOf } from '../state.js';
 import { isActive } from '../states.js';
 import type { Rule } from './rule.js';
-import { withReading } from './rule.js';
 
 export const clockCameBack: Rule = (page, { unattendedUntil, settings, now }) => {
   const last = page.facts.findLast(({ type }) => type !== 'note');
@@ -29,8 +29,10 @@ export const pageIsGone: Rule = ({ seen }, { isGone }) => {
   return { type: 'seen', is: 'gone', slug, people, unsure, team, mark, twins };
 };
 
-export const pageHasChanged = withReading((page, { page: source }, { register, ledger, settings, now }) => {
+export const pageHasChanged: Rule = (page, { reading, damaged, register, ledger, settings, now }) => {
   const { seen, key } = page;
+  const source = reading?.page ?? (seen ? undefined : damaged);
+  if (!source) return undefined;
   const { slug, owner, eligible } = source;
   const mark = markOf(source);
   const alike = register ? pagesLike(register, mark).flatMap((it) => (it.slug === slug ? [] : it.slug)) : [];
@@ -38,7 +40,7 @@ export const pageHasChanged = withReading((page, { page: source }, { register, l
   const keepsTwins = seen?.mark && hasLostOwner(page) && isDeepStrictEqual(seen.mark.clients, mark.clients);
   const sighting = {
     slug,
-    is: eligible ? 'eligible' : 'exempt',
+    is: !reading ? 'unreadable' : eligible ? 'eligible' : 'exempt',
     people: owner.people,
     unsure: owner.unsure ?? [],
     team: owner.team,
@@ -55,7 +57,8 @@ export const pageHasChanged = withReading((page, { page: source }, { register, l
   const copy = recordedAt(ledger, slug);
   const isBack = seen && seen.is !== 'eligible' && eligible && hasLostOwner(page) && !page.declined;
   // No reminder has named these clients, so their users get the whole grace.
-  const hasNewClients = seen && page.clock && hasOtherClients(seen, source);
+  const listed = only(page.facts, 'seen').findLast((it) => it.mark?.clients.length);
+  const hasNewClients = listed && page.clock && hasOtherClients(listed, source);
   return [
     {
       type: 'seen',
@@ -65,4 +68,4 @@ export const pageHasChanged = withReading((page, { page: source }, { register, l
     ...(isBack ? [resumed(page, 'return', leastDeadline(now, settings.clock))] : []),
     ...(hasNewClients ? [resumed(page, 'other-clients', now + settings.clock.grace)] : []),
   ];
-});
+};

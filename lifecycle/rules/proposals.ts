@@ -4,6 +4,7 @@ import { branchName } from '../branches.js';
 import { blackoutAt } from '../clock.js';
 import type { Draft } from '../facts.js';
 import { after, newest, only } from '../facts.js';
+import { entryId } from '../reading.js';
 import type { Situation } from '../situation.js';
 import { isInDoubt, stateOf } from '../state.js';
 import { isRunning } from '../states.js';
@@ -58,7 +59,7 @@ export const proposalIsObsolete: Rule = (page) => {
   return proposal && !proposal.isWithdrawing && !isWanted(page) && { type: 'withdrawing', branch: proposal.branch };
 };
 
-export const proposalIsDue = withReading((page, { rosterTrouble }, { slug, settings, now }) => {
+export const proposalIsDue = withReading((page, { rosterTrouble, page: { lastClaim } }, { slug, settings, now }) => {
   const wanted = wantedProposal(page);
   if (!wanted || page.proposal || toClose(page).length > 0) return undefined;
   const blackout = wanted.kind === 'freeze' && blackoutAt(now, settings.clock);
@@ -74,6 +75,7 @@ export const proposalIsDue = withReading((page, { rosterTrouble }, { slug, setti
     type: 'proposal',
     ...wanted,
     slug,
+    lastClaim: lastClaim && entryId(lastClaim),
     branch: branchName(slug, wanted.kind, `${id}-${serial}`, settings.proposals.branchPrefix),
   };
 });

@@ -1,3 +1,4 @@
+import type { Page } from '../../register/page/page.js';
 import type { Draft, RosterChanges } from '../facts.js';
 import type { Reading } from '../reading.js';
 import type { Situation } from '../situation.js';
@@ -8,6 +9,8 @@ export interface Evidence extends World {
   /** Missing if the page is gone, or cannot be read. */
   reading?: Reading;
   isGone?: boolean;
+  /** What can be made of a page that has errors. It is only good for knowing the page again. */
+  damaged?: Page;
   /** The page's open proposal, as its host shows it. `isConfirmed` is set when an earlier read showed the same. */
   review?: { branch: string; status: 'open' | 'merged' | 'closed'; settledBy?: string; isConfirmed?: boolean };
   /** How the roster has changed since that proposal was opened. */

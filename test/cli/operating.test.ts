@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { submit } from '../../client/jobs.js';
 import { watcherOf } from '../../client/watcher.js';
 import { freePort } from '../../temporal-config/ports.js';
 import { eventually, launch, oneMessage } from '../support/processes.js';
@@ -126,7 +127,15 @@ test.concurrent('cancel --since spares older clocks and catches a notice on its 
     { page: 'billing', result: 'planned' },
   ]);
 
-  const [report] = await Promise.all([s.client.cancelSince(since, { reason }), s.client.offboard(LEAVER)]);
-  expect(report).toMatchObject({ pages: [{ page: 'dispatch', result: 'accepted' }], waitingNotices: 0 });
+  await s.client.offboard(LEAVER);
+  const onItsWay = await submit(
+    s.temporal,
+    { notices: [{ person: { email: 'yuna@example.com' }, source: 'a feed' }], feed: 'okta', by: 'a test' },
+    'late',
+  );
+  const report = await s.client.cancelSince(since, { reason });
+  await s.temporal.client.workflow.getHandle(onItsWay).result();
+  expect(report.pages).toContainEqual(expect.objectContaining({ page: 'dispatch', result: 'accepted' }));
+  expect((await s.status('billing')).leavers).toEqual([]);
   expect([(await s.status()).state, (await s.status('billing')).state]).toEqual(['cancelled', 'counting']);
 });

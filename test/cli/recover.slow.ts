@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { savedClocks } from '../../client/recover.js';
+import { savedLapses } from '../../client/recover.js';
 import { eventually } from '../support/processes.js';
 import { LEAVER } from '../support/sample.js';
 import { localStage } from '../support/stage.js';
@@ -9,7 +9,7 @@ test('a lost clock is reported with no worker, and resumes only when asked', asy
   const s = await localStage(t);
   await s.client.offboard({ ...LEAVER, learned: new Date(Date.now() - 5 * 86_400_000).toISOString() });
   const { deadline } = await s.until('counting');
-  await eventually(async () => expect(await savedClocks(s.config)).toHaveLength(1));
+  await eventually(async () => expect(await savedLapses(s.config)).toHaveLength(1));
   await s.stopWorker();
   // Under another name, Temporal knows nothing of the register.
   s.write({ 'lapse.yaml': stringify({ ...s.settings, name: `${s.settings.name}-afresh` }) });

@@ -2,22 +2,21 @@ import { expect, test } from 'vitest';
 import { toStatus, withDrift } from '../../client/rows.js';
 import { summaryOf } from '../../client/summary.js';
 import { watcherWarnings } from '../../client/watcher-warnings.js';
-import { watcherStatusOf } from '../../lifecycle/watcher.js';
 
 const drift = [
   { page: 'dispatch', text: 'The freeze was reverted.' },
   { page: 'billing', text: 'Its writes are back.' },
 ];
-const watched = watcherStatusOf({}, { drift, lost: ['depot'] });
-const run = {
-  format: 1,
+const watched = { drift, driftCount: 2, lost: ['depot'], lostCount: 1 };
+const view = { leavers: [], surviving: [], frozenScopes: [], deployed: [], lateIn: [], drift: [] };
+const row = toStatus({
   page: 'dispatch',
   state: 'frozen',
   workflowId: 'w',
   isRunning: false,
-  undelivered: 0,
-} as const;
-const row = toStatus({ ...run, receipts: [], timeline: [] });
+  timeline: [],
+  view,
+} as never);
 
 test('a frozen row with drift does not say that its scopes are out', () => {
   expect(summaryOf(withDrift(row, undefined), 0)).toContain('out of the roster');

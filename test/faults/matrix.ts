@@ -1,7 +1,7 @@
 /** Each outside write, each way of failing around it, and the one ending that all of them must reach. */
 
 import { expect } from 'vitest';
-import { openRepository } from '../../services/open-repository.js';
+import { savedLapses } from '../../client/recover.js';
 import { eventually, type Finishing } from '../support/processes.js';
 import type { Match, SeenRequest } from '../support/proxy.js';
 import { FROZEN, LEAVER, lapseEntries, pathOf, ROSTER, ROSTER_SECRET, roster } from '../support/sample.js';
@@ -20,7 +20,7 @@ const slackPost = (words: RegExp, after?: Write['after']): Write => ({
   match: ({ path, body }: SeenRequest) =>
     path.endsWith('chat.postMessage') && words.test(decodeURIComponent(body.replaceAll('+', ' '))),
 });
-/** `body` tells a proposal's request from one that saves the clocks. */
+/** `body` tells a proposal's request from one that saves the ledger. */
 const github = (line: RegExp, after?: Write['after'], body = /^/): Write => ({
   service: 'github',
   after,
@@ -35,7 +35,7 @@ export const WRITES = {
   'the news of the merge': slackPost(/The freeze is merged/),
   "the review's report": slackPost(/Register review/, 'review'),
   'the update of the opening message': { service: 'slack', match: 'chat.update' },
-  'the tree': github(/^POST .*git\/trees$/, undefined, /base_tree/),
+  'the tree': github(/^POST .*git\/trees$/, undefined, /ownership lapsed/),
   'the commit': github(/^POST .*git\/commits$/, undefined, /Lapse-Plan/),
   'the ref': github(/^POST .*git\/refs$/, undefined, /refs\/heads/),
   'the pull request': github(/^POST .*pulls$/),
@@ -44,9 +44,10 @@ export const WRITES = {
   'the comment': github(/^POST .*comments$/, 'cancel'),
   'the close': github(/^PATCH .*pulls\/1$/, 'cancel'),
   "the branch's deletion": github(/^POST .*graphql$/, 'cancel', /updateRefs.*"afterOid":"0{40}"/),
-  "the clocks' commit": github(/^POST .*git\/commits$/, undefined, /open clocks/),
-  "the clocks' first ref": github(/^POST .*git\/refs$/, undefined, /refs\/lapse/),
-  "the clocks' later ref": github(/^POST .*graphql$/, undefined, /updateRefs.*refs\/lapse/),
+  "the ledger's tree": github(/^POST .*git\/trees$/, undefined, /\.jsonl/),
+  "the ledger's commit": github(/^POST .*git\/commits$/, undefined, /Add to the ledger/),
+  "the ledger's first ref": github(/^POST .*git\/refs$/, undefined, /refs\/lapse/),
+  "the ledger's later ref": github(/^POST .*graphql$/, undefined, /updateRefs.*refs\/lapse/),
   'the news of drift': slackPost(/has drifted/, 'drift'),
 } satisfies Record<string, Write>;
 
@@ -56,10 +57,8 @@ export const CLOCK = { grace: '14s', reminders: ['7s'], poll: '1s' };
 /** Outlasts the recovery from a crash, so that the reminder is still due after it. */
 export const PATIENT_CLOCK = { ...CLOCK, grace: '36s' };
 
-export async function survives(t: Finishing, name: keyof typeof WRITES, failure: (typeof FAILURES)[number]) {
-  const { service, match, after }: Write = WRITES[name];
-  const isBeforeDeadline = name === 'the opening message' || name === 'a reminder' || name.startsWith("the clocks'");
-  const s = await hostedStage(t, { clock: isBeforeDeadline ? PATIENT_CLOCK : CLOCK, worker: false });
+/** Starts a worker, and gives the ways of failing around one of its requests. */
+export function crashing(s: HostedStage) {
   const workers = [s.spawn('worker')];
   const crash = async () => {
     await workers[0]?.kill();
@@ -70,15 +69,22 @@ export async function survives(t: Finishing, name: keyof typeof WRITES, failure:
     'killed after': { after: crash },
     'reply lost': { drop: 'reply' },
   } as const;
+  return { workers, faults };
+}
+
+export async function survives(t: Finishing, name: keyof typeof WRITES, failure: (typeof FAILURES)[number]) {
+  const { service, match, after }: Write = WRITES[name];
+  const isBeforeDeadline = name === 'the opening message' || name === 'a reminder' || name.startsWith("the ledger's");
+  const s = await hostedStage(t, { clock: isBeforeDeadline ? PATIENT_CLOCK : CLOCK, worker: false });
+  const { workers, faults } = crashing(s);
   const fault = s[service].intercept(match, faults[failure]);
   await workers[0]?.saying('Ready');
   await s.client.offboard(LEAVER);
   await s.until('proposed');
   await s.hears('is open for review');
-  const { clocks } = await openRepository(s.config, s.env);
-  await eventually(async () =>
-    expect(await clocks.read()).toMatchObject([{ page: 'dispatch', proposal: { type: 'freeze' } }]),
-  );
+  const isSaved = (state: string) =>
+    eventually(async () => expect(await savedLapses(s.config, s.env)).toMatchObject([{ page: 'dispatch', state }]));
+  await isSaved('proposed');
 
   if (after === 'review') {
     await s.client.review();
@@ -96,7 +102,7 @@ export async function survives(t: Finishing, name: keyof typeof WRITES, failure:
     expect(lapseEntries(await s.github.read(pathOf('dispatch')))).toBe(0);
   } else await mergesOnce(s);
 
-  await eventually(async () => expect(await clocks.read()).toEqual([]));
+  await isSaved(after === 'cancel' ? 'cancelled' : 'frozen');
   if (after === 'drift') {
     await s.github.commit({ [ROSTER]: roster() });
     await s.hears('has drifted');

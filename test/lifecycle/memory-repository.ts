@@ -24,9 +24,9 @@ export function memoryRepository(initial: Record<string, string>) {
 
   const files: Files = {
     head: async () => String(commits.length - 1),
-    list: async (commit, folder) =>
+    list: async (commit, folder, options) =>
       Object.entries(at(commit))
-        .filter(([path]) => posix.dirname(path) === folder)
+        .filter(([path]) => (options?.deep ? path.startsWith(`${folder}/`) : posix.dirname(path) === folder))
         .map(([path, text]) => {
           texts.set(shaOf(text), text);
           return { path, sha: shaOf(text), mode: '100644', size: text.length };

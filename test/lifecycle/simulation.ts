@@ -16,8 +16,10 @@ import { recordedSlugs } from '../../lifecycle/lost.js';
 import { publicCopy } from '../../lifecycle/public-copy.js';
 import type { Notice } from '../../lifecycle/reports.js';
 import type { Person } from '../../register/facts.js';
+import type { Usage } from '../../register/plans/usage.js';
 import type { Chat } from '../../services/chat.js';
 import { snapshotsOf } from '../../services/snapshots.js';
+import { toPlain } from '../../wording/prose.js';
 import type { LapseInput, WatcherState, WatcherStatus } from '../../workflows/messages.js';
 import { FILES, page, pathOf, RULES } from '../support/sample.js';
 import { memoryRepository } from './memory-repository.js';
@@ -30,9 +32,7 @@ interface Options {
   files?: Record<string, string>;
   clock?: object;
   settings?: object;
-  /** What the ledger holds to begin with. */
-  facts?: Fact[];
-  start?: number;
+  usage?: Usage[];
 }
 
 /** What a page's workflow would hold between two turns. */
@@ -48,22 +48,22 @@ interface Run extends LapseInput {
 const viaJson = <Data>(data: Data): Data => JSON.parse(JSON.stringify(data));
 
 /** Whatever takes a page means `dispatch` without one. */
-export function simulation({ owner, files, clock = {}, settings, facts = [], start = START }: Options = {}) {
+export function simulation({ owner, files, clock = {}, settings, usage = [] }: Options = {}) {
   const repository = memoryRepository({ ...FILES, [pathOf('dispatch')]: page({ owner }), ...files });
-  const said: { day: number; to: string; text: string }[] = [];
+  const said: { day: number; to: string; text: string; body?: string }[] = [];
   const outages = new Set<'slack' | 'repository'>();
   const unlessDown = (what: 'slack' | 'repository') =>
     outages.has(what) ? Promise.reject(new TransientError('An outage.')) : Promise.resolve();
-  let [now, ids, nextLook] = [start, 0, start];
-  let ledger = new Ledger(facts);
+  let [now, ids, nextLook] = [START, 0, START];
+  let ledger = new Ledger();
   let runs = new Map<string, Run>();
   let watcher: WatcherState & { status?: WatcherStatus } = { told: [], deployments: [] };
   let activities: ReturnType<typeof createActivities>;
 
   const chat: Chat = {
-    async ensurePosted({ to, key }, { headline }) {
+    async ensurePosted({ to, key }, { headline, paragraphs }) {
       await unlessDown('slack');
-      said.push({ day: (now - start) / DAY, to, text: headline });
+      said.push({ day: (now - START) / DAY, to, text: headline, body: paragraphs.flat().map(toPlain).join('\n') });
       return { channel: to, ts: key };
     },
     replace: async () => {},
@@ -133,7 +133,7 @@ export function simulation({ owner, files, clock = {}, settings, facts = [], sta
         send: async (slug, command) => store(slug, command),
       },
       watcher: { look: async () => Object.assign(watcher, { isAsked: true }) },
-      usage: async () => [],
+      usage: async () => usage,
       directories: [],
       chat,
       now: () => now,
@@ -159,7 +159,7 @@ export function simulation({ owner, files, clock = {}, settings, facts = [], sta
     });
     if (done) return turn(slug, run, done.failure);
     if (last.hasMessages) {
-      const told = await activities.tell({ page: slug, now, failing, isRepeat: false });
+      const told = await activities.tell({ page: slug, now, commit: run.scratch.commit, failing, isRepeat: false });
       run.failing = told.failing;
       last.status.timeline = told.timeline;
     }
@@ -174,7 +174,7 @@ export function simulation({ owner, files, clock = {}, settings, facts = [], sta
   /** Gives each page that is due its turn, and the watcher its look, until nothing is. */
   async function settle(): Promise<void> {
     const isPolling = nextLook <= now;
-    if (isPolling) nextLook = start + (Math.floor((now - start) / DAY) + 1) * DAY;
+    if (isPolling) nextLook = START + (Math.floor((now - START) / DAY) + 1) * DAY;
     for (let looks = isPolling, rounds = 0; ; rounds += 1) {
       if (rounds > 200) throw new Error('The pages never come to rest.');
       const [slug, run] = [...runs].find(([, it]) => it.wakeAt <= now) ?? [];
@@ -182,7 +182,7 @@ export function simulation({ owner, files, clock = {}, settings, facts = [], sta
       else if ((looks || 'isAsked' in watcher) && !outages.has('repository')) {
         const { told, status, messages } = await activities.look({ ...watcher, now });
         [watcher, looks] = [{ told, status, deployments: watcher.deployments }, false];
-        said.push(...messages.map(({ headline }) => ({ day: (now - start) / DAY, to: 'squad', text: headline })));
+        said.push(...messages.map(({ headline }) => ({ day: (now - START) / DAY, to: 'squad', text: headline })));
       } else return;
     }
   }
@@ -231,7 +231,7 @@ export function simulation({ owner, files, clock = {}, settings, facts = [], sta
     state: (slug = 'dispatch') => describe(slug)?.state,
     /** To the minute, since each command takes a millisecond. */
     deadlineDay: (slug = 'dispatch') =>
-      Math.round(((describe(slug)?.view.clock?.deadline ?? Number.NaN) - start) / 60_000) / 1440,
+      Math.round(((describe(slug)?.view.clock?.deadline ?? Number.NaN) - START) / 60_000) / 1440,
     /** What `lapse status` shows. */
     status: () => ({
       rows: list().map(toStatus),

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { readPage } from '../../register/page/page.js';
-import { findRename } from '../../register/page/rename.js';
 import { owedTo } from '../../register/plans/owed.js';
 import { findPage } from '../../register/register.js';
 import { BILLING, FROZEN, page, pathOf, ROSTER, roster, TOMAS } from '../support/sample.js';

@@ -18,7 +18,7 @@ async function setUp() {
 }
 
 it.for(['broken', 'ended'] as const)('takes no reply that is cut off (%s) for an answer', async (cut) => {
-  const { github, env, files, proposals, clocks } = await setUp();
+  const { github, env, files, proposals, store } = await setUp();
   const commit = await files.head();
   const entries = await files.list(commit, '');
   const { id, installationId, privateKey } = github.app;
@@ -27,7 +27,7 @@ it.for(['broken', 'ended'] as const)('takes no reply that is cut off (%s) for an
     GITHUB_APP_INSTALLATION_ID: `${installationId}`,
     GITHUB_APP_PRIVATE_KEY: privateKey,
   };
-  await clocks.update(new Map([['one', { page: 'one', id: 'one', entries: {}, departures: [] } as never]]));
+  await store.add([{ type: 'undo', id: 'one', at: 1, since: 1, by: 'a test', reason: 'none' }]);
 
   github.intercept(/./, { cut }, { times: Infinity });
   const reads = {
@@ -37,7 +37,7 @@ it.for(['broken', 'ended'] as const)('takes no reply that is cut off (%s) for an
     manyBlobs: () => files.read(entries),
     openProposals: () => proposals.listOpen(),
     proposal: () => proposals.find('lapse/one'),
-    clocks: () => clocks.read(),
+    ledger: () => store.read(),
     members: () => githubDirectory(createOctokit(github.url, env), 'acme').open(),
     appToken: () => createOctokit(github.url, app).repos.get({ owner: 'acme', repo: 'fleet' }),
   };

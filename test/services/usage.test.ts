@@ -3,23 +3,16 @@ import { createServer, type IncomingHttpHeaders, type RequestListener } from 'no
 import type { AddressInfo } from 'node:net';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { deliver } from '../../activities/messaging.js';
-import { propose } from '../../activities/propose.js';
 import { DAY } from '../../config/duration.js';
 import { parseSettings } from '../../config/load.js';
-import type { Lapse } from '../../lifecycle/lapse.js';
-import type { Proposed } from '../../lifecycle/ports.js';
 import { type Counter, judgeUsage, type Usage, unknownUsage } from '../../register/plans/usage.js';
 import { requirePage } from '../../register/register.js';
 import { usageReader } from '../../services/prometheus/usage.js';
-import { snapshotsOf } from '../../services/snapshots.js';
-import type { Message } from '../../wording/message.js';
-import { toPlain } from '../../wording/prose.js';
 import { describeFreeze } from '../../wording/pull-request.js';
-import { memoryRepository } from '../lifecycle/memory-repository.js';
+import { simulation } from '../lifecycle/simulation.js';
 import { registerOf } from '../register/in-memory.js';
 import type { Finishing } from '../support/processes.js';
-import { FILES, RULES } from '../support/sample.js';
+import { LEAVER, RULES } from '../support/sample.js';
 
 const ROWS = [{ principal: 'dispatch', scopes: ['vans:write'] }];
 const USAGE = { url: 'http://127.0.0.1', metric: 'requests_total', labels: { principal: 'client', scope: 'scope' } };
@@ -31,7 +24,7 @@ const USED: Usage = {
   lastUsedAt: '2027-03-02T10:00:00.000Z',
   window: '30d',
 };
-const LAPSE = { id: 'one', departures: [], threads: {}, delivered: [], waitingOn: [] } as unknown as Lapse;
+const LAPSE = { view: { leavers: [] }, delivered: [] } as never;
 
 async function askServer(t: Finishing, listener: RequestListener, env: object = { LAPSE_USAGE_TOKEN: 'usage-token' }) {
   const server = createServer(listener).listen(0, '127.0.0.1');
@@ -123,41 +116,28 @@ test('the pull request leads with usage, and says what to stop asking for and ho
 });
 
 test('a reminder shows usage, and goes out while the repository is down', async () => {
-  const { register, config, freeze } = registerOf({}, { usage: USAGE });
-  async function remind(latest: () => Promise<unknown>) {
-    let text = '';
-    const ensurePosted = async (_: unknown, { paragraphs }: Message) => {
-      text = paragraphs.flat().map(toPlain).join('\n');
-    };
-    const card = { lapse: LAPSE, state: 'counting', facts: { owner: {}, stakes: freeze() } };
-    await deliver(
-      { config, chat: { ensurePosted }, snapshots: { latest }, usage: async () => [USED], now: () => 0 } as never,
-      { key: 'one', to: 'squad', page: 'dispatch', event: { type: 'reminder', at: 0 }, card } as never,
-    );
-    return text;
+  const s = simulation({ settings: { usage: USAGE }, usage: [USED] });
+  await s.notice(LEAVER);
+  async function remind() {
+    await s.wait(7);
+    return s.said.findLast(({ text }) => text.startsWith('Reminder'))?.body;
   }
-  expect(await remind(async () => ({ register }))).toMatch(
+  expect(await remind()).toMatch(
     /Reads can break.*stop asking.*vans:write used: about 12 requests in 30d, last on 2027-03-02/s,
   );
-  expect(await remind(() => Promise.reject(new Error('down')))).toContain('unknown: the register cannot be read');
+  s.outages.add('repository');
+  expect(await remind()).toMatch(/^Reminder, 16 days left.*vans:write used/s);
 });
 
 test('new numbers push nothing', async () => {
-  const repository = memoryRepository(FILES, () => {});
-  const { config } = registerOf();
-  const snapshots = snapshotsOf(repository.files, config);
-  const commit = await repository.files.head();
-  const proposeWith = (requests: number, opened?: Proposed) =>
-    propose(
-      { ...repository, config, snapshots, now: () => DAY, usage: async () => [{ ...USED, requests }] } as never,
-      {
-        page: 'dispatch',
-        commit,
-        lapse: LAPSE,
-        proposal: { branch: 'lapse/dispatch', opened },
-      } as never,
-    );
-  const first = await proposeWith(12);
-  expect(first.pushed).toBe(true);
-  expect(await proposeWith(13, first)).toEqual({ ...first, pushed: false, warning: undefined });
+  const usage = [{ ...USED }];
+  const s = simulation({ settings: { usage: USAGE }, usage });
+  await s.notice(LEAVER);
+  await s.wait(30);
+  const body = s.repository.body();
+  usage[0].requests = 13;
+  s.repository.commit({ 'README.md': 'Other work.' });
+  s.configure({ scopes: { write: ['something:else'] } });
+  await s.wait(2);
+  expect([s.repository.body(), body]).toEqual([body, expect.stringContaining('about 12 requests')]);
 });

@@ -1,4 +1,5 @@
 /** A register, its settings and a worker on the real Temporal server, with local git or with GitHub and Slack. */
+
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
@@ -9,7 +10,7 @@ import { connect, embeddedAt } from '../../client/connection.js';
 import { lapseClient } from '../../client/lapse-client.js';
 import { type LapseRun, lapsesOf } from '../../client/lapses.js';
 import { loadConfig } from '../../config/load.js';
-import type { State } from '../../lifecycle/lapse.js';
+import type { State } from '../../lifecycle/states.js';
 import { consoleChat } from '../../services/console/chat.js';
 import { serve } from '../../worker/serve.js';
 import { openServices } from '../../worker/services.js';

@@ -12,7 +12,7 @@ test.concurrent('the stock Temporal CLI claims and cancels, and malformed signal
   await signal('claim');
   await signal('claim', '--input', '{"owner":7}');
   await signal('cancel', '--input', 'now', '--input-meta', 'encoding=text/plain');
-  await signal('notice', '--input', '{"person":{"name":"x"},"source":"x","receivedAt":1,"lastDay":"2026-13-45"}');
+  await signal('extend', '--input', '{"duration":"a week","reason":"x"}');
   await signal('adopt', '--input', '{"from":"x","lapse":{}}');
   await signal('no-such-signal', '--input', '1');
 

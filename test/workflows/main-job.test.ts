@@ -127,7 +127,11 @@ test.concurrent('nobody lapses for an exempt page, a namesake, a team or the squ
     { page: 'gates', result: 'possible-match' },
     { page: 'sensors', result: 'exempt' },
   ]);
-  await eventually(() => expect(s.said.join()).toContain('lapse start gates'));
+  await eventually(() =>
+    expect(s.said.join()).toContain(
+      'gates: Mara Lindqvist (mara@example.com) is leaving or has left, and may be meant',
+    ),
+  );
   expect(await s.client.status()).toEqual([]);
 });
 

@@ -1,6 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { wakeSignal } from '../../workflows/messages.js';
 import { eventually } from '../support/processes.js';
 import { renewingServer } from '../support/renewing-server.js';
 import { LEAVER, TOMAS } from '../support/sample.js';
@@ -15,7 +14,7 @@ test('a waiting lapse continues as new, and loses neither a signal nor its deadl
   const renews = async () => {
     const { runId } = await handle.describe();
     await eventually(async () => {
-      await handle.signal(wakeSignal);
+      await handle.signal('wake', {});
       expect((await handle.describe()).runId).not.toBe(runId);
     });
   };

@@ -140,20 +140,15 @@ test.concurrent('a file or a review that would lapse many pages at once waits fo
   });
 });
 
-test.concurrent('of a long file, only the leavers who are on a page reach Temporal, and a bad row stops no other', async (t) => {
+test.concurrent('of a long file, a bad row stops no other, and strangers are remembered in Temporal alone', async (t) => {
   const s = await localStage(t);
   const rows = Array.from({ length: 5000 }, (_, index) => `gone${index}@example.com,2026-01-30\n`).join('');
   s.write({ 'leavers.csv': `Work Email,Last Day\n${rows}yuna@example.com,03/04/2026\nmara@example.com,30 Jan 2026\n` });
   const { code, stdout } = await s.lapse('offboard', '--file', 'leavers.csv');
   expect(code).toBe(1);
   expect(stdout).toMatch(/leavers.csv:5002: .*peopleFiles.dateOrder.*5001 leavers.*dispatch: clock started/s);
-  const inputs = await eventually(async () => {
-    const text = (await s.histories())
-      .map(({ history }) => history.events?.[0]?.workflowExecutionStartedEventAttributes?.input?.payloads?.[0]?.data)
-      .map((data) => Buffer.from(data ?? []).toString())
-      .join();
-    expect(text).toContain('mara@example.com');
-    return text;
-  });
-  expect(inputs).not.toContain('gone');
+  for (const owner of ['gone0@example.com', 'gone4999@example.com'])
+    expect(await s.client.claim('billing', { owner })).toMatchObject({ result: 'refused' });
+  await eventually(() => expect(s.git('log', '-p', '--glob=refs/lapse/*')).toContain('mara@example.com'));
+  expect(s.git('log', '-p', '--glob=refs/lapse/*')).not.toContain('gone0');
 });

@@ -1,8 +1,9 @@
 /** From a people file to what each page gets, by `lapse offboard --file` and by the review. */
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { matchLeavers } from '../../../activities/match.js';
 import { toNotice } from '../../../client/notice.js';
+import { Ledger } from '../../../lifecycle/ledger.js';
+import { admit } from '../../../lifecycle/notices.js';
 import { hrDirectory } from '../../../services/hr-files/directory.js';
 import { parsePeople } from '../../../services/hr-files/file.js';
 import { leaversIn, refuseIfDirectory } from '../../../services/hr-files/leavers.js';
@@ -15,11 +16,15 @@ const textOf = (content: unknown) => (typeof content === 'string' ? content : JS
 const read = (content: unknown) => parsePeople(Buffer.from(textOf(content)), 'people', { columns: {} }, TODAY);
 
 function outcome(owner: string, content: unknown) {
-  const { register } = registerOf({ [pathOf('dispatch')]: page({ owner: `${owner}, Routing` }) });
+  const { register, config } = registerOf({ [pathOf('dispatch')]: page({ owner: `${owner}, Routing` }) });
   const { leavers, problems } = leaversIn(read(content), TODAY);
-  const people = leavers.map(({ person }) => toNotice(person, 'a file', 0).person);
-  const { matches, skippedPages } = matchLeavers(register, new Map(), people);
-  return matches.length > 0 ? 'started' : (skippedPages[0]?.result ?? (problems.length > 0 ? 'reported' : 'nothing'));
+  const notices = leavers.map(({ person }) => toNotice(person, 'a file', 0));
+  const { outcomes } = admit(
+    { register, settings: config, ledger: new Ledger(), now: 1 },
+    { id: 'file', at: 1, feed: 'file', notices },
+  );
+  const outcome = outcomes.find(({ result }) => result === 'started') ?? outcomes[0];
+  return outcome?.result ?? (problems.length > 0 ? 'reported' : 'nothing');
 }
 
 async function review(person: object, content: unknown) {

@@ -1,0 +1,305 @@
+/** Stories in which a fact could be overwritten, forgotten or laid at the wrong page's door. */
+import { expect, test } from 'vitest';
+import { DAY } from '../../config/duration.js';
+import { planRestore } from '../../register/plans/claim.js';
+import { registerOf } from '../register/in-memory.js';
+import { LEAVER, MARA, PAGES, page, pathOf, ROSTER, roster, TOMAS, YUNA } from '../support/sample.js';
+import { type Simulation, simulation } from './simulation.js';
+
+const [DISPATCH, RADAR] = [pathOf('dispatch'), pathOf('radar')];
+const standing = (s: Simulation, slug?: string) => [s.state(slug), s.deadlineDay(slug)];
+const rewrite = (s: Simulation, from: string, to: string) =>
+  s.repository.commit({ [DISPATCH]: s.repository.read(DISPATCH).replace(from, to) });
+
+async function onDay(day: number, options?: Parameters<typeof simulation>[0]) {
+  const s = simulation(options);
+  await s.notice(LEAVER);
+  await s.wait(day);
+  return s;
+}
+
+async function frozen(options?: Parameters<typeof simulation>[0]) {
+  const s = await onDay(30, options);
+  s.repository.merge();
+  await s.wait(1);
+  return s;
+}
+
+async function restore(s: Simulation, days: number) {
+  const { register } = registerOf({ [ROSTER]: s.repository.read(ROSTER), [DISPATCH]: s.repository.read(DISPATCH) });
+  const { files } = planRestore(register, 'dispatch', {
+    date: '2027-04-01',
+    until: s.now() + days * DAY,
+    reason: 'INC-1',
+  });
+  s.repository.commit(Object.fromEntries(files.map(({ path, content }) => [path, content])));
+  await s.wait(1);
+}
+
+test("a reprieve that was answered does not cut the next owner's thirty days", async () => {
+  const s = await frozen();
+  await restore(s, 7);
+  rewrite(s, 'unassigned', TOMAS);
+  await s.wait(68);
+  await s.notice({ github: 'tbrandt' });
+  rewrite(s, TOMAS, 'unassigned');
+  await s.wait(2);
+  expect([...standing(s), s.repository.open(), s.said.filter(({ text }) => /drifted/.test(text))]).toEqual([
+    'counting',
+    130,
+    [],
+    [],
+  ]);
+});
+
+test('a freeze that was answered no longer lets another page take the shared client', async () => {
+  const s = await frozen({ files: { [RADAR]: page({ owner: `${YUNA}, Radar` }) } });
+  for (const [from, to] of [
+    ['unassigned', TOMAS],
+    [TOMAS, 'unassigned'],
+  ]) {
+    rewrite(s, from, to);
+    await s.wait(1);
+  }
+  await s.notice({ github: 'ypark' });
+  await s.wait(30);
+  while (s.repository.merge()) await s.wait(1);
+  expect([s.state('radar'), s.repository.read(ROSTER)]).toEqual(['lapsed', roster({ billing: '[trips:read]' })]);
+});
+
+test.each([1, 0])('a new system under a name that was deleted %i days before has no clock', async (days) => {
+  const s = await onDay(31);
+  s.repository.commit({ [DISPATCH]: null });
+  if (days) await s.wait(days);
+  s.edit({ owner: 'unassigned, Robotics', principals: '`billing`' });
+  await s.wait(40);
+  expect([s.state(), s.repository.open()]).toEqual(['retired', []]);
+});
+
+test('a page that keeps its leaver and lists other clients gives those the whole grace', async () => {
+  const s = await onDay(31);
+  s.edit({ principals: '`billing`' });
+  await s.wait(1);
+  expect([...standing(s), s.repository.open()]).toEqual(['counting', 62, []]);
+});
+
+test.each([
+  ['moved into a subfolder', { [DISPATCH]: null, [`${PAGES}/old/dispatch.mdx`]: page() }, 'is in a subfolder'],
+  ['emptied', { [DISPATCH]: '' }, 'has no Kind field'],
+])('a page that is %s is unreadable, and not deleted', async (_, changes, why) => {
+  const s = await onDay(5);
+  s.repository.commit(changes);
+  await s.wait(30);
+  expect([...standing(s), s.repository.open(), s.run().blocked?.reason]).toEqual([
+    'due',
+    30,
+    [],
+    expect.stringContaining(why),
+  ]);
+});
+
+test('an undo takes back what was entered since, and nothing older', async () => {
+  const s = simulation();
+  await s.notice(LEAVER, { lastDay: '2027-03-10' });
+  await s.wait(1);
+  await s.notice(LEAVER);
+  await s.act({ type: 'start', reason: 'disbanded' }, 'billing');
+  expect(await s.undo(s.now() - 1000)).toMatchObject([{ page: 'billing' }, { page: 'dispatch' }]);
+  expect([s.state(), s.state('billing')]).toEqual(['watching', 'cancelled']);
+  await s.wait(10);
+  expect(standing(s)).toEqual(['counting', 39.5]);
+});
+
+test('a cancel names the clocks that go on, and ends the watch where none runs', async () => {
+  const files = {
+    [RADAR]: page({ principals: 'none' }),
+    [pathOf('gates')]: page({ owner: `${MARA} and ${YUNA}, Gates`, principals: 'none' }),
+  };
+  const s = await onDay(1, { files });
+  expect(await s.cancel()).toMatchObject({
+    otherPages: ['radar'],
+    message: expect.stringContaining('go on for radar'),
+  });
+  expect(['dispatch', 'radar', 'gates'].map((slug) => s.state(slug))).toEqual(['cancelled', 'counting', 'cancelled']);
+});
+
+test("a cancel takes back a claimant's departure, which was told last, and the clock goes on", async () => {
+  const s = await onDay(5);
+  await s.claim(TOMAS);
+  await s.notice({ github: 'tbrandt' });
+  expect([...standing(s), s.repository.open()]).toEqual(['counting', 30, []]);
+  await s.cancel();
+  expect([...standing(s), (await s.claim(TOMAS))?.result]).toEqual(['counting', 30, 'accepted']);
+});
+
+test('a hand start tells the owner whom the page names, and its pull request names them', async () => {
+  const s = simulation();
+  await s.act({ type: 'start', reason: 'disbanded' });
+  await s.wait(30);
+  expect(s.said.filter(({ to }) => to === 'colleague:mara@example.com')).toHaveLength(7);
+  expect(s.repository.body()).toContain('The page names Mara Lindqvist');
+});
+
+test('identifiers that one page gives together reach the pages that give only one of them', async () => {
+  const files = {
+    [RADAR]: page({ owner: 'mara@example.com, Radar', principals: 'none' }),
+    [pathOf('gates')]: page({ owner: 'Mara Lindqvist, Gates', principals: 'none' }),
+  };
+  const results = await simulation({ files }).offboard({ github: 'mlindqvist' });
+  expect(results.map(({ page, result }) => `${page} ${result}`)).toEqual([
+    'dispatch started',
+    'gates started',
+    'radar started',
+  ]);
+});
+
+test('a possible match that the squad confirms waits for its co-owner, and no advice says to start it by hand', async () => {
+  const s = simulation({ owner: `Mara L. and ${TOMAS}, Routing` });
+  const leaver = { name: 'Mara Lindqvist', ...LEAVER };
+  expect(await s.notice(leaver)).toMatchObject({
+    result: 'possible-match',
+    message: expect.not.stringContaining('lapse start'),
+  });
+  await s.act({ type: 'match', leaver });
+  await s.wait(40);
+  expect(s.state()).toBe('watching');
+  s.loseTemporal();
+  await s.recover();
+  await s.notice({ github: 'tbrandt' });
+  expect(standing(s)).toEqual(['counting', 70]);
+});
+
+test("after a recovery, a notice whose address the repository may not hold is still not a namesake's", async () => {
+  const s = simulation({ owner: 'Mara Holm, Routing' });
+  await s.notice({ name: 'Mara Holm', email: 'private@example.com' });
+  expect(JSON.stringify(s.saved())).not.toContain('private@');
+  s.loseTemporal();
+  await s.recover();
+  s.edit({ owner: 'Mara Holm (other@example.com), Billing', principals: '`billing`' }, 'billing');
+  await s.wait(2);
+  expect([s.state(), s.state('billing')]).toEqual(['counting', undefined]);
+});
+
+test('a restore is not live because its freeze was', async () => {
+  const s = await frozen({ settings: { deployment: { environments: ['prod'] } } });
+  await s.deploy('prod');
+  expect(s.run().view.deployed).toMatchObject([{ environment: 'prod' }]);
+  await s.claim(TOMAS);
+  s.repository.merge();
+  await s.wait(1);
+  expect(s.run().view).toMatchObject({ state: 'claimed', deployed: [] });
+  await s.deploy('prod');
+  expect(s.said.at(-1)?.text).toContain('The restore is live in prod');
+});
+
+test('a file that lists the same leaver each day adds nothing to the ledger', async () => {
+  const s = simulation();
+  await s.notice(LEAVER, { feed: 'file' });
+  const facts = s.ledger().all().length;
+  await s.wait(1);
+  expect(await s.notice(LEAVER, { feed: 'file' })).toMatchObject({ result: 'unchanged' });
+  expect(s.ledger().all()).toHaveLength(facts);
+});
+
+const ROUTING = pathOf('routing');
+const NEWCOMER = page({ owner: 'unassigned, Routing', principals: '`billing`' });
+
+test("a renamed page's clock goes with it, though a page of the same team takes its name", async () => {
+  const s = simulation();
+  await s.notice(LEAVER, { pages: ['dispatch'] });
+  await s.wait(5);
+  s.repository.commit({ [DISPATCH]: NEWCOMER, [ROUTING]: page() });
+  const claim = await s.claim(TOMAS);
+  await s.wait(2);
+  expect([claim?.result, s.state(), ...standing(s, 'routing')]).toEqual(['refused', undefined, 'counting', 30]);
+});
+
+test("a page that takes over a deleted page's client does not take over its clock", async () => {
+  const s = await onDay(5);
+  s.repository.commit({ [DISPATCH]: null });
+  await s.wait(100);
+  s.repository.commit({ [ROUTING]: page({ owner: 'unassigned, Routing' }) });
+  await s.wait(40);
+  expect([s.state('routing'), s.repository.open()]).toEqual([undefined, []]);
+});
+
+test("deleting one of two sharers leaves the other's clock alone", async () => {
+  const s = await onDay(1);
+  s.repository.commit({ [ROUTING]: page({ owner: `${TOMAS}, Routing` }) });
+  await s.notice({ github: 'tbrandt' }, { pages: ['routing'] });
+  s.repository.commit({ [DISPATCH]: null });
+  await s.wait(2);
+  expect([s.state(), ...standing(s, 'routing')]).toEqual(['retired', 'counting', 31]);
+});
+
+test('new clients get the whole grace, also by way of none', async () => {
+  const s = await onDay(25);
+  for (const principals of ['none', '`billing`']) {
+    s.edit({ principals });
+    await s.wait(1);
+  }
+  expect(standing(s)).toEqual(['counting', 57]);
+});
+
+test('a cancel does not take back a notice that was stored behind it', async () => {
+  const s = simulation();
+  await s.act({ type: 'start', reason: 'disbanded' });
+  s.send({ type: 'cancel', reason: 'a mistake' });
+  s.outage(1);
+  await s.notice(LEAVER, { lastDay: '2027-09-30' });
+  expect([s.state(), s.run().view.byHand]).toEqual(['watching', undefined]);
+});
+
+test('a backdated notice does not shorten the grace of a page whose co-owner was just taken off', async () => {
+  const s = simulation({ owner: `${MARA} and ${TOMAS}, Routing` });
+  await s.notice(LEAVER, { lastDay: '2027-09-30' });
+  await s.cancel();
+  s.edit({});
+  await s.wait(1);
+  await s.notice(LEAVER, { learnedAt: s.now() - 40 * DAY });
+  expect(s.deadlineDay()).toBeGreaterThanOrEqual(30);
+});
+
+test('identifiers that one notice gives together let the next notice give either', async () => {
+  const s = simulation({ owner: '@ml77, Routing' });
+  await s.notice({ ...LEAVER, github: 'ml77' }, { lastDay: '2027-03-10' });
+  await s.notice(LEAVER, { lastDay: '2027-09-30' });
+  await s.wait(60);
+  expect(s.state()).toBe('watching');
+});
+
+test('after a recovery, the leaver is known by an address that the repository may not hold', async () => {
+  const s = simulation({ owner: 'Mara Lindqvist, Routing' });
+  await s.notice({ name: 'Mara Lindqvist', ...LEAVER });
+  s.loseTemporal();
+  await s.recover();
+  expect(await s.claim('Mara Lindqvist (mara@example.com)')).toMatchObject({ result: 'refused' });
+});
+
+test('a move that meets an unreadable page outlives a lost Temporal and a rename', async () => {
+  const s = simulation({ files: { [DISPATCH]: page({ kind: 'Actuaton' }) } });
+  await s.notice(LEAVER, { pages: ['dispatch'] });
+  s.loseTemporal();
+  await s.wait(3);
+  s.repository.commit({ [DISPATCH]: null, [ROUTING]: page() });
+  await s.wait(1);
+  expect(standing(s, 'routing')).toEqual(['counting', 30]);
+});
+
+test('a claim that is made in an outage is not taken for an older one that is merged', async () => {
+  const text = `${page({ owner: `${MARA} and ${TOMAS}, Routing` })}* 2026-03-01 v1: counterpart ownership claimed by Tomas Brandt.\n`;
+  const s = await onDay(1, { files: { [DISPATCH]: text } });
+  s.outages.add('repository');
+  await s.claim(TOMAS);
+  s.outages.clear();
+  await s.wait(1);
+  expect([s.state(), s.repository.open().length]).toEqual(['claiming', 1]);
+});
+
+test('a page that comes to name a leaver loosely is asked about, once', async () => {
+  const s = simulation({ owner: `${TOMAS}, Routing` });
+  await s.notice({ name: 'Mara Lindqvist', ...LEAVER });
+  s.edit({ owner: 'Mara L. (Routing)' });
+  await s.wait(5);
+  expect([s.state(), s.said.map(({ text }) => text)]).toEqual([undefined, ['An offboarding notice needs a look']]);
+});
