@@ -29,7 +29,7 @@ import { worldOf } from './world.js';
 export type Step = { summary: string } & (
   | { do: 'propose'; key: string; commit: string; plannedFor: string }
   | { do: 'withdraw'; branches: string[]; why: string }
-  | { do: 'forward'; to: string; commands: (Command & { id: string })[] }
+  | { do: 'forward'; to: string; sighting?: string; commands: (Command & { id: string })[] }
 );
 
 export interface ActInput {
@@ -59,7 +59,7 @@ export async function act(
       for (const command of [{ type: 'wake', by: 'lapse' } as const, ...step.commands])
         await services.lapses.send(step.to, command);
       return {
-        scratch: { hasHandedOver: true },
+        scratch: { handedOver: step.sighting },
         receipts: step.commands.map(({ id }) => ({ id, result: 'accepted', message: NOTES.renamed(step.to) })),
       };
   }

@@ -1,58 +1,34 @@
 /** A page's turn: read, apply the rules, record the facts, and say what the workflow should do next. */
 
-import type { Lapses } from '../client/lapses.js';
-import type { Watcher } from '../client/watcher.js';
 import { SECOND } from '../config/duration.js';
-import { isBranchOf } from '../lifecycle/branches.js';
-import type { Command, Receipt } from '../lifecycle/command-schema.js';
-import type { Vetted } from '../lifecycle/commands.js';
+import type { Receipt } from '../lifecycle/command-schema.js';
 import { clocksThatGoOn } from '../lifecycle/commands.js';
 import { noticesOf } from '../lifecycle/departures.js';
 import { eventsOf } from '../lifecycle/events.js';
 import { newest, only } from '../lifecycle/facts.js';
-import type { Failing, StepFailure } from '../lifecycle/failure.js';
+import type { StepFailure } from '../lifecycle/failure.js';
 import { keysAt } from '../lifecycle/identity.js';
 import { messagesOwed } from '../lifecycle/messages.js';
 import { isWanted, toClose } from '../lifecycle/rules/proposals.js';
-import type { Evidence } from '../lifecycle/rules/rule.js';
 import { situationOf } from '../lifecycle/situation.js';
 import { isActive, isOpen } from '../lifecycle/states.js';
-import type { Subject } from '../lifecycle/subject.js';
-import { subjectOf } from '../lifecycle/subject.js';
+import type { Status } from '../lifecycle/status.js';
 import type { Answer } from '../lifecycle/turn.js';
 import { Turn } from '../lifecycle/turn.js';
 import type { LapseView } from '../lifecycle/view.js';
 import { nextAlarm } from '../lifecycle/wake.js';
-import type { World } from '../lifecycle/world.js';
 import { stopIfSuperseded } from '../services/attempt.js';
-import type { Directory } from '../services/directories/directory.js';
-import type { Proposals, PullRequest } from '../services/repository.js';
 import type { Snapshot } from '../services/snapshots.js';
 import { describeEvent, whyWithdrawn } from '../wording/events.js';
 import { replyTo } from '../wording/replies.js';
 import { describeObstacle } from '../wording/sentences.js';
-import type { Scratch, Status } from '../workflows/messages.js';
+import type { Scratch } from '../workflows/messages.js';
 import type { Step } from './act.js';
-import { takeInEarlierNotices } from './earlier-notices.js';
 import { takeNotes } from './notes.js';
+import type { DecideInput, DecideServices, PageRead } from './read-page.js';
+import { readPage } from './read-page.js';
 import { rosterChanges } from './roster-changes.js';
 import { planDigest, shownView, statusOf } from './status.js';
-import { stepFailureOf } from './supervise.js';
-import { vetClaims } from './vet-claim.js';
-import type { ReadServices } from './world.js';
-import { readWorld, subjectIn, worldOf } from './world.js';
-
-export interface DecideInput {
-  page: string;
-  now: number;
-  commands: (Command & { id: string })[];
-  scratch: Scratch;
-  /** How many turns in a row have been blocked. */
-  failures: number;
-  /** Why the step that the last turn asked for has failed. */
-  stepFailure?: StepFailure;
-  failing: Failing[];
-}
 
 export interface Decision {
   status: Status;
@@ -67,133 +43,71 @@ export interface Decision {
   poll: number;
 }
 
-export interface DecideServices extends ReadServices {
-  proposals: Pick<Proposals, 'find' | 'listOpen'>;
-  directories: Directory[];
-  lapses: Pick<Lapses, 'describe' | 'waitingNotices'>;
-  watcher: Pick<Watcher, 'look'>;
-}
-
 /** Time for the base branch to show a merge, or for a file of notices to be recorded. */
 const A_MOMENT = 3 * SECOND;
 
 export async function decide(services: DecideServices, input: DecideInput): Promise<Decision> {
-  const { page: slug, scratch } = input;
   const read = await readPage(services, input);
-  const { evidence, snapshot, commands, strays } = read;
-  let turn = new Turn(evidence, commands, strays);
-  // The rosters are compared only for the turn that ends a proposal, since that reads older commits.
-  const opened = situationOf(evidence.ledger, evidence.key, evidence.now).proposal?.firstOpened;
-  if (snapshot && opened?.commit && newest(turn.facts, 'frozen', 'owned', 'settled')) {
-    const changes = await rosterChanges(
-      services.snapshots,
-      { opened: opened.commit, last: scratch.commit },
-      snapshot,
-      slug,
-    );
-    turn = new Turn({ ...evidence, changes }, commands, strays);
-  }
-
+  const turn = await takeTurn(services, read, input.scratch);
   const view = shownView(turn);
   const receipts = turn.answers.map((answer) => receiptFor(answer, turn, view));
   const failure = read.failure ?? obstacleTo(services, turn, view, input) ?? input.stepFailure;
-  const step = nextStep(services, turn, read, input);
+  const step = nextStep(services, turn, read.snapshot, input);
   takeNotes(turn, view, { ...input, receipts, failure, isWorking: !failure && !step });
-  // A stranger's notice joins the ledger once a page names them.
-  const notices =
-    turn.facts.length > 0 ? (turn.page.seen?.people ?? []).flatMap((person) => noticesOf(evidence, person)) : [];
-  stopIfSuperseded();
-  await services.ledger.record([
-    ...notices,
-    ...only(turn.facts, 'left').flatMap(({ notice }) => evidence.ledger.get(notice) ?? []),
-    ...turn.facts,
-  ]);
-  // Other pages may be watching the same person, or sharing a client with this one.
-  if (newest(turn.facts, 'cancel', 'frozen', 'dropped', 'reverted', 'withdrawing'))
-    await services.watcher.look().catch(() => {});
+  await record(services, turn);
 
-  const { page } = turn;
-  const merged =
-    evidence.review?.status === 'merged' && page.proposal?.branch === evidence.review.branch
-      ? page.proposal.branch
-      : undefined;
-  const alarm = view.renamedTo ? undefined : nextAlarm(page, turn.evidence);
-  const isWaiting = evidence.isSuperseded || (!failure && (merged || commands.length < input.commands.length));
+  const { page, evidence, ledger } = turn;
+  const { review, renamedTo, isSuperseded = false, slug, now } = evidence;
+  const closing = toClose(page);
+  const merged = review?.status === 'merged' && review.branch === page.proposal?.branch ? review.branch : undefined;
+  const looksAgain = !failure && (isSuperseded || merged || read.commands.length < input.commands.length);
+  const alarm = !renamedTo && nextAlarm(page, evidence);
+  const { closed, commit, unattendedUntil } = input.scratch;
   return {
-    status: statusOf(services, turn, snapshot),
+    status: statusOf(services, turn, read.snapshot),
     receipts,
-    scratch: {
-      plannedFor: scratch.plannedFor,
-      hasHandedOver: view.renamedTo ? scratch.hasHandedOver : undefined,
-      commit: snapshot?.commit ?? scratch.commit,
-      merged,
-      closed: scratch.closed?.filter((branch) => toClose(page).includes(branch)),
-      unattendedUntil: read.failure ? scratch.unattendedUntil : undefined,
-    },
     step,
-    hasMessages: keysAt(turn.evidence.ledger, slug).some(
-      (key) => !view.renamedTo && messagesOwed(turn.evidence, key).length > 0,
-    ),
-    alarm:
-      isWaiting && !failure
-        ? { in: evidence.isSuperseded ? 0 : A_MOMENT, why: 'Read the page again' }
-        : alarm && { in: alarm.at - evidence.now, why: `The ${alarm.for}` },
-    isOpen:
-      Boolean(evidence.isSuperseded) ||
-      (!view.renamedTo && (isOpen(view.state) || Boolean(page.proposal) || toClose(page).length > 0)),
     failure,
+    scratch: {
+      ...input.scratch,
+      merged,
+      commit: read.snapshot?.commit ?? commit,
+      closed: closed?.filter((branch) => closing.includes(branch)),
+      unattendedUntil: read.failure && unattendedUntil,
+    },
+    hasMessages: !renamedTo && keysAt(ledger, slug).some((key) => messagesOwed(evidence, key).length > 0),
+    alarm: looksAgain
+      ? { in: A_MOMENT, why: 'Read the page again' }
+      : alarm
+        ? { in: alarm.at - now, why: `The ${alarm.for}` }
+        : undefined,
+    isOpen: isSuperseded || (!renamedTo && (isOpen(view.state) || Boolean(page.proposal) || closing.length > 0)),
     poll: services.config.clock.poll,
   };
 }
 
-interface PageRead {
-  evidence: Evidence & Subject;
-  snapshot?: Snapshot;
-  review?: PullRequest;
-  /** Those that can be judged now. */
-  commands: Vetted[];
-  strays: string[];
-  failure?: StepFailure;
+/** The rosters are compared only for a turn that ends a proposal, since that reads older commits. */
+async function takeTurn(
+  { snapshots }: DecideServices,
+  { evidence, snapshot, commands, strays }: PageRead,
+  { commit }: Scratch,
+): Promise<Turn> {
+  const turn = new Turn(evidence, commands, strays);
+  const opened = situationOf(evidence.ledger, evidence.key, evidence.now).proposal?.firstOpened?.commit;
+  if (!snapshot || !opened || !newest(turn.facts, 'frozen', 'owned', 'settled')) return turn;
+  const changes = await rosterChanges(snapshots, { opened, last: commit }, snapshot, evidence.slug);
+  return new Turn({ ...evidence, changes }, commands, strays);
 }
 
-async function readPage(services: DecideServices, input: DecideInput): Promise<PageRead> {
-  const { page: slug, scratch } = input;
-  const { proposals, config } = services;
-  const stops = input.commands.some(({ type }) => type === 'claim' || type === 'cancel');
-  const [held, vetted] = await Promise.all([services.ledger.held(), vetClaims(services.directories, input.commands)]);
-  try {
-    let world = await readWorld(services, input.now);
-    const { proposal } = situationOf(held, subjectOf(world, slug).key, world.now);
-    const review = proposal && (await proposals.find(proposal.branch, proposal.opened?.number));
-    // The base branch is read after a proposal that has ended, so that a merge is never seen without its result.
-    if (review && review.status !== 'open') world = await readWorld(services, input.now);
-    const subject = await subjectIn(services, world, world.snapshot, slug);
-    const commands = stops ? await takeInEarlierNotices(services, world, subject, vetted) : vetted;
-    const strays = stops
-      ? (await proposals.listOpen()).filter((branch) => isBranchOf(slug, branch, config.proposals.branchPrefix))
-      : [];
-    const unattendedUntil = (await wasAttended(services, world, subject)) ? undefined : scratch.unattendedUntil;
-    const shown = review && { ...review, isConfirmed: scratch.merged === review.branch };
-    return {
-      evidence: { ...world, ...subject, review: shown, closed: scratch.closed, unattendedUntil },
-      snapshot: world.snapshot,
-      review,
-      commands,
-      strays,
-    };
-  } catch (error) {
-    // A failed read is never an answer. Reminders still go out, and a clock can still be stopped.
-    const world = worldOf(services, held, undefined, input.now);
-    const evidence = { ...world, ...subjectOf(world, slug), unattendedUntil: scratch.unattendedUntil };
-    return { evidence, commands: vetted, strays: [], failure: stepFailureOf(error) };
-  }
-}
-
-/** A renamed page's clock was not lost if the workflow of its old name has been running it. */
-async function wasAttended({ lapses }: DecideServices, { ledger }: World, { key, slug }: Subject): Promise<boolean> {
-  const earlier = newest(ledger.ofPage(key), 'seen')?.slug ?? slug;
-  const run = earlier === slug ? undefined : await lapses.describe(earlier);
-  return Boolean(run && !run.stopped && (run.isRunning || run.view.renamedTo));
+async function record({ ledger, watcher }: DecideServices, { facts, page, evidence }: Turn): Promise<void> {
+  if (facts.length === 0) return;
+  // A stranger's notice joins the ledger once a page names them.
+  const named = (page.seen?.people ?? []).flatMap((person) => noticesOf(evidence, person));
+  const bound = only(facts, 'left').flatMap(({ notice }) => evidence.ledger.get(notice) ?? []);
+  stopIfSuperseded();
+  await ledger.record([...named, ...bound, ...facts]);
+  // Other pages may be watching the same person, or sharing a client with this one.
+  if (newest(facts, 'cancel', 'frozen', 'dropped', 'reverted', 'withdrawing')) await watcher.look().catch(() => {});
 }
 
 function obstacleTo(
@@ -212,14 +126,14 @@ function obstacleTo(
 function nextStep(
   services: DecideServices,
   { page, evidence }: Turn,
-  { snapshot, review }: PageRead,
+  snapshot: Snapshot | undefined,
   { commands, scratch }: DecideInput,
 ): Step | undefined {
-  const { key, renamedTo, reading } = evidence;
+  const { key, renamedTo, reading, review } = evidence;
   if (renamedTo) {
-    const owesHandover = !scratch.hasHandedOver && page.seen?.slug === evidence.slug;
+    const owesHandover = scratch.handedOver !== page.seen?.id && page.seen?.slug === evidence.slug;
     return owesHandover || commands.length > 0
-      ? { do: 'forward', summary: "Hand over to the page's new name", to: renamedTo, commands }
+      ? { do: 'forward', summary: "Hand over to the page's new name", to: renamedTo, commands, sighting: page.seen?.id }
       : undefined;
   }
   const branches = toClose(page).filter((branch) => !scratch.closed?.includes(branch));

@@ -4,11 +4,11 @@ import { inParallel } from '../client/parallel.js';
 import type { Deployment } from '../lifecycle/facts.js';
 import { newest, only } from '../lifecycle/facts.js';
 import { entryId } from '../lifecycle/reading.js';
+import type { DriftNote } from '../lifecycle/status.js';
 import type { Turn } from '../lifecycle/turn.js';
 import { lastRosterChange } from '../lifecycle/view.js';
 import type { Register } from '../register/register.js';
 import { unreadableDeployment } from '../wording/watcher-messages.js';
-import type { DriftNote } from '../workflows/messages.js';
 import type { ReadServices } from './world.js';
 
 /** Tells each page whose change has gone live, or is late. A commit holds a change if its change log holds the entry. */

@@ -1,22 +1,24 @@
 /** The watcher's one look, for everybody. It runs each page's rules without recording anything, and wakes those that have news. */
 
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import type { LapseRun, Lapses } from '../client/lapses.js';
+import type { Lapses } from '../client/lapses.js';
 import { inParallel } from '../client/parallel.js';
 import { firstThatFit } from '../config/size.js';
 import { isBranchOf, isUnfollowed } from '../lifecycle/branches.js';
+import { burstIn } from '../lifecycle/burst.js';
 import { noticesOf } from '../lifecycle/departures.js';
 import { newest } from '../lifecycle/facts.js';
 import { keysAt, recordedAt } from '../lifecycle/identity.js';
 import type { Ledger } from '../lifecycle/ledger.js';
 import { isBehind, recordedLapse, recordedSlugs } from '../lifecycle/lost.js';
-import { burstIn, laterPossibleMatches } from '../lifecycle/notices.js';
+import { laterPossibleMatches } from '../lifecycle/possible-matches.js';
 import { openEntry } from '../lifecycle/reading.js';
 import type { PageResult, SquadMessage } from '../lifecycle/reports.js';
 import { capped } from '../lifecycle/reports.js';
 import { toClose } from '../lifecycle/rules/proposals.js';
 import { situationOf } from '../lifecycle/situation.js';
 import { isActive } from '../lifecycle/states.js';
+import type { DriftNote, LapseRun, WatcherStatus } from '../lifecycle/status.js';
 import { Turn } from '../lifecycle/turn.js';
 import type { World } from '../lifecycle/world.js';
 import { unique } from '../register/collections.js';
@@ -30,7 +32,7 @@ import { resultOf } from '../wording/replies.js';
 import { noticeNeedsLook } from '../wording/review-summary.js';
 import { describeDrift } from '../wording/sentences.js';
 import { burst, damagedLedger, drifted, lostClocks, strayProposal } from '../wording/watcher-messages.js';
-import type { DriftNote, WatcherState, WatcherStatus } from '../workflows/messages.js';
+import type { WatcherState } from '../workflows/messages.js';
 import { followDeployments } from './deployments.js';
 import { fingerprintOf, shownView } from './status.js';
 import type { ReadServices } from './world.js';

@@ -11,6 +11,7 @@ import type { Reading } from '../lifecycle/reading.js';
 import { situationOf } from '../lifecycle/situation.js';
 import { stateOf } from '../lifecycle/state.js';
 import { isActive } from '../lifecycle/states.js';
+import type { Status, TimelineEvent } from '../lifecycle/status.js';
 import type { Subject } from '../lifecycle/subject.js';
 import type { Turn } from '../lifecycle/turn.js';
 import type { LapseView } from '../lifecycle/view.js';
@@ -18,7 +19,6 @@ import { viewOf } from '../lifecycle/view.js';
 import type { Snapshot } from '../services/snapshots.js';
 import { describeEvent } from '../wording/events.js';
 import { describeSent } from '../wording/sentences.js';
-import type { Status, TimelineEvent } from '../workflows/messages.js';
 import type { ReadServices } from './world.js';
 
 /** Temporal Cloud terminates a workflow whose memo passes 40 kB, and the workflow adds its receipts to this. */

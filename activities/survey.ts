@@ -1,9 +1,7 @@
 import type { Lapses } from '../client/lapses.js';
-import { byUrgency, toStatus } from '../client/rows.js';
-import { summaryOf } from '../client/summary.js';
 import type { Watcher } from '../client/watcher.js';
 import { isoDay } from '../config/dates.js';
-import { eligiblePages } from '../lifecycle/notices.js';
+import { eligiblePages } from '../lifecycle/burst.js';
 import type { Notice } from '../lifecycle/reports.js';
 import { capped, type PageNote, type ReviewReport } from '../lifecycle/reports.js';
 import type { State } from '../lifecycle/states.js';
@@ -17,6 +15,8 @@ import { isExempt } from '../register/page/page.js';
 import { describePerson } from '../register/person.js';
 import type { Register } from '../register/register.js';
 import type { Directory, OpenDirectories, Verdict } from '../services/directories/directory.js';
+import { byUrgency, toStatus } from '../wording/status-row.js';
+import { summaryOf } from '../wording/status-summary.js';
 import type { ReadServices } from './world.js';
 
 export type Overview = { commit: string; ask?: number; surveyed: number; lapsing: string[] } & Pick<

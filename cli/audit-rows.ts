@@ -1,9 +1,9 @@
 import { stringify } from 'csv-stringify/sync';
-import type { LapseRun } from '../client/lapses.js';
 import type { ReviewEvent } from '../client/reviews.js';
-import { toStatus } from '../client/rows.js';
 import { endOfDay } from '../config/dates.js';
+import type { LapseRun } from '../lifecycle/status.js';
 import type { Register } from '../register/register.js';
+import { toStatus } from '../wording/status-row.js';
 import { spellControls } from './terminal.js';
 
 /** A public format. */

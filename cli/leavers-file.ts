@@ -1,7 +1,7 @@
 import { lapsesOf } from '../client/lapses.js';
 import { type Leaver, toNotice } from '../client/notice.js';
 import { messageOf } from '../config/errors.js';
-import { pagesThatMayName } from '../lifecycle/notices.js';
+import { pagesThatMayName } from '../lifecycle/possible-matches.js';
 import { indexBy } from '../register/collections.js';
 import { personKeys } from '../register/person.js';
 import { readPeopleFile } from '../services/hr-files/file.js';

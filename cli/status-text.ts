@@ -1,13 +1,13 @@
 import type { Temporal } from '../client/connection.js';
 import { lapsesOf } from '../client/lapses.js';
-import type { LapseStatus } from '../client/rows.js';
-import { summaryOf } from '../client/summary.js';
 import { watcherOf } from '../client/watcher.js';
-import { otherDrift, whyUnwatched } from '../client/watcher-warnings.js';
 import { describeUnattended, hasLiveWorker, START_A_WORKER, unattendedRegisters } from '../client/workers.js';
 import { isoMinute } from '../config/dates.js';
 import { isEnding } from '../lifecycle/states.js';
 import { describeScopes } from '../register/collections.js';
+import type { LapseStatus } from '../wording/status-row.js';
+import { summaryOf } from '../wording/status-summary.js';
+import { otherDrift, whyUnwatched } from '../wording/watcher-warnings.js';
 import { colors, count, printable } from './terminal.js';
 
 const oneLine = (text: string) => printable(text).replace(/\s+/g, ' ');

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { SECOND } from '../config/duration.js';
 import { UsageError } from '../config/errors.js';
 import { type Command, parseCommand, type Receipt } from '../lifecycle/command-schema.js';
+import { type LapseStatus, toStatus, withDrift } from '../wording/status-row.js';
 import type { Temporal } from './connection.js';
 import { NotYetDone } from './jobs.js';
 import { lapsesOf } from './lapses.js';
-import { type LapseStatus, toStatus, withDrift } from './rows.js';
 import { requireWorkersKey, watcherOf } from './watcher.js';
 import { hasLiveWorker, START_A_WORKER, whileWorkerMayAnswer } from './workers.js';
 

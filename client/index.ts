@@ -10,12 +10,12 @@ export { LapseError, UsageError } from '../config/errors.js';
 export type { AnswerResult } from '../lifecycle/asking.js';
 export type { BatchReport, OffboardingReport, PageAnswer, PageResult, ReviewReport } from '../lifecycle/reports.js';
 export type { State } from '../lifecycle/states.js';
+export type { LapseStatus } from '../wording/status-row.js';
 export type { ActResult } from './commands.js';
 export { NotYetDone } from './jobs.js';
 export type { CancelResult, CancelSinceReport, LapseClient } from './lapse-client.js';
 export type { Leaver } from './notice.js';
 export type { RestoreOptions, RestoreResult } from './restore.js';
-export type { LapseStatus } from './rows.js';
 
 /** Proposes the restore of a frozen page, with no Temporal. `config` is as for `connectLapse`. */
 export async function restoreLapse(

@@ -5,6 +5,7 @@ import { currentUser } from '../config/user.js';
 import type { AnswerResult } from '../lifecycle/asking.js';
 import type { BatchReport, OffboardingReport, ReviewReport } from '../lifecycle/reports.js';
 import { parseOwner } from '../register/page/owner.js';
+import { byUrgency, type LapseStatus, toStatus, withDrift } from '../wording/status-row.js';
 import { type ActResult, perform } from './commands.js';
 import type { Temporal } from './connection.js';
 import { toDeployment } from './deployment.js';
@@ -13,7 +14,6 @@ import { lapsesOf } from './lapses.js';
 import { type Leaver, toNotice, toPerson } from './notice.js';
 import { answer, invite, reachablePerson } from './owners.js';
 import { type RecoverOptions, recover, savedLapses } from './recover.js';
-import { byUrgency, type LapseStatus, toStatus, withDrift } from './rows.js';
 import { requireWorkersKey, watcherOf } from './watcher.js';
 
 export interface Signature {

@@ -3,28 +3,10 @@ import type { WorkflowExecutionInfo } from '@temporalio/client';
 import { MINUTE } from '../config/duration.js';
 import { LapseError } from '../config/errors.js';
 import type { Command, Receipt } from '../lifecycle/command-schema.js';
-import type { State } from '../lifecycle/states.js';
+import type { LapseRun, Status } from '../lifecycle/status.js';
 import { lapseId, pageIn } from '../workflows/ids.js';
-import {
-  FORMAT,
-  type LapseWorkflow,
-  type OffboardingInput,
-  STATUS_MEMO,
-  type Status,
-  WAITING_MEMO,
-} from '../workflows/messages.js';
+import { FORMAT, type LapseWorkflow, type OffboardingInput, STATUS_MEMO, WAITING_MEMO } from '../workflows/messages.js';
 import { promptly, type Temporal, unlessMissing } from './connection.js';
-
-export interface LapseRun extends Status {
-  page: string;
-  state?: State;
-  workflowId: string;
-  isRunning: boolean;
-  /** It is in the middle of a step, which its status does not show yet. Only `describe` knows. */
-  isBusy?: boolean;
-  /** Set when the workflow was terminated, cancelled or failed from outside. Its clock is not running. */
-  stopped?: string;
-}
 
 /** A notice that Temporal holds, and the ledger does not yet. */
 export interface WaitingNotice {

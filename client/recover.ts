@@ -11,11 +11,11 @@ import type { BatchReport, PageAnswer } from '../lifecycle/reports.js';
 import type { State } from '../lifecycle/states.js';
 import { isActive, isOpen } from '../lifecycle/states.js';
 import { unique } from '../register/collections.js';
+import { toStatus } from '../wording/status-row.js';
+import { summaryOf } from '../wording/status-summary.js';
 import type { Temporal } from './connection.js';
 import { lapsesOf } from './lapses.js';
 import { inParallel } from './parallel.js';
-import { toStatus } from './rows.js';
-import { summaryOf } from './summary.js';
 import { watcherOf } from './watcher.js';
 import { whileWorkerMayAnswer } from './workers.js';
 

@@ -1,6 +1,7 @@
 import type { SignalDefinition } from '@temporalio/common';
 import { LapseError } from '../config/errors.js';
 import type { Deployment } from '../lifecycle/facts.js';
+import type { WatcherStatus } from '../lifecycle/status.js';
 import { watcherId } from '../workflows/ids.js';
 import {
   deploymentSignal,
@@ -10,7 +11,6 @@ import {
   startedSignal,
   WATCHER_MEMO,
   type WatcherState,
-  type WatcherStatus,
   type WatcherWorkflow,
 } from '../workflows/messages.js';
 import { promptly, type Temporal, unlessMissing } from './connection.js';

@@ -4,7 +4,7 @@ import { endOfDay } from '../config/dates.js';
 import { MINUTE } from '../config/duration.js';
 import { after, type Draft, newest, only } from './facts.js';
 import { isAmong } from './people.js';
-import type { Clock, Situation } from './situation.js';
+import type { Clock, NamedOwner, Situation } from './situation.js';
 import { lastDecline } from './situation.js';
 import type { World } from './world.js';
 
@@ -34,7 +34,10 @@ function lastOwnerWentAt({ owners, departures, handStart, secondFreeze }: Situat
 /** A clock counts from the last owner's departure. One that began before that, or for another reason, no longer holds. */
 export function isClockValid(page: Situation, clock: Clock): boolean {
   const setter = deadlineSetter(page);
-  return clock.setBy === setter?.id && (Boolean(setter) || lastOwnerWentAt(page) <= clock.startedAt);
+  const isNews = ({ person, departure }: NamedOwner) =>
+    departure?.notices.every(({ at }) => at > clock.at) && !isAmong(person, page.handStart?.people ?? []);
+  const isForTheseOwners = lastOwnerWentAt(page) <= clock.startedAt && !page.owners.some(isNews);
+  return clock.setBy === setter?.id && (Boolean(setter) || isForTheseOwners);
 }
 
 export function newClock(page: Situation, terms: Terms): Draft<'clock'> {
@@ -48,7 +51,9 @@ export function newClock(page: Situation, terms: Terms): Draft<'clock'> {
   const setter = deadlineSetter(page);
   if (setter) {
     const startedAt = Math.min(newest(facts, 'clock')?.startedAt ?? now, setter.deadline);
-    return withLastCall({ startedAt, deadline: setter.deadline, setBy: setter.id }, []);
+    // A reprieve that ran out while nothing was watching has warned nobody.
+    const deadline = setter.deadline + terms.poll < now ? leastDeadline(now, terms) : setter.deadline;
+    return withLastCall({ startedAt, deadline, setBy: setter.id }, []);
   }
 
   // The notice's dates count only if it was the notice that left the page without an owner. If an edit, a cancel or a

@@ -139,9 +139,6 @@ function classify(ledger: Ledger, fact: PageFact, before: PageFact[]): [EventTyp
 }
 
 function isSameWord(ledger: Ledger, ...ids: string[]): boolean {
-  const [a, b] = only(
-    ids.flatMap((id) => ledger.get(id) ?? []),
-    'notice',
-  );
+  const [a, b] = ids.map((id) => ledger.notice(id));
   return Boolean(a && b && saysTheSame(a, b));
 }

@@ -44,6 +44,11 @@ export class Ledger {
     return this.#byId.get(id) ?? this.#base?.get(id);
   }
 
+  notice(id: string): Fact<'notice'> | undefined {
+    const fact = this.get(id);
+    return fact?.type === 'notice' ? fact : undefined;
+  }
+
   all(): Fact[] {
     return [...(this.#base?.all() ?? []).filter(({ id }) => !this.#byId.has(id)), ...this.#byId.values()];
   }
@@ -66,8 +71,8 @@ export class Ledger {
   }
 
   /** The sightings and claims that share a name, an address or a handle with the person. */
-  mentioning(person: Person): Fact[] {
-    return this.#under(...personKeys(person));
+  mentioning(person: Person): Fact<'seen' | 'claim'>[] {
+    return only(this.#under(...personKeys(person)), 'seen', 'claim');
   }
 
   /** The owners and claimants who have had one of `personKeys`. */

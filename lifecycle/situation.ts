@@ -81,9 +81,10 @@ export function situationOf(ledger: Ledger, key: string, now: number, facts = le
   const lastEnding = newest(standing, 'frozen', 'owned', 'lifted', 'answered');
   const lastClaim = newest(facts, 'claim', 'dropped', 'owned');
   // A declined freeze rests until something new comes: a start, a restore, a notice that is no repeat, or an owner.
-  const isAwake = only(after(live, refusal), 'start', 'lifted', 'watching', 'left').some(
-    (fact) => fact.type !== 'left' || !(fact.isRepeat || fact.asClaimant),
-  );
+  const isAwake = after(live, refusal).some((fact) => {
+    if (fact.type === 'left') return !fact.isRepeat && !fact.asClaimant;
+    return fact.type === 'watching' ? fact.staying.length > 0 : fact.type === 'start' || fact.type === 'lifted';
+  });
   return {
     key,
     now,
@@ -105,7 +106,11 @@ export function situationOf(ledger: Ledger, key: string, now: number, facts = le
 }
 
 export function lastDecline(facts: PageFact[]): Fact<'settled'> | undefined {
-  const freezes = only(facts, 'proposal').filter(({ kind }) => kind === 'freeze');
+  // A second Temporal may take the first one's withdrawal for a person's no.
+  const withdrawn = only(facts, 'withdrawing').map(({ branch }) => branch);
+  const freezes = only(facts, 'proposal').filter(
+    ({ kind, branch }) => kind === 'freeze' && !withdrawn.includes(branch),
+  );
   return only(facts, 'settled').findLast(
     ({ branch, outcome }) => outcome === 'closed' && freezes.some((it) => it.branch === branch),
   );
@@ -121,8 +126,7 @@ export function departuresIn(ledger: Ledger, lefts: Fact<'left'>[], declined?: P
     if (same) same.push(left);
     else groups.push([left]);
   }
-  const noticesIn = (group: Fact<'left'>[]) =>
-    only(unique(group.flatMap(({ notice }) => ledger.get(notice) ?? [])), 'notice');
+  const noticesIn = (group: Fact<'left'>[]) => unique(group.flatMap(({ notice }) => ledger.notice(notice) ?? []));
   return groups.flatMap((group) => {
     const notices = noticesIn(group);
     const newer = group.filter(({ n, isRepeat }) => declined && n > declined.n && !isRepeat);

@@ -4,10 +4,9 @@ import { byPrincipal, without } from '../register/collections.js';
 import type { Person, PrincipalScopes } from '../register/facts.js';
 import { hasIdentifier } from '../register/page/owner.js';
 import { matchPerson } from '../register/person.js';
-import { scopesBackOn } from '../register/plans/drift.js';
-import { isRosterReadable, pagesListing, rosterOf } from '../register/register.js';
-import { scopesOf } from '../register/roster/roster.js';
 import { blackoutAt, remindersOwed } from './clock.js';
+import type { Drift } from './drift.js';
+import { driftOf } from './drift.js';
 import { proposalOf, touchesOwnAccess } from './events.js';
 import { after, type Deployment, type Fact, newest, only } from './facts.js';
 import { outsidersOf } from './messages.js';
@@ -16,7 +15,7 @@ import type { Evidence } from './rules/rule.js';
 import { waitingFor } from './rules/timing.js';
 import { type Departure, lastClock, leaversOf, type Situation } from './situation.js';
 import { isInDoubt, stateOf } from './state.js';
-import { isActive, isFrozen, isRunning, type State } from './states.js';
+import { isActive, isFrozen, type State } from './states.js';
 import { isTakenBack } from './taken-back.js';
 
 export interface Leaver extends Pick<Fact<'notice'>, 'person' | 'feed' | 'source' | 'lastDay'> {
@@ -27,10 +26,6 @@ export interface Leaver extends Pick<Fact<'notice'>, 'person' | 'feed' | 'source
   /** The notice was cancelled on another page, and this page's clock goes on. */
   isTakenBack?: boolean;
 }
-
-export type Drift =
-  | { is: 'reverted'; what: 'freeze' | 'claim' }
-  | { is: 'writes-are-back' | 'shared-client-unowned'; scopes: PrincipalScopes[] };
 
 export interface LapseView {
   page: string;
@@ -68,21 +63,22 @@ export interface LapseView {
 
 export function viewOf(page: Situation, evidence: Evidence): LapseView {
   const { ledger, reading, settings, slug } = evidence;
-  const { standing, facts, freeze, claim, handStart, secondFreeze, now } = page;
+  const { facts, freeze, claim, handStart, secondFreeze, now } = page;
   const effect = freeze || isActive(stateOf(page)) ? reading?.effect : undefined;
   const inRoster = effect ? [...effect.removed, ...effect.kept] : [];
+  // The ledger knows what a freeze took where the roster cannot be read, or its entry was reworded.
   const frozenScopes = byPrincipal([
     ...(reading?.frozenScopes ?? []),
     ...(freeze && !(effect && freeze.entry) ? without(freeze.scopes, inRoster) : []),
   ]);
   const state = stateOf(page, frozenScopes);
   const lapse = after(facts, newest(facts, 'begun'));
+  // A lapse that rests or has ended still shows the clock that it had.
   const clock =
     page.clock ??
     (state === 'watching' || newest(lapse, 'clock', 'watching')?.type !== 'clock' ? undefined : lastClock(lapse));
-  const ending = newest(lapse, 'frozen', 'settled', 'opened');
   const deployment = only(facts, 'deployed').findLast(({ change }) => change === lastRosterChange(page)?.id);
-  const drift = driftOf(page, evidence);
+  const afterFreeze = effect ? [...effect.removed, ...effect.surviving] : freeze?.surviving;
   return {
     page: slug,
     state,
@@ -117,23 +113,16 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
     claim: claim && { people: claim.people, by: claim.by, reason: claim.reason },
     proposal: shownProposal(page, state),
     atStake: isActive(state) ? effect?.removed : [],
-    surviving:
-      (isFrozen(state)
-        ? effect
-          ? [...effect.removed, ...effect.surviving]
-          : freeze?.surviving
-        : isActive(state) && effect?.surviving) || [],
+    surviving: (isFrozen(state) ? afterFreeze : isActive(state) && effect?.surviving) || [],
     frozenScopes,
+    // A page that is not frozen, though its freeze took scopes, has had them put back.
     rosterDiffers:
       state !== 'frozen' &&
-      (Boolean(freeze?.scopes.length) ||
-        [ending, newest(standing, 'frozen')].some(
-          (it) => it && it.type !== 'opened' && lapse.includes(it) && touchesOwnAccess(it),
-        )),
+      (Boolean(freeze?.scopes.length) || only(lapse, 'frozen', 'settled').slice(-2).some(touchesOwnAccess)),
     reachesCounterpart: outsidersOf(evidence, page).length > 0,
     deployed: deployment?.live ?? [],
     lateIn: deployment?.late ?? [],
-    drift,
+    drift: driftOf(page, evidence),
   };
 }
 
@@ -170,32 +159,4 @@ function shownProposal(page: Situation, state: State | undefined): LapseView['pr
   const opened = only(lapse, 'opened').findLast((it) => it.branch === branch);
   const kind = opened && proposalOf(lapse, opened.branch)?.kind;
   return opened && kind && { kind, branch: opened.branch, url: opened.url, plan: opened.plan, scopes: opened.scopes };
-}
-
-/** Where the register has moved away from what was done. Each shows until somebody deals with it. */
-function driftOf(page: Situation, { ledger, register, reading, isGone }: Evidence): Drift[] {
-  const { facts, freeze, secondFreeze, owners } = page;
-  const drift: Drift[] = [];
-  const last = newest(facts, 'reverted', 'start', 'cancel', 'claim', 'owned', 'frozen', 'lifted', 'proposal');
-  const undone = last?.type === 'reverted' && page.seen?.is === 'eligible' ? ledger.get(last.undoes) : undefined;
-  const what =
-    undone?.type === 'proposal'
-      ? undone.kind
-      : undone?.type === 'owned'
-        ? 'claim'
-        : undone?.type === 'frozen' && 'freeze';
-  if (what && !owners.some(({ isStaying }) => isStaying)) drift.push({ is: 'reverted', what });
-
-  if (freeze && register && isRosterReadable(register)) {
-    const unlisted = freeze.scopes.filter(({ principal }) => isGone && pagesListing(register, principal).length === 0);
-    const heldAgain = unlisted.map(({ principal, scopes }) => ({
-      principal,
-      scopes: scopesOf(rosterOf(register), principal).filter((it) => scopes.includes(it)),
-    }));
-    const scopes = reading ? scopesBackOn(register, reading.page) : heldAgain.filter((row) => row.scopes.length > 0);
-    if (scopes.length > 0) drift.push({ is: 'writes-are-back', scopes });
-  }
-  if (secondFreeze?.type === 'refreeze' && isRunning(stateOf(page)))
-    drift.push({ is: 'shared-client-unowned', scopes: secondFreeze.scopes });
-  return drift;
 }

@@ -19,7 +19,7 @@ export interface OldPage extends Pick<OldStatus, 'page'>, Partial<Pick<OldRun, '
   twins?: string[];
   /** Every lapse's copy of every notice, since a cancel must take them all back. */
   notices?: Fact<'notice'>[];
-  /** Whom the watcher remembered, if there was one. */
+  /** Whom the watcher or an open lapse remembered, if there was a watcher. */
   remembered?: Person[];
 }
 
@@ -151,7 +151,9 @@ export function factsOf({
   const isSecondClock = byHand?.by === 'lapse';
   if (byHand && !(reprieve && clock?.deadline === reprieve.until + (clock?.extendedBy ?? 0))) {
     const at = clock?.startedAt ?? begunAt;
-    const presumed = people.filter((person) => lapse.departures.some((it) => isAmong(person, [it.person])));
+    const presumed = people.filter((person) =>
+      lapse.departures.some((it) => (it.presumed || (clock && it.leftAt <= at)) && isAmong(person, [it.person])),
+    );
     const start = add(
       { type: 'start', ...byHand, people: presumed, enteredAt: at, atOnce: isSecondClock || undefined },
       at,

@@ -21,9 +21,11 @@ import { standingNotices } from '../lifecycle/departures.js';
 import type { Fact } from '../lifecycle/facts.js';
 import { Journal } from '../lifecycle/journal.js';
 import { Ledger } from '../lifecycle/ledger.js';
+import { isEnding } from '../lifecycle/states.js';
+import type { Status } from '../lifecycle/status.js';
 import { viewOf } from '../lifecycle/view.js';
 import { indexBy } from '../register/collections.js';
-import type { OffboardingInput, Status, WatcherState } from '../workflows/messages.js';
+import type { OffboardingInput, WatcherState } from '../workflows/messages.js';
 import { FORMAT, STATUS_MEMO, WAITING_MEMO } from '../workflows/messages.js';
 import type { OldNotice } from './old-formats.js';
 import { oldNotice } from './old-formats.js';
@@ -107,7 +109,10 @@ export async function ledgerOf(
 ): Promise<{ ledger: Ledger; strangers: Fact[] }> {
   const ledger = new Ledger();
   const notices = pages.flatMap(({ lapse }) => lapse?.departures ?? []).map((departure) => noticeFact(departure, []));
-  const known = { notices, remembered: watcher?.departures.map(({ person }) => person) };
+  const stillOpen = pages.flatMap(({ lapse }) =>
+    lapse && !isEnding(lapse.outcome) ? lapse.departures.filter(({ dismissed }) => !dismissed) : [],
+  );
+  const known = { notices, remembered: watcher && [...watcher.departures, ...stillOpen].map(({ person }) => person) };
   for (const old of pages) {
     const lapse = old.adopted ?? old.lapse;
     // A renamed page's lapse has gone on under its new name.

@@ -4,6 +4,7 @@ import { isoDay, isoMinute } from '../config/dates.js';
 import { formatDuration } from '../config/duration.js';
 import { shellWord } from '../config/shell.js';
 import { isOwnClaim } from '../lifecycle/commands.js';
+import { whatWasReverted } from '../lifecycle/drift.js';
 import type { PageEvent } from '../lifecycle/events.js';
 import { proposalOf, touchesOwnAccess } from '../lifecycle/events.js';
 import type { Deployment, Fact, RosterChanges } from '../lifecycle/facts.js';
@@ -55,11 +56,7 @@ export function describeEvent(event: PageEvent, ledger: Ledger): Said {
   const link =
     fact.type === 'note' ? fact.url && { url: fact.url } : opened && { branch: opened.branch, url: opened.url };
   const by =
-    fact.type === 'left'
-      ? (fact.confirmedBy ?? only([ledger.get(fact.notice) ?? []].flat(), 'notice')[0]?.by)
-      : 'by' in fact
-        ? fact.by
-        : undefined;
+    fact.type === 'left' ? (fact.confirmedBy ?? ledger.notice(fact.notice)?.by) : 'by' in fact ? fact.by : undefined;
   return { text: textOf(event, page, ledger), by, link: link || undefined };
 }
 
@@ -102,18 +99,8 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
         fact.deadline !== undefined && `The deadline is now ${isoMinute(fact.deadline)}.`,
       );
     }
-    case 'reverted': {
-      const undone = ledger.get(fact.undoes);
-      const what =
-        undone?.type === 'proposal'
-          ? undone.kind
-          : undone?.type === 'frozen'
-            ? 'freeze'
-            : undone?.type === 'lifted'
-              ? 'restore'
-              : 'claim';
-      return `The ${what} was merged, but the base branch no longer holds it.`;
-    }
+    case 'reverted':
+      return `The ${whatWasReverted(ledger, fact)} was merged, but the base branch no longer holds it.`;
     case 'cancel':
       return describeCancel(fact, page, ledger);
     case 'claim':

@@ -4,9 +4,10 @@ import { isoDay, isoMinute } from '../config/dates.js';
 import { shellWord } from '../config/shell.js';
 import type { Audience } from '../lifecycle/audience.js';
 import { addressOf, SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
+import type { Drift } from '../lifecycle/drift.js';
 import { isResting } from '../lifecycle/states.js';
 import type { Obstacle } from '../lifecycle/subject.js';
-import type { Drift, LapseView, Leaver } from '../lifecycle/view.js';
+import type { LapseView, Leaver } from '../lifecycle/view.js';
 import { describeScopes } from '../register/collections.js';
 import type { Person, PrincipalScopes } from '../register/facts.js';
 import type { Page } from '../register/page/page.js';
@@ -88,7 +89,7 @@ export function describeDoubt({ text, path }: NonNullable<LapseView['doubt']>): 
 }
 
 export function describeDrift(drift: Drift): string {
-  if (drift.is === 'reverted') return `Its ${drift.what} was reverted: the change log does not hold the entry.`;
+  if (drift.is === 'reverted') return `Its ${drift.what} was reverted: the base branch no longer holds it.`;
   return drift.is === 'writes-are-back'
     ? `It was frozen, but the roster holds ${describeScopes(drift.scopes)} again.`
     : describeRefreeze(drift.scopes);

@@ -3,8 +3,9 @@ import { isoMinute } from '../config/dates.js';
 import { newestThatFit } from '../config/size.js';
 import type { Receipt } from '../lifecycle/command-schema.js';
 import type { StepFailure } from '../lifecycle/failure.js';
+import type { Status, TimelineEvent } from '../lifecycle/status.js';
 import { DEADLINE, PAGE, STATE } from '../temporal-config/search-attributes.js';
-import { FORMAT, STATUS_MEMO, type Status, type TimelineEvent } from './messages.js';
+import { FORMAT, STATUS_MEMO } from './messages.js';
 
 /** With the 26 kB that `decide` may use, this stays under the 40 kB at which Temporal Cloud terminates a workflow. */
 const BYTES = { receipts: 8000, held: 2000 };

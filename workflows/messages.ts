@@ -1,11 +1,9 @@
 /** What the rest of the program may know of the workflows: what they take, return and show in their memos. */
 import { defineQuery, defineSignal } from '@temporalio/workflow';
 import type { OwnerAnswer } from '../lifecycle/asking.js';
-import type { Command, Receipt } from '../lifecycle/command-schema.js';
-import type { EventType } from '../lifecycle/events.js';
+import type { Command } from '../lifecycle/command-schema.js';
 import type { Deployment, Fact } from '../lifecycle/facts.js';
 import type { Notice, OffboardingReport, ReviewReport } from '../lifecycle/reports.js';
-import type { LapseView } from '../lifecycle/view.js';
 
 /** Every workflow that a later version may have to replace is started with this in its memo. */
 export const FORMAT = { format: 3 };
@@ -59,7 +57,8 @@ export interface Scratch {
   /** A proposal that was merged at the last turn, though the base branch did not show it. */
   merged?: string;
   closed?: string[];
-  hasHandedOver?: boolean;
+  /** The page's last sighting, once the workflow of its new name has been woken. */
+  handedOver?: string;
 }
 
 export interface LapseInput {
@@ -68,31 +67,7 @@ export interface LapseInput {
 }
 export type LapseWorkflow = (carried?: LapseInput) => Promise<void>;
 
-export interface TimelineEvent {
-  at: number;
-  type: EventType;
-  /** Plain text, which may hold people's words. */
-  text: string;
-  by?: string;
-  url?: string;
-}
-
-/** For display, so that `lapse status` needs no worker. It is cut to fit, and no decision rests on it. */
 export const STATUS_MEMO = 'lapse';
-export interface Status {
-  view: LapseView;
-  timeline: TimelineEvent[];
-  /** The watcher wakes the page when it would show something else. */
-  fingerprint: string;
-  /** When its newest fact was recorded. */
-  asOf: number;
-  receipts?: Receipt[];
-  blocked?: { reason: string; since: number };
-  /** The ids of commands that wait for the blockage to end. */
-  held?: string[];
-  /** How many audiences messages are not reaching. */
-  undelivered?: number;
-}
 
 // The watcher.
 
@@ -106,28 +81,7 @@ export interface WatcherState {
 }
 export type WatcherWorkflow = (state?: WatcherState) => Promise<void>;
 
-/** Something that a person should know. `page` is empty for a proposal that belongs to none. */
-export interface DriftNote {
-  page: string;
-  text: string;
-  /** The page's own status shows it too. */
-  isOwn?: boolean;
-}
-
-/** The lists are cut to fit, and the counts are not. */
 export const WATCHER_MEMO = 'watcher';
-export interface WatcherStatus {
-  drift: DriftNote[];
-  driftCount: number;
-  /** Pages whose clock is in the ledger, and has no workflow. */
-  lost: string[];
-  lostCount: number;
-  blocked?: string;
-  /** The ids of the payload keys that the worker has. */
-  keys?: string[];
-  isUpgraded?: boolean;
-}
-
 export const lookSignal = defineSignal('look');
 export const saveSignal = defineSignal('save');
 export const deploymentSignal = defineSignal<[Omit<Deployment, 'at'>]>('deployment');

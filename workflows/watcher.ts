@@ -2,6 +2,7 @@ import { condition, makeContinueAsNewFunc, setHandler, sleep, upsertMemo, workfl
 import { MINUTE, SECOND } from '../config/duration.js';
 import { isWellFormed } from '../lifecycle/command-schema.js';
 import { backoff, isWorthTelling, type StepFailure } from '../lifecycle/failure.js';
+import type { WatcherStatus } from '../lifecycle/status.js';
 import { cannotWatch } from '../wording/watcher-messages.js';
 import { failureOf } from './failure.js';
 import {
@@ -12,7 +13,6 @@ import {
   startedSignal,
   WATCHER_MEMO,
   type WatcherState,
-  type WatcherStatus,
 } from './messages.js';
 import { activity } from './proxies.js';
 import { announce } from './squad-messages.js';

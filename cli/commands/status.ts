@@ -14,7 +14,7 @@ export const statusCommand = command(
       const { formatList, formatTimeline, warningsFor } = await import('../status-text.js');
       const [{ findLost }, { describeLost }] = await Promise.all([
         import('../../client/recover.js'),
-        import('../../client/watcher-warnings.js'),
+        import('../../wording/watcher-warnings.js'),
       ]);
       const rows = await session.client.status(page);
       const [first] = rows;

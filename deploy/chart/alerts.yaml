@@ -28,12 +28,12 @@ groups:
         expr: max by (register) (lapse_lost_clocks) > 0
         for: 15m
         annotations:
-          summary: The repository holds a clock that Temporal does not. Run lapse recover.
+          summary: The ledger holds a clock that Temporal does not. Run lapse recover.
       - alert: LapseNotWatching
         expr: max by (register) (lapse_watcher_running) == 0 or max by (register) (lapse_watcher_blocked) > 0
         for: 1h
         annotations:
-          summary: The watcher is stopped or blocked, so edits and merges go unnoticed and clocks are not saved.
+          summary: The watcher is stopped or blocked, so edits and merges go unnoticed and the ledger is not saved.
       - alert: LapseMessagesFailing
         expr: max by (register) (lapse_failed_deliveries) > 0
         for: 2h

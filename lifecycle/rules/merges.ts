@@ -19,9 +19,11 @@ import { withReading } from './rule.js';
 export const mergeWasReverted = withReading(({ standing }, { page }) => {
   const merge = newest(standing, 'frozen', 'lifted', 'owned');
   if (!merge?.entry || page.log.some((entry) => entryId(entry) === merge.entry)) return undefined;
-  // Somebody who tidies the log of a page that keeps its owners has reverted nothing.
-  if (merge.type === 'owned' && merge.people.every((person) => isAmong(person, page.owner.people))) return undefined;
-  return { type: 'reverted', undoes: merge.id };
+  if (merge.type !== 'owned') return { type: 'reverted', undoes: merge.id };
+  // Somebody who tidies the log of a page that keeps its owners has reverted nothing, now or when those change later.
+  if (only(after(standing, merge), 'answered').some(({ entry }) => entry === merge.entry)) return undefined;
+  const keepsOwners = merge.people.every((person) => isAmong(person, page.owner.people));
+  return keepsOwners ? { type: 'answered', entry: merge.entry } : { type: 'reverted', undoes: merge.id };
 });
 
 const namesSomebody = ({ owners }: Situation) => owners.some(({ isUnsure }) => !isUnsure);

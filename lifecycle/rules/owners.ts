@@ -26,20 +26,18 @@ export const ownerHasLeft = withReading((page, { page: source }, world) => {
   const { key, recent, claim, departures } = page;
   const replaced = only(recent, 'replaced').flatMap(({ lefts }) => lefts);
   const lefts = only(recent, 'left').filter(({ id }) => !replaced.includes(id));
+  const lost = departures.flatMap(({ lefts }) => lefts.slice(0, 1).map(({ person }) => person));
+  const owners = source.eligible
+    ? [...source.owner.people, ...lost.filter((it) => !source.owner.people.some((named) => isSameOwner(named, it)))]
+    : [];
+  // A possible match that the squad has confirmed is known by the notice's own words too.
+  const confirmed = only(page.facts, 'left').filter(({ confirmedBy }) => confirmedBy);
+  const namesOf = (person: Person) => [
+    person,
+    ...confirmed.flatMap((it) => (isSameOwner(it.person, person) && world.ledger.notice(it.notice)?.person) || []),
+  ];
   const candidates = [
-    ...(source.eligible ? source.owner.people : []).map((person) => ({ person, as: person, asClaimant: false })),
-    // A possible match that the squad confirmed is known by the notice's own words.
-    ...(source.eligible ? departures : [])
-      .filter(
-        ({ lefts }) =>
-          lefts.some((it) => it.confirmedBy) ||
-          !source.owner.people.some((person) => isSameOwner(person, lefts[0]?.person ?? {})),
-      )
-      .flatMap(({ lefts: [first], notice }) =>
-        first
-          ? [{ person: first.person, as: first.confirmedBy ? notice.person : first.person, asClaimant: false }]
-          : [],
-      ),
+    ...owners.flatMap((person) => namesOf(person).map((as) => ({ person, as, asClaimant: false }))),
     ...(claim?.people ?? []).map((person) => ({ person, as: person, asClaimant: true })),
   ];
   const [next] = candidates

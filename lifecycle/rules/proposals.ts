@@ -43,10 +43,11 @@ export const proposalIsSettled: Rule = (page, { review, changes, reading, isGone
     return { type: 'settled', branch: done, outcome: 'withdrawn', ...(done === proposal?.branch && { changes }) };
   if (!proposal || proposal.isWithdrawing || review?.branch !== proposal.branch || review.status === 'open')
     return undefined;
+  const stands = proposal.serves === (page.claim ?? page.clock)?.id;
   const settled = { type: 'settled', branch: proposal.branch, by: review.settledBy } as const;
-  if (newest(after(facts, proposal), 'frozen', 'lifted', 'owned') && !isWanted(page))
-    return { ...settled, outcome: 'landed' };
-  if (!isWanted(page)) return { ...settled, outcome: 'withdrawn', changes };
+  if (newest(after(facts, proposal), 'frozen', 'lifted', 'owned') && !stands) return { ...settled, outcome: 'landed' };
+  // A person's no counts, whatever else has changed since, as long as its clock or its claim stands.
+  if (!stands) return { ...settled, outcome: 'withdrawn', changes };
   // The base branch may only be lagging behind the merge. A second read tells that from a revert.
   if (review.status === 'merged' && !review.isConfirmed) return undefined;
   const dropped: Draft[] = proposal.kind === 'claim' ? [{ type: 'dropped', why: 'unmerged' }] : [];

@@ -12,7 +12,13 @@ export interface Evidence extends World {
   /** What can be made of a page that has errors. It is only good for knowing the page again. */
   damaged?: Page;
   /** The page's open proposal, as its host shows it. `isConfirmed` is set when an earlier read showed the same. */
-  review?: { branch: string; status: 'open' | 'merged' | 'closed'; settledBy?: string; isConfirmed?: boolean };
+  review?: {
+    branch: string;
+    status: 'open' | 'merged' | 'closed';
+    settledBy?: string;
+    conflicts?: boolean;
+    isConfirmed?: boolean;
+  };
   /** How the roster has changed since that proposal was opened. */
   changes?: RosterChanges;
   /** The branches that this page's workflow has just closed. */

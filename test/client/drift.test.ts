@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { toStatus, withDrift } from '../../client/rows.js';
-import { summaryOf } from '../../client/summary.js';
-import { watcherWarnings } from '../../client/watcher-warnings.js';
+import { toStatus, withDrift } from '../../wording/status-row.js';
+import { summaryOf } from '../../wording/status-summary.js';
+import { watcherWarnings } from '../../wording/watcher-warnings.js';
 
 const drift = [
   { page: 'dispatch', text: 'The freeze was reverted.' },

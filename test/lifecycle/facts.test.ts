@@ -303,3 +303,99 @@ test('a page that comes to name a leaver loosely is asked about, once', async ()
   await s.wait(5);
   expect([s.state(), s.said.map(({ text }) => text)]).toEqual([undefined, ['An offboarding notice needs a look']]);
 });
+
+test('a reprieve that ran out while Temporal was lost still leaves the least notice', async () => {
+  const s = await frozen();
+  s.loseTemporal();
+  s.outages.add('repository');
+  await restore(s, 7);
+  await s.wait(18);
+  s.outages.clear();
+  await s.wait(1);
+  expect([...standing(s), s.repository.open()]).toEqual(['counting', 58, []]);
+});
+
+test.each([
+  ['renamed', 'routing', { [DISPATCH]: null, [ROUTING]: page() }],
+  ['made exempt', 'dispatch', { [DISPATCH]: page({ kind: 'Custody' }) }],
+  ['given a doubtful owner', 'dispatch', { [DISPATCH]: page({ owner: 'Tomas, Routing' }) }],
+])('a decline counts though the page is %s before the next look', async (_, slug, changes) => {
+  const s = await onDay(31);
+  s.repository.close();
+  s.repository.commit(changes);
+  await s.wait(1);
+  s.edit({}, slug);
+  await s.wait(40);
+  expect([s.state(slug), s.repository.open()]).toEqual(['declined', []]);
+});
+
+test('a corrected log line does not revive an old departure years later', async () => {
+  const s = await onDay(1);
+  await s.claim(TOMAS);
+  s.repository.merge();
+  await s.wait(1);
+  rewrite(s, '2027-03-02', '2027-03-03');
+  await s.wait(1);
+  rewrite(s, `:** ${TOMAS}`, ':** unassigned');
+  await s.wait(1);
+  expect([s.state(), s.status().drift]).toEqual(['claimed', []]);
+});
+
+test('undoing a notice that woke a declined page leaves it declined', async () => {
+  const s = await onDay(31);
+  s.repository.close();
+  await s.wait(1);
+  await s.notice(LEAVER, { lastDay: '2027-09-30' });
+  await s.undo(s.now() - 1);
+  expect(s.state()).toBe('declined');
+});
+
+test('a backdated notice for an owner whom lapse has not seen yet leaves the least notice', async () => {
+  const s = await onDay(29);
+  s.edit({ owner: `${TOMAS}, Routing` });
+  await s.notice({ github: 'tbrandt' }, { learnedAt: s.now() - 40 * DAY });
+  expect(s.deadlineDay()).toBeGreaterThanOrEqual(36);
+});
+
+test('in an outage, a cancel waits for the notice that was stored before it', async () => {
+  const s = await onDay(1, { owner: `${MARA} and ${TOMAS}, Routing` });
+  s.outages.add('repository');
+  s.waitingNotices.push({
+    runId: 'run',
+    at: s.now(),
+    input: { by: 'a test', feed: 'notice', notices: [{ person: { github: 'tbrandt' }, source: 'a feed' }] },
+  });
+  expect(await s.cancel()).toBeUndefined();
+  s.outages.clear();
+  await s.wait(1);
+  expect([s.state(), s.status().rows[0].leavers]).toEqual(['watching', [MARA]]);
+});
+
+test('an owner edit that is undone brings back a confirmed match, and is drift after a hand start', async () => {
+  const leaver = { name: 'Mara Lindqvist', ...LEAVER };
+  const [matched, started] = [simulation({ owner: 'Mara L. (Routing)' }), simulation({ owner: 'Mara L. (Routing)' })];
+  await matched.notice(leaver);
+  await matched.act({ type: 'match', leaver });
+  await started.act({ type: 'start', reason: 'disbanded' });
+  for (const s of [matched, started]) {
+    for (const owner of [`${TOMAS}, Routing`, 'Mara L. (Routing)']) {
+      s.edit({ owner });
+      await s.wait(1);
+    }
+  }
+  expect([standing(matched), started.status().drift]).toEqual([
+    ['counting', 32],
+    [{ page: 'dispatch', text: expect.stringContaining('reverted') }],
+  ]);
+});
+
+test("a second Temporal that sees the first one's withdrawal does not make it a decline", async () => {
+  const s = await onDay(31);
+  const [branch] = s.repository.open();
+  const n = s.ledger().ofPage('dispatch').length + 1;
+  await s.claim(TOMAS);
+  s.ledger().add([{ type: 'settled', id: 'theirs', at: s.now(), page: 'dispatch', n, branch, outcome: 'closed' }]);
+  s.repository.close();
+  await s.wait(1);
+  expect(standing(s)).toEqual(['proposed', 30]);
+});

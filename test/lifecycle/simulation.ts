@@ -3,8 +3,7 @@
 import type { Decision } from '../../activities/decide.js';
 import { createActivities } from '../../activities/index.js';
 import { stepFailureOf } from '../../activities/supervise.js';
-import type { LapseRun } from '../../client/lapses.js';
-import { toStatus } from '../../client/rows.js';
+import type { WaitingNotice } from '../../client/lapses.js';
 import { DAY } from '../../config/duration.js';
 import { TransientError } from '../../config/errors.js';
 import { configSchema } from '../../config/schema.js';
@@ -15,12 +14,14 @@ import { Ledger } from '../../lifecycle/ledger.js';
 import { recordedSlugs } from '../../lifecycle/lost.js';
 import { publicCopy } from '../../lifecycle/public-copy.js';
 import type { Notice } from '../../lifecycle/reports.js';
+import type { LapseRun, WatcherStatus } from '../../lifecycle/status.js';
 import type { Person } from '../../register/facts.js';
 import type { Usage } from '../../register/plans/usage.js';
 import type { Chat } from '../../services/chat.js';
 import { snapshotsOf } from '../../services/snapshots.js';
 import { toPlain } from '../../wording/prose.js';
-import type { LapseInput, WatcherState, WatcherStatus } from '../../workflows/messages.js';
+import { toStatus } from '../../wording/status-row.js';
+import type { LapseInput, WatcherState } from '../../workflows/messages.js';
 import { FILES, page, pathOf, RULES } from '../support/sample.js';
 import { memoryRepository } from './memory-repository.js';
 
@@ -54,6 +55,8 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
   const outages = new Set<'slack' | 'repository'>();
   const unlessDown = (what: 'slack' | 'repository') =>
     outages.has(what) ? Promise.reject(new TransientError('An outage.')) : Promise.resolve();
+  /** Notices that Temporal holds, and that no worker has taken in. */
+  const waitingNotices: WaitingNotice[] = [];
   let [now, ids, nextLook] = [START, 0, START];
   let ledger = new Ledger();
   let runs = new Map<string, Run>();
@@ -129,7 +132,7 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
       lapses: {
         describe: async (slug) => describe(slug),
         list: async () => list(),
-        waitingNotices: async () => [],
+        waitingNotices: async () => waitingNotices,
         send: async (slug, command) => store(slug, command),
       },
       watcher: { look: async () => Object.assign(watcher, { isAsked: true }) },
@@ -217,6 +220,7 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
     repository,
     said,
     outages,
+    waitingNotices,
     chat,
     configure,
     send,

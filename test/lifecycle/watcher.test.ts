@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY } from '../../config/duration.js';
 import { FROZEN, LEAVER, MARA, page, pathOf, ROSTER, RULES, roster, TOMAS, YUNA } from '../support/sample.js';
-import { START, simulation } from './simulation.js';
+import { simulation } from './simulation.js';
 
 async function onDay(day: number, options?: Parameters<typeof simulation>[0]) {
   const s = simulation(options);
@@ -109,11 +109,14 @@ test('a known leaver who is edited in gets a whole clock, and cannot claim any p
 });
 
 test.each([
-  ['before the clock began', -5, 30],
-  ['while it ran', 20, 56],
-])('a running clock whose page is handed to someone who left %s', async (_, day, deadline) => {
-  const s = await onDay(25);
-  await s.notice({ github: 'tbrandt' }, { learnedAt: START + day * DAY });
+  ['before the clock began', true, 30],
+  ['while it ran', false, 56],
+])('a running clock whose page is handed to someone who left %s', async (_, isEarlier, deadline) => {
+  const s = simulation();
+  if (isEarlier) await s.notice({ github: 'tbrandt' });
+  await s.notice(LEAVER);
+  await s.wait(25);
+  if (!isEarlier) await s.notice({ github: 'tbrandt' });
   s.edit({ owner: `${TOMAS}, Routing` });
   await s.wait(1);
   expect(standing(s)).toEqual(['counting', deadline]);

@@ -62,7 +62,9 @@ test('a signal is waiting until its run has answered it, and never after', async
       expect(name === 'notice' ? run?.notices.length && 'notice' : run?.commands.at(-1)?.type).toBe(name);
       signals += 1;
     }
-    expect(oldRunOf(events, 'run')).toMatchObject({ commands: [], notices: [] });
+    // A run that continued as new has handed its waiting commands on.
+    if (!history.events.at(-1).workflowExecutionContinuedAsNewEventAttributes)
+      expect(oldRunOf(events, 'run')).toMatchObject({ commands: [], notices: [] });
   }
   expect(signals).toBeGreaterThan(20);
 });
@@ -99,4 +101,36 @@ test('a cancel takes back the copy of its notice that another lapse spelt differ
     undefined,
   );
   expect(standingNotices({ ledger, now: 2 }, LEAVER)).toEqual([]);
+});
+
+const [mara, tomas] = [{ email: 'mara@example.com' }, { email: 'tomas@example.com' }];
+const departure = (person: object, more = {}) => ({ person, source: 'a notice', receivedAt: 1, leftAt: 1, ...more });
+const oldPage = (page: string, lapse: object) => ({
+  page,
+  notices: [],
+  facts: { owner: { people: [mara, tomas] } },
+  lapse: { id: page, entries: {}, threads: {}, delivered: [], ...lapse },
+});
+const importing = (pages: object[], watcher?: object) =>
+  ledgerOf({ snapshots: { latest: async () => undefined } } as never, pages as never, watcher as never);
+
+test('a hand start does not come to cover a later co-owner whose last day is ahead', async () => {
+  const departures = [
+    departure(mara, { presumed: true }),
+    departure(tomas, { lastDay: '2027-09-30', leftAt: Date.parse('2027-10-01') }),
+  ];
+  const { ledger } = await importing([
+    oldPage('dispatch', { departures, byHand: { by: 'a test', reason: 'disbanded' } }),
+  ]);
+  expect(situationOf(ledger, 'dispatch', 2).owners.map(({ isGone }) => isGone)).toEqual([true, false]);
+});
+
+test('a leaver whom the watcher has forgotten is not taken for cancelled while an open lapse knows them', async () => {
+  const pages = [
+    oldPage('radar', { departures: [departure(mara)], outcome: 'claimed' }),
+    oldPage('dispatch', { departures: [departure(mara)] }),
+  ];
+  expect(standingNotices({ ...(await importing(pages, { departures: [], retired: [] })), now: 2 }, mara)).toHaveLength(
+    1,
+  );
 });

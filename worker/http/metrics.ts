@@ -3,11 +3,11 @@ import { Gauge, Registry } from 'prom-client';
 import type { Temporal } from '../../client/connection.js';
 import { promptly } from '../../client/connection.js';
 import { reviewTimes } from '../../client/reviews.js';
-import { toStatus } from '../../client/rows.js';
 import { unattendedRegisters } from '../../client/workers.js';
 import { MINUTE, SECOND } from '../../config/duration.js';
 import { STATES } from '../../lifecycle/states.js';
 import { cached } from '../../services/cached.js';
+import { toStatus } from '../../wording/status-row.js';
 import type { Services } from '../services.js';
 
 const seconds = (instant: string | Date) => new Date(instant).getTime() / SECOND;

@@ -1,11 +1,11 @@
-import { byUrgency, toStatus, withDrift } from '../../client/rows.js';
-import { summaryOf } from '../../client/summary.js';
-import { watcherWarnings, whyNoLapse } from '../../client/watcher-warnings.js';
 import { isEnding } from '../../lifecycle/states.js';
 import { opening } from '../../wording/lapse-messages.js';
 import type { Message } from '../../wording/message.js';
 import { just } from '../../wording/message.js';
 import type { Line } from '../../wording/prose.js';
+import { byUrgency, toStatus, withDrift } from '../../wording/status-row.js';
+import { summaryOf } from '../../wording/status-summary.js';
+import { watcherWarnings, whyNoLapse } from '../../wording/watcher-warnings.js';
 import type { Services } from '../services.js';
 
 const MOST_LINES = 30;

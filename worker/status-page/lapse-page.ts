@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
-import type { LapseStatus } from '../../client/rows.js';
 import { isoMinute } from '../../config/dates.js';
 import { shellWord } from '../../config/shell.js';
+import type { LapseStatus } from '../../wording/status-row.js';
 import { type Html, prose, pullRequestLink, section } from './layout.js';
 import type { Standing } from './standing.js';
 import { badges, ownerText, summary } from './summary.js';

@@ -1,8 +1,8 @@
 /** The pieces that all pages share. `html` escapes every value that it is given. */
 import { html, raw } from 'hono/html';
-import type { LapseStatus } from '../../client/rows.js';
 import { isoDay } from '../../config/dates.js';
 import { withoutDirectionMarks } from '../../register/markdown.js';
+import type { LapseStatus } from '../../wording/status-row.js';
 
 export type Html = ReturnType<typeof html> | undefined;
 

@@ -1,11 +1,11 @@
 import { html } from 'hono/html';
-import type { LapseRun } from '../../client/lapses.js';
-import { watcherWarnings } from '../../client/watcher-warnings.js';
 import { LapseError } from '../../config/errors.js';
 import { isResting } from '../../lifecycle/states.js';
+import type { LapseRun } from '../../lifecycle/status.js';
 import { indexBy, unique } from '../../register/collections.js';
 import type { Register } from '../../register/register.js';
 import { rosterOf } from '../../register/register.js';
+import { watcherWarnings } from '../../wording/watcher-warnings.js';
 import { type Html, pageLink, section, warning } from './layout.js';
 import { awaitsReview, type Sources, type Standing, standingOf } from './standing.js';
 import { badges, ownerText, summary } from './summary.js';

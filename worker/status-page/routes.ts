@@ -1,8 +1,8 @@
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
-import type { LapseRun } from '../../client/lapses.js';
 import { isoMinute } from '../../config/dates.js';
 import { MINUTE, SECOND } from '../../config/duration.js';
 import { sentenceOf } from '../../config/errors.js';
+import type { LapseRun } from '../../lifecycle/status.js';
 import type { Register } from '../../register/register.js';
 import type { Proposals, PullRequest } from '../../services/repository.js';
 import { isLocalBrowser, presents } from '../http/access.js';

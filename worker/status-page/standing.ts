@@ -1,11 +1,8 @@
 /** Where a page stands. The overview and the page's own view both ask here, so they cannot disagree. */
 
-import type { LapseRun } from '../../client/lapses.js';
-import type { LapseStatus } from '../../client/rows.js';
-import { toStatus } from '../../client/rows.js';
-import { describeLost } from '../../client/watcher-warnings.js';
 import { isRestoreOf } from '../../lifecycle/branches.js';
 import { isEnding } from '../../lifecycle/states.js';
+import type { LapseRun, WatcherStatus } from '../../lifecycle/status.js';
 import type { LapseView } from '../../lifecycle/view.js';
 import { byPrincipal, unique } from '../../register/collections.js';
 import type { Finding, PrincipalScopes } from '../../register/facts.js';
@@ -15,7 +12,9 @@ import { owedTo } from '../../register/plans/owed.js';
 import type { Register } from '../../register/register.js';
 import { isRosterReadable } from '../../register/register.js';
 import type { PullRequest } from '../../services/repository.js';
-import type { WatcherStatus } from '../../workflows/messages.js';
+import type { LapseStatus } from '../../wording/status-row.js';
+import { toStatus } from '../../wording/status-row.js';
+import { describeLost } from '../../wording/watcher-warnings.js';
 
 export interface Standing {
   slug: string;

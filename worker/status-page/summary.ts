@@ -1,5 +1,4 @@
 import { html } from 'hono/html';
-import type { LapseStatus } from '../../client/rows.js';
 import { isoDay, isoMinute, timeLeft } from '../../config/dates.js';
 import { shellWord } from '../../config/shell.js';
 import { isEnding, isFrozen } from '../../lifecycle/states.js';
@@ -9,6 +8,7 @@ import { plainText } from '../../register/markdown.js';
 import type { Page } from '../../register/page/page.js';
 import { describePerson } from '../../register/person.js';
 import { describePeople } from '../../wording/sentences.js';
+import type { LapseStatus } from '../../wording/status-row.js';
 import { badge, clockBar, type Html, prose, pullRequestLink, warning } from './layout.js';
 import { awaitsReview, type Standing } from './standing.js';
 

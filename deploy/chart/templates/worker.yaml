@@ -6,6 +6,8 @@ metadata:
   labels: {{ $labels }}
 spec:
   replicas: {{ .Values.replicas }}
+  # A new version may replace the running workflows, so the old workers must have stopped. No deadline is lost meanwhile.
+  strategy: {type: Recreate, rollingUpdate: null}
   selector:
     matchLabels: {{ $labels }}
   template:

@@ -81,7 +81,11 @@ export function next(story: Story, event: Event, { isThorough = false } = {}): S
         Math.abs(deadline - page.clock.exact) < 1000,
         `The deadline of ${id} is day ${day(page.clock.exact)}, and not ${day(deadline)}`,
       );
-      Object.assign(page.clock, { exact: deadline, startedAt: view.clock?.startedAt });
+      Object.assign(page.clock, {
+        exact: deadline,
+        startedAt: view.clock?.startedAt,
+        setAt: page.clock.setAt ?? model.now,
+      });
     }
     must(
       view.state !== 'frozen' || [id, 'shared'].some((client) => !held[client].includes('vans:write')),

@@ -52,7 +52,7 @@ interface Page {
   /** A shared client's freeze is open, or was refused, on this frozen page. */
   second?: 'open' | 'refused';
   /** Set while its clock runs. A deadline that the rules do not fix to the day is known once the product gives it. */
-  clock?: { least: number; exact?: number; startedAt?: number };
+  clock?: { least: number; exact?: number; startedAt?: number; setAt?: number };
   /** The notices that a cancel can still take back, though the lapse has ended in a freeze. */
   frozenFor?: number[];
   beforeMerge?: Omit<Page, 'beforeMerge'>;
@@ -166,6 +166,7 @@ export function apply(before: Model, event: Event): Model & { isRefused?: boolea
   const { now } = model;
   const page = 'page' in event ? model.pages[event.page] : model.pages.a;
   const comesBack = (it: Page) => {
+    if (it.clock && !it.clock.exact) it.clock.least = Math.max(it.clock.least, now + LEAST_NOTICE);
     if (it.clock?.exact) it.clock = { ...it.clock, least: 0, exact: Math.max(it.clock.exact, now + LEAST_NOTICE) };
   };
 
@@ -189,7 +190,9 @@ export function apply(before: Model, event: Event): Model & { isRefused?: boolea
         for (const each of [it, it.beforeMerge])
           if (each?.hand && each.hand.at >= (model.lastEntered ?? 0)) each.hand = each.hand.earlier;
       }
-      for (const [, it] of pagesOf(model)) if (it.isDeleted && !isOwnerless(model, it)) it.clock = undefined;
+      for (const [, it] of pagesOf(model))
+        if (it.isDeleted)
+          it.clock = isOwnerless(model, it) && it.clock ? { least: it.clock.exact ?? it.clock.least } : undefined;
       model.lastEntered = undefined;
       break;
     case 'start':
@@ -314,7 +317,7 @@ function giveNotice(model: Model, event: Event & { who: string }): void {
       declined &&
       restsDeclined(it) &&
       now <= declined.at + GRACE &&
-      alike.some((it) => it.lastDay === lastDay && declined.told.includes(it.id))
+      alike.some((known) => known.lastDay === lastDay && it.told.includes(known.id))
     )
       declined.told = [...declined.told, id];
   }
@@ -346,6 +349,7 @@ function settle(model: Model, id: PageId, page: Page, event: Event, since: numbe
   const { now } = model;
   const { names } = page;
   const hadLapse = page.told.length > 0 || page.hand || page.reprieveUntil || page.second === 'open';
+  const namesOldLeaver = toldOn(model, page).some(({ who }) => names.includes(who));
   const keep = (test: (notice: Notice) => boolean) => {
     if (page.hand)
       page.hand.after -= page.told.slice(0, page.hand.after).filter((it) => !test(model.notices[it])).length;
@@ -356,7 +360,10 @@ function settle(model: Model, id: PageId, page: Page, event: Event, since: numbe
   page.told = [...page.told, ...news.map((it) => it.id).sort((a, b) => a - b)];
   // A cancel on another page leaves a running clock running, but no new clock rests on that notice.
   const leftSince = (who: string) =>
-    goneFrom(model, page, who) > (page.clock?.startedAt ?? Infinity) && !page.hand?.names.includes(who);
+    (goneFrom(model, page, who) > (page.clock?.startedAt ?? Infinity) ||
+      (news.some((it) => it.who === who && it.at > (page.clock?.setAt ?? Infinity)) &&
+        toldOn(model, page).every((it) => it.who !== who || it.at > (page.clock?.setAt ?? 0)))) &&
+    !page.hand?.names.includes(who);
   if (!page.clock || names.some(leftSince)) keep((it) => !it.cancelledAt);
   page.hasLostClaimant ||= standing(model, page.claimant ?? '', id).length > 0;
   if (page.claimant && goneAt(standing(model, page.claimant, id)) <= now) page.claimant = undefined;
@@ -364,7 +371,7 @@ function settle(model: Model, id: PageId, page: Page, event: Event, since: numbe
   const isLeaving = (who: string) => toldOn(model, page).some((it) => it.who === who) || page.hand?.names.includes(who);
   const isOwned = names.length > 0 && !names.some(isLeaving);
   // An edit that settles the lapse also ends a claim, unless that has scopes to put back.
-  if (isOwned && hadLapse && event.is === 'edit' && event.page === id && page.claimant)
+  if (isOwned && hadLapse && !namesOldLeaver && event.is === 'edit' && event.page === id && page.claimant)
     page.claimant = page.lacksScopes ? page.claimant : undefined;
   if (isOwned) Object.assign(page, { hand: undefined, declined: undefined });
   if (names.length > 0)
@@ -375,7 +382,7 @@ function settle(model: Model, id: PageId, page: Page, event: Event, since: numbe
   if (!isOwnerless(model, page) || restsDeclined(page)) {
     if (page.clock) keep((it) => !it.cancelledAt);
     page.clock = undefined;
-    if (page.declined && !isOwnerless(model, page) && (page.told.length > 0 || page.hand)) page.declined.isOver = true;
+    if (page.declined && !names.every(isLeaving) && (page.told.length > 0 || page.hand)) page.declined.isOver = true;
     return;
   }
   const mayRestart =

@@ -1,7 +1,7 @@
 import { isoMinute, timeLeft } from '../config/dates.js';
 import { shellWord } from '../config/shell.js';
 import { describeScopes } from '../register/collections.js';
-import type { LapseStatus } from './rows.js';
+import type { LapseStatus } from './status-row.js';
 
 /** What a person most needs to know of a lapse besides its state, as one line of plain text. */
 export function summaryOf(status: LapseStatus, now: number): string {

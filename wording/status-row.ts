@@ -1,11 +1,10 @@
 import type { EventType } from '../lifecycle/events.js';
 import type { State } from '../lifecycle/states.js';
 import { isActive, isEnding, isResting } from '../lifecycle/states.js';
+import type { LapseRun, WatcherStatus } from '../lifecycle/status.js';
 import type { PrincipalScopes } from '../register/facts.js';
 import { describePerson } from '../register/person.js';
 import { describeDoubt, describeDrift, describePeople } from '../wording/sentences.js';
-import type { WatcherStatus } from '../workflows/messages.js';
-import type { LapseRun } from './lapses.js';
 
 /** A lapse as programs see it: a public format. Times are ISO 8601, and null until known. */
 export interface LapseStatus {

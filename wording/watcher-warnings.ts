@@ -1,7 +1,7 @@
 /** What the watcher knows that no row shows, in plain text. */
 
-import type { WatcherStatus } from '../workflows/messages.js';
-import type { LapseStatus } from './rows.js';
+import type { WatcherStatus } from '../lifecycle/status.js';
+import type { LapseStatus } from './status-row.js';
 
 const MOST_NAMED = 20;
 

@@ -1,0 +1,24 @@
+import { DAY } from '../config/duration.js';
+import { unique } from '../register/collections.js';
+import type { Page } from '../register/page/page.js';
+import type { Register } from '../register/register.js';
+import { massLapse } from './mass-lapse.js';
+import { isTakenBack } from './taken-back.js';
+import type { World } from './world.js';
+
+/** A page with a problem is left to `check`'s findings. */
+export function eligiblePages(register: Register): Page[] {
+  return [...register.pages.values()].filter(({ eligible, problems }) => eligible && problems.length === 0);
+}
+
+/** Separate notices that together would have been a mass lapse, within the last day. */
+export function burstIn({
+  ledger,
+  register,
+  now,
+}: World & { register: Register }): { clocks: number; eligible: number; since: number } | undefined {
+  const recent = ledger.unconfirmed().filter((notice) => notice.at > now - DAY && !isTakenBack(ledger, notice));
+  const clocks = unique(recent.flatMap(({ unconfirmed = [] }) => unconfirmed)).length;
+  const eligible = eligiblePages(register).length;
+  return recent[0] && massLapse(clocks, eligible) && { clocks, eligible, since: recent[0].at };
+}

@@ -1,0 +1,72 @@
+/** The pages that a notice starts nothing on, and that a person should hear of. */
+
+import { indexBy, memoize, unique } from '../register/collections.js';
+import type { Person } from '../register/facts.js';
+import { isMatchable, leaverKeys, matchOwner, ownerKeys } from '../register/page/owner-match.js';
+import type { Page } from '../register/page/page.js';
+import { isExempt } from '../register/page/page.js';
+import type { Register } from '../register/register.js';
+import { noticesOf, standingNotices } from './departures.js';
+import type { Fact } from './facts.js';
+import { keyOf } from './identity.js';
+import type { Notice } from './reports.js';
+import type { World } from './world.js';
+
+export interface Aside {
+  page: string;
+  result: 'exempt' | 'possible-match' | 'not-named';
+  /** Missing if there is no such page. */
+  source?: Page;
+  person: Person;
+}
+
+const keysOfLeaver = memoize(leaverKeys);
+const pagesByOwnerKey = memoize(({ pages }: Register) => indexBy(pages.values(), ({ owner }) => ownerKeys(owner)));
+
+/** The pages that name the person, or may. */
+export function pagesThatMayName(register: Register, person: Person): Page[] {
+  return unique(keysOfLeaver(person).flatMap((key) => pagesByOwnerKey(register).get(key) ?? []));
+}
+
+/** `naming` are the pages that name the person for sure. */
+export function asidesFor(register: Register, { person, pages: moves }: Notice, naming: Page[]): Aside[] {
+  const slugs = moves ?? unique([...naming, ...pagesThatMayName(register, person)]).map(({ slug }) => slug);
+  return slugs.flatMap((page): Aside[] => {
+    const source = register.pages.get(page);
+    const aside = (result: Aside['result']) => [{ page, result, source, person }];
+    if (source && naming.includes(source)) {
+      if (isExempt(source)) return aside('exempt');
+      return source.problems.length > 0 ? aside('possible-match') : [];
+    }
+    if (source && !isExempt(source) && matchOwner(source.owner, person) !== 'no') return aside('possible-match');
+    return moves ? aside('not-named') : [];
+  });
+}
+
+/** The pages that have come to name a leaver loosely since the notice, or were mended to. */
+export function laterPossibleMatches(world: World & { register: Register }): Aside[] {
+  const { ledger, register } = world;
+  return ledger.ofType('notice').flatMap((notice) =>
+    likelyPages(register)(notice).flatMap((source): Aside[] => {
+      const key = keyOf(world, source.slug);
+      const standing = standingNotices(world, notice.person, key);
+      const isSettled = standing.some(
+        (it) => it.askedAbout?.includes(key) || ledger.binding(it.id).some(({ page }) => page === key),
+      );
+      const isNamed = source.owner.people.some(
+        (owner) => isMatchable(owner) && noticesOf(world, owner).includes(notice),
+      );
+      return standing[0] === notice && !isSettled && !isNamed
+        ? [{ page: source.slug, result: 'possible-match', source, person: notice.person }]
+        : [];
+    }),
+  );
+}
+
+const likelyPages = memoize((register: Register) =>
+  memoize(({ person }: Fact<'notice'>) =>
+    pagesThatMayName(register, person).filter(
+      ({ eligible, problems, owner }) => eligible && problems.length === 0 && matchOwner(owner, person) === 'perhaps',
+    ),
+  ),
+);
