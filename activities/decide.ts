@@ -9,6 +9,7 @@ import { newest, only } from '../lifecycle/facts.js';
 import type { StepFailure } from '../lifecycle/failure.js';
 import { keysAt } from '../lifecycle/identity.js';
 import { messagesOwed } from '../lifecycle/messages.js';
+import { canPlanFreeze } from '../lifecycle/reading.js';
 import { isWanted, toClose } from '../lifecycle/rules/proposals.js';
 import { situationOf } from '../lifecycle/situation.js';
 import { isActive, isOpen } from '../lifecycle/states.js';
@@ -21,7 +22,7 @@ import { stopIfSuperseded } from '../services/attempt.js';
 import type { Snapshot } from '../services/snapshots.js';
 import { describeEvent, whyWithdrawn } from '../wording/events.js';
 import { replyTo } from '../wording/replies.js';
-import { describeObstacle } from '../wording/sentences.js';
+import { describeObstacle, NOTES } from '../wording/sentences.js';
 import type { Scratch } from '../workflows/messages.js';
 import type { Step } from './act.js';
 import { takeNotes } from './notes.js';
@@ -118,8 +119,11 @@ function obstacleTo(
 ): StepFailure | undefined {
   const { obstacle, reading } = evidence;
   if (!isActive(view.state) && answers.length === commands.length) return undefined;
+  const sharers = reading?.damagedSharers ?? [];
   // The clock runs without the roster, but the squad should mend it before the deadline.
-  const reason = obstacle ? describeObstacle(obstacle, config.register.directory) : reading?.rosterTrouble;
+  const reason = obstacle
+    ? describeObstacle(obstacle, config.register.directory)
+    : (reading?.rosterTrouble ?? (sharers.length > 0 && view.clock && !view.claim && NOTES.damagedSharers(sharers)));
   return reason ? { reason, needsPerson: true } : undefined;
 }
 
@@ -141,8 +145,8 @@ function nextStep(
   if (!page.proposal || !isWanted(page) || !snapshot || !reading) return undefined;
   const shown = review?.branch === page.proposal.branch ? review : undefined;
   if (shown && shown.status !== 'open') return undefined;
-  if (page.proposal.kind === 'freeze' && reading.rosterTrouble) return undefined;
-  const plannedFor = `${page.proposal.branch} ${planDigest(services, snapshot, reading)}${shown?.conflicts ? ' conflicts' : ''}`;
+  if (page.proposal.kind === 'freeze' && !canPlanFreeze(reading)) return undefined;
+  const plannedFor = `${page.proposal.branch} ${planDigest(services, snapshot, reading, page)}${shown?.conflicts ? ' conflicts' : ''}`;
   return plannedFor === scratch.plannedFor
     ? undefined
     : { do: 'propose', summary: `Propose the ${page.proposal.kind}`, key, commit: snapshot.commit, plannedFor };

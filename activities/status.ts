@@ -8,7 +8,8 @@ import { keysAt } from '../lifecycle/identity.js';
 import type { Ledger } from '../lifecycle/ledger.js';
 import { outsidersOf } from '../lifecycle/messages.js';
 import type { Reading } from '../lifecycle/reading.js';
-import { situationOf } from '../lifecycle/situation.js';
+import type { Situation } from '../lifecycle/situation.js';
+import { makingWay, situationOf } from '../lifecycle/situation.js';
 import { stateOf } from '../lifecycle/state.js';
 import { isActive } from '../lifecycle/states.js';
 import type { Status, TimelineEvent } from '../lifecycle/status.js';
@@ -64,10 +65,16 @@ export function fingerprintOf(
   const { page, evidence } = turn;
   const view = shownView(turn);
   if (view.renamedTo || !view.state) return hash(view.renamedTo ?? '');
-  const plan = page.proposal && snapshot && evidence.reading && planDigest(services, snapshot, evidence.reading);
+  const plan = page.proposal && snapshot && evidence.reading && planDigest(services, snapshot, evidence.reading, page);
   return hash([
     view,
-    isActive(view.state) && [plan, evidence.obstacle?.is, outsidersOf(evidence, page), services.config.clock],
+    isActive(view.state) && [
+      plan,
+      evidence.obstacle?.is,
+      evidence.reading?.damagedSharers,
+      outsidersOf(evidence, page),
+      services.config.clock,
+    ],
   ]);
 }
 
@@ -76,9 +83,10 @@ export function planDigest(
   { config }: Pick<ReadServices, 'config'>,
   { entries, register }: Snapshot,
   { page, effect, frozenScopes }: Reading,
+  situation: Situation,
 ): string {
   const files = [page, ...register.files.rosters].map(({ path }) => entries.get(path)?.sha);
-  return hash([files, effect, frozenScopes, config.roster, config.scopes]);
+  return hash([files, effect, frozenScopes, situation.claim && makingWay(situation), config.roster, config.scopes]);
 }
 
 export function timelineOf(

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { listWorkflows } from '../client/lapses.js';
 import { booksOf } from '../client/ledger.js';
+import { inParallel } from '../client/parallel.js';
 import { DAY } from '../config/duration.js';
 import { bytesOf } from '../config/size.js';
 import type { Fact } from '../lifecycle/facts.js';
@@ -8,6 +10,7 @@ import { openRepository } from '../services/open-repository.js';
 import { simulation } from '../test/lifecycle/simulation.js';
 import { LEAVER, TOMAS } from '../test/support/sample.js';
 import { localStage } from '../test/support/stage.js';
+import { volumeQuery } from '../workflows/messages.js';
 import { manyPages, median, ownerEmail, report, seconds } from './measure.js';
 
 test('a notice with 10,000 remembered leavers, against one with ten', async (t) => {
@@ -70,9 +73,9 @@ test('reading the ledger of ten years', async (t) => {
       );
     report(`a first read from ${name}, seconds`, median(times), { most: 1 });
   }
-  const inputs = (await s.histories()).map(
-    ({ history }) =>
-      history.events?.[0]?.workflowExecutionStartedEventAttributes?.input?.payloads?.[0]?.data?.length ?? 0,
+  const { workflow } = s.temporal.client;
+  const inputs = await inParallel(await listWorkflows(s.temporal, "WorkflowType = 'volume'"), async ({ workflowId }) =>
+    bytesOf(await workflow.getHandle(workflowId).query(volumeQuery)),
   );
   report('the largest payload, MB', Math.max(...inputs) / 2 ** 20, { most: 2 });
 });

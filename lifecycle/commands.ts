@@ -11,6 +11,7 @@ import { emailsIn, mergePeople } from '../register/person.js';
 import type { Command } from './command-schema.js';
 import { saysTheSame, standingNotices } from './departures.js';
 import type { Draft, Fact } from './facts.js';
+import { only } from './facts.js';
 import { isAmong } from './people.js';
 import { leftBy } from './rules/owners.js';
 import type { Evidence } from './rules/rule.js';
@@ -130,11 +131,15 @@ function cancel(
     fromEveryFeed.some((it) => isEarlier(it) && saysTheSame(it, notice)),
   );
   const remains = departures.some((it) => it.notices.some((notice) => !notices.includes(notice))) || handStart;
-  const endsSecondFreeze = secondFreeze && !remains && (!person || mistaken);
+  const endsSecondFreeze =
+    secondFreeze &&
+    !remains &&
+    (!person || only(page.facts, 'left').some(({ notice }) => notices.some(({ id }) => id === notice)));
   const takesBack = [...notices, ...(isHandStart ? [handStart] : []), ...(endsSecondFreeze ? [secondFreeze] : [])].map(
     ({ id }) => id,
   );
-  const dropped: Draft[] = claim && !person ? [{ type: 'dropped', why: 'cancelled' }] : [];
+  const isClaimants = mistaken?.lefts.every(({ asClaimant }) => asClaimant);
+  const dropped: Draft[] = claim && !person && !isClaimants ? [{ type: 'dropped', why: 'cancelled' }] : [];
 
   if (takesBack.length + dropped.length > 0) return [{ type: 'cancel', by, reason, takesBack }, ...dropped];
   if (person) return unchanged({ why: 'no-notice', people: [person] });

@@ -65,7 +65,7 @@ export function noticesOf(world: Pick<World, 'ledger' | 'register'>, person: Per
 export function standingNotices(world: Omit<World, 'settings'>, person: Person, key?: string): Notice[] {
   return noticesOf(world, person).filter(
     (notice) =>
-      !notice.isRepeat &&
+      !isRepeatOn(notice, key) &&
       (notice.pages?.includes(key ?? '') ?? true) &&
       Math.max(notice.at, leftAt(notice)) + YEAR > world.now &&
       !isTakenBack(world.ledger, notice, key),
@@ -83,20 +83,17 @@ export function mayRepeat({ settings }: World, notice: Notice, saidNoAt: number)
   return notice.feed === 'file' || notice.feed === 'review' || notice.at <= saidNoAt + settings.clock.grace;
 }
 
-/** Whether a new notice only repeats one that was cancelled. */
-export function isRepeat(world: World, notice: Notice): boolean {
-  const { ledger } = world;
-  const earlier = noticesOf(world, notice.person).filter((it) => it.id !== notice.id && !it.isRepeat);
-  const cancelOf = (it: Notice) => {
-    const cancels = (it.pages ?? [undefined]).map((key) => takenBackBy(ledger, it, key)[0]);
-    return cancels.every(Boolean) ? cancels.at(-1) : undefined;
-  };
+export const isRepeatOn = ({ isRepeat, repeatsOn }: Notice, key = '') => Boolean(isRepeat ?? repeatsOn?.includes(key));
+
+/** Whether a new notice only repeats one that was cancelled. A move is judged for each of its pages. */
+export function isRepeat(world: World, notice: Notice, key?: string): boolean {
+  const earlier = noticesOf(world, notice.person).filter((it) => it.id !== notice.id && !isRepeatOn(it, key));
   return earlier.some((cancelled) => {
-    const cancel = saysTheSame(cancelled, notice) && cancelOf(cancelled);
+    const [cancel] = saysTheSame(cancelled, notice) ? takenBackBy(world.ledger, cancelled, key) : [];
     return (
       cancel &&
       mayRepeat(world, notice, cancel.at) &&
-      !earlier.some((it) => it.at > cancelled.at && hasSamePages(it, notice) && !cancelOf(it)) &&
+      !earlier.some((it) => it.at > cancelled.at && hasSamePages(it, notice) && !isTakenBack(world.ledger, it, key)) &&
       !isNewlyNamed(world, notice, cancelled, cancel.at)
     );
   });

@@ -101,7 +101,7 @@ function classify(ledger: Ledger, fact: PageFact, before: PageFact[]): [EventTyp
       return ['cancelled', concernsLapse || fact.takesBack.length === 0 ? 'everyone' : undefined];
     }
     case 'dropped':
-      return fact.why === 'claimant-left' ? ['abandoned', 'everyone'] : undefined;
+      return fact.why === 'claimant-left' || fact.why === 'cancelled' ? ['abandoned', 'everyone'] : undefined;
     case 'opened':
       return only(before, 'opened').some(({ branch }) => branch === fact.branch)
         ? ['refreshed', 'squad']

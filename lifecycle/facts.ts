@@ -76,6 +76,8 @@ export const factSchema = z.discriminatedUnion('type', [
     unconfirmed: texts.optional(),
     /** It repeats a notice that was cancelled, and has no effect. */
     isRepeat: z.boolean().optional(),
+    /** For a move: the keys of the pages on which it does that. */
+    repeatsOn: texts.optional(),
     /** A check value for each identifier that the notice gave and that the repository may not hold. */
     withheld: z.object({ email: text.optional(), github: text.optional() }).optional(),
   }),
@@ -114,6 +116,8 @@ export const factSchema = z.discriminatedUnion('type', [
     mark: z.object({ clients: texts, owner: text, title: texts.optional(), lines: texts.optional() }).optional(),
     /** Other pages that look like this one, and so are not this one renamed. */
     twins: texts,
+    /** The other pages that list one of its clients. */
+    sharers: texts.optional(),
     /** It was the register's only page, so a register without pages may mean that it was deleted. */
     isAlone: z.boolean().optional(),
     /** The key of a copy that stood under this slug until the original was deleted. */
@@ -130,7 +134,7 @@ export const factSchema = z.discriminatedUnion('type', [
     /** Who said that a possible match is this owner. */
     confirmedBy: text.optional(),
   }),
-  /** These leavers are off the page, and somebody who is still here is on it. */
+  /** These leavers, or those of a hand start, are off the page, and somebody who is still here is on it. */
   pageFact('replaced', { lefts: texts }),
   /** The page has an owner again. `answers` is the freeze or the reprieve that this ends. */
   pageFact('owned', { ...merged, people, byClaim: z.boolean(), answers: text.optional() }),

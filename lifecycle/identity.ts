@@ -49,7 +49,7 @@ export function slugToday(world: View, seen: Seen): string | undefined {
 }
 
 /**
- * A page may change its clients or its owner. If it has changed both, or another page has its old clients, the slug is
+ * A page may change its clients or its owner. If it has changed both and its team, or another page has its old clients, the slug is
  * now another system's. After a deletion, it must have kept both.
  */
 function isStillThere(register: Register, seen: Seen, now: number): boolean {
@@ -60,7 +60,10 @@ function isStillThere(register: Register, seen: Seen, now: number): boolean {
   const isUnassigned = page.owner.people.length === 0 && page.owner.team === seen.team;
   if (seen.is === 'gone')
     return seen.at + YEAR > now && alike.includes(page) && (keepsOwner(seen, page) || isUnassigned);
-  return !hasOtherClients(seen, page) || (keepsOwner(seen, page) && alike.every(({ slug }) => twins.includes(slug)));
+  return (
+    !hasOtherClients(seen, page) ||
+    ((keepsOwner(seen, page) || isUnassigned) && alike.every(({ slug }) => twins.includes(slug)))
+  );
 }
 
 function keepsOwner({ mark, people }: Seen, page: Page): boolean {

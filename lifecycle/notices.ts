@@ -8,7 +8,7 @@ import { isExempt, type Page } from '../register/page/page.js';
 import { personKeys } from '../register/person.js';
 import type { Register } from '../register/register.js';
 import { findPage } from '../register/register.js';
-import { decisive, isRepeat, leftAt, noticesOf, saysTheSame } from './departures.js';
+import { decisive, isRepeat, isRepeatOn, leftAt, noticesOf, saysTheSame } from './departures.js';
 import { type Fact, newest } from './facts.js';
 import { keyOf, slugToday } from './identity.js';
 import { namedAlike, withLinkedIdentifiers } from './people.js';
@@ -46,7 +46,7 @@ export interface Admission {
   known: Fact<'notice'>[];
   strangers: Fact<'notice'>[];
   outcomes: Outcome[];
-  /** The pages that must take them in. */
+  /** The pages that must take them in. A notice that was held already wakes none, so it resumes no lost clock. */
   concerned: string[];
 }
 
@@ -66,11 +66,16 @@ export function admit(given: World & { register: Register }, batch: Batch): Admi
       first.unconfirmed = [...(first.unconfirmed ?? []), keyOf(world, slug)];
     return outcome ?? [];
   });
+  const heard = new Set(outcomes.map(({ page }) => page));
   return {
     known: admitted.flatMap(({ fact, isKnown }) => (isKnown ? fact : [])),
     strangers: admitted.flatMap(({ fact, isKnown }) => (isKnown ? [] : fact)),
     outcomes: [...outcomes, ...admitted.flatMap(({ asides }) => asides)],
-    concerned: unique([...admitted.flatMap(({ naming }) => naming), ...outcomes.map(({ page }) => page)]),
+    concerned: unique(
+      admitted.flatMap(({ fact, naming, reaches }) =>
+        fact.id.startsWith(`${batch.id}-`) ? [...naming, ...reaches.filter((slug) => heard.has(slug))] : [],
+      ),
+    ),
   };
 }
 
@@ -80,7 +85,7 @@ function admitOne(world: World & { register: Register }, { id, feed, by, at }: B
   const { pages: moves, ...said } = notice;
   const keys = (pages: Page[]) => pages.map(({ slug }) => keyOf(world, slug));
   const draft: Fact<'notice'> = { type: 'notice', id: `${id}-${index}`, at, feed, by, ...said, namedOn: [] };
-  if (moves) draft.pages = keys(moves.flatMap((slug) => register.pages.get(slug) ?? []));
+  if (moves) draft.pages = moves.map((slug) => keyOf(world, slug));
 
   const trial = { register, ledger: ledger.with([draft]) };
   const isMeant = (owner: Person) =>
@@ -96,7 +101,8 @@ function admitOne(world: World & { register: Register }, { id, feed, by, at }: B
   draft.namedOn = keys(naming);
   if (unreadablePages(register).length > 0) draft.keptFor = keys(unreadablePages(register).slice(0, 50));
   if (asked.length > 0 && feed !== 'review') draft.askedAbout = keys(asked);
-  if (isRepeat(world, draft)) draft.isRepeat = true;
+  if (moves) draft.repeatsOn = draft.pages?.filter((key) => isRepeat(world, draft, key));
+  else if (isRepeat(world, draft)) draft.isRepeat = true;
 
   const isKnown = namedAlike(world, linked).some(isMeant);
   const fact = ledger.notice(draft.id) ?? alreadyHeld(world, draft, isKnown) ?? draft;
@@ -105,7 +111,7 @@ function admitOne(world: World & { register: Register }, { id, feed, by, at }: B
   const earlier = unique(ledger.mentioning(linked).map(({ page }) => page))
     .flatMap((key) => newest(ledger.ofPage(key), 'seen') ?? [])
     .flatMap((seen) => slugToday(world, seen) ?? []);
-  const slugs = naming.map(({ slug }) => slug);
+  const slugs = [...naming.map(({ slug }) => slug), ...(moves?.filter((slug) => register.pages.has(slug)) ?? [])];
   return { fact, isKnown, asides, naming: slugs, reaches: unique([...slugs, ...earlier]) };
 }
 
@@ -135,9 +141,7 @@ function outcomeOn(world: World, slug: string, notices: Fact<'notice'>[], { id, 
   const heard = leaversOf(evidence.ledger, page, { claimantsToo: true }).filter((it) =>
     it.notices.some((notice) => notices.includes(notice)),
   );
-  const repeats = notices.some(
-    (it) => it.isRepeat && it.namedOn.includes(page.key) && (it.pages?.includes(page.key) ?? true),
-  );
+  const repeats = notices.some((it) => isRepeatOn(it, page.key) && it.namedOn.includes(page.key));
   if (heard.length === 0 && !repeats) return undefined;
 
   const news = heard.filter((departure) => {

@@ -19,6 +19,8 @@ export interface Reading {
   /** What a freeze would do. Missing while the roster cannot be read, and `rosterTrouble` says why. */
   effect?: FreezeEffect;
   rosterTrouble?: string;
+  /** The pages that shared a client with this one, and have been emptied or cut short. They may still need it. */
+  damagedSharers?: string[];
   /** What freezes took from its clients, and the roster still lacks. */
   frozenScopes: PrincipalScopes[];
 }
@@ -80,3 +82,6 @@ export function withAnsweredFreezes(world: World): World {
   variantsOf(register).set(name, variant);
   return { ...world, register: variant };
 }
+
+export const canPlanFreeze = ({ rosterTrouble, damagedSharers = [] }: Reading): boolean =>
+  !rosterTrouble && damagedSharers.length === 0;

@@ -14,7 +14,7 @@ import type { World } from './world.js';
 export type Obstacle =
   | { is: 'no-register' | 'no-pages' }
   | { is: 'roster'; reason: string }
-  | { is: 'damaged' | 'in-subfolder'; path: string }
+  | { is: 'damaged' | 'cut-short' | 'in-subfolder'; path: string }
   | { is: 'problem'; page: Page };
 
 /** The page that a slug's workflow answers for, as the base branch shows it. */
@@ -47,11 +47,24 @@ export function subjectOf(world: World, slug: string): Subject {
       return { slug, key: seen.page, isGone: true, isSuperseded: true };
   }
   if (page?.problems.length) return { slug, key, damaged: page, obstacle: { is: 'problem', page } };
-  if (page) return { slug, key, reading: readingOf(register, page), takenOverAt: takenOverAt(world, slug, key) };
+  if (page) {
+    const { mark, sharers = [] } = newest(ledger.ofPage(key), 'seen') ?? {};
+    if (mark?.clients.length && page.eligible && isCutShort(page))
+      return { slug, key, obstacle: { is: 'cut-short', path: page.path } };
+    const isDamaged = (other: string) => {
+      const sharer = register.pages.get(other);
+      return sharer ? isCutShort(sharer) : whyMissing(world, other)?.is === 'damaged';
+    };
+    const reading = Object.assign(readingOf(register, page), { damagedSharers: sharers.filter(isDamaged) });
+    return { slug, key, reading, takenOverAt: takenOverAt(world, slug, key) };
+  }
   if (movedTo) return { slug, key, renamedTo: movedTo };
   const obstacle = seen?.is === 'gone' ? undefined : whyMissing(world, slug);
   return obstacle ? { slug, key, obstacle } : { slug, key, isGone: true };
 }
+
+/** For a page that listed clients before. */
+const isCutShort = ({ listed, listsNone }: Page) => listed.length === 0 && !listsNone;
 
 function takenOverAt({ ledger, now }: World, slug: string, key: string): number | undefined {
   const last = ledger

@@ -69,7 +69,7 @@ export class Turn extends Journal {
     const source = this.evidence.reading?.page ?? this.evidence.damaged;
     return (
       Boolean(this.page.seen ?? (source && openEntry(source))) ||
-      commands.some(({ type }) => type !== 'wake' && type !== 'extend') ||
+      commands.some(({ type }) => type !== 'extend') ||
       Boolean(source?.owner.people.some((person) => noticesOf(this.evidence, person).length > 0))
     );
   }

@@ -106,7 +106,7 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
     case 'claim':
       return describeClaim(fact, page);
     case 'dropped':
-      return `The claim is dropped: ${describePeople(page.claim?.people ?? [])} has left.`;
+      return `The claim of ${describePeople(page.claim?.people ?? [])} is dropped${fact.why === 'claimant-left' ? ', because they have left' : ''}.`;
     case 'opened':
       return type === 'refreshed'
         ? 'The base branch changed, so the proposal has a fresh commit. It needs reviewing again.'

@@ -100,7 +100,7 @@ export function resultOf(outcome: Outcome, now: number): PageResult {
   const { result, source, person } = outcome;
   const who = describePerson(person);
   if (!source || result === 'not-named') {
-    const why = source ? `It does not name ${who} as its owner` : 'There is no such page';
+    const why = source ? `It does not name ${who} as its owner` : 'There is no such page, or it cannot be read';
     return { page, result: 'unchanged', message: `${why}, so the move starts nothing.`, needsLook: true };
   }
   if (result === 'exempt') return { page, result, message: whyExempt(source) };

@@ -119,6 +119,8 @@ export function describeObstacle(obstacle: Obstacle, directory: string): string 
         .join('');
     case 'damaged':
       return `${obstacle.path} has no Kind field any more. Put it back, or delete the page.`;
+    case 'cut-short':
+      return `${obstacle.path} no longer says which clients are its own. Put its Principal field back, or write none in it.`;
     case 'in-subfolder':
       return `${obstacle.path} is in a subfolder, where it is not read as a page. Move it back, or delete it.`;
     case 'no-pages':
@@ -131,6 +133,8 @@ export function describeObstacle(obstacle: Obstacle, directory: string): string 
 }
 
 export const NOTES = {
+  damagedSharers: (pages: string[]) =>
+    `${pages.join(', ')} shared a client with this page, and no longer says which clients are its own. Mend it or delete it: until then no freeze is proposed.`,
   blocked: (reason: string) =>
     `Blocked: ${reason} Nothing is lost, and the work resumes by itself once that is mended.`,
   unblocked: 'Working again.',

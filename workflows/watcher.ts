@@ -93,6 +93,9 @@ export async function watcher(carried?: WatcherState): Promise<void> {
     const wait = failure ? backoff(failures, poll, failure.retryAfter) : nextLook - Date.now();
     const isAsked = () => wanted.look || (wanted.save && !failure);
     if (!isAsked()) await condition(isAsked, Math.max(wait, 1), { summary: 'The next look' });
+    // A page records several facts in a row, and one commit should hold them all.
+    if (wanted.save && !wanted.look && Date.now() < nextLook)
+      await condition(() => wanted.look, 2 * SECOND, { summary: 'Gather more facts' });
     for (const name of failed) wanted[name] = true;
     if (workflowInfo().continueAsNewSuggested || workflowInfo().historyLength > LONGEST_HISTORY) {
       return makeContinueAsNewFunc<typeof watcher>({ memo: { ...FORMAT, ...memo } })(state);

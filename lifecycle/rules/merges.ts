@@ -8,7 +8,7 @@ import { after, newest, only } from '../facts.js';
 import { keyOf } from '../identity.js';
 import { isAmong } from '../people.js';
 import type { Reading } from '../reading.js';
-import { entryId, openEntry } from '../reading.js';
+import { canPlanFreeze, entryId, openEntry } from '../reading.js';
 import type { Situation } from '../situation.js';
 import { situationOf } from '../situation.js';
 import { hasLostOwner, isCancelled, stateOf } from '../state.js';
@@ -141,10 +141,11 @@ export const freezeIsAnswered = withReading((page) => {
 });
 
 /** A client that was spared for another page's sake is frozen once every page that lists it has lapsed. */
-export const sharedClientIsUnowned = withReading((page, { effect }, evidence) => {
+export const sharedClientIsUnowned = withReading((page, reading, evidence) => {
+  if (!canPlanFreeze(reading)) return undefined;
   const { freeze, secondFreeze, recent, claim, now } = page;
   const { register, ledger, slug } = evidence;
-  if (secondFreeze?.type === 'refreeze' && effect?.removed.length === 0) {
+  if (secondFreeze?.type === 'refreeze' && reading.effect?.removed.length === 0) {
     return { type: 'cancel', by: 'lapse', reason: '', takesBack: [secondFreeze.id], follows: secondFreeze.id };
   }
   const pending =

@@ -14,9 +14,11 @@ import type { Rule } from './rule.js';
 import { withReading } from './rule.js';
 
 /** A cancel on another page reaches this one unless its clock is running. An undo reaches every page. */
-export const noticeWasTakenBack: Rule = ({ departures, handStart, clock, key }, { ledger }) => {
+export const noticeWasTakenBack: Rule = ({ departures, handStart, clock, key, seen }, { ledger }) => {
   const all = [...departures.flatMap(({ notices }) => notices), ...(handStart ? [handStart] : [])];
-  const cancel = all.flatMap((told) => takenBackBy(ledger, told, key)).find(({ type }) => type === 'undo' || !clock);
+  const cancel = all
+    .flatMap((told) => takenBackBy(ledger, told, key))
+    .find(({ type }) => type === 'undo' || !clock || seen?.is !== 'eligible');
   const takesBack = all.filter((told) => cancel && takenBackBy(ledger, told, key).includes(cancel)).map(({ id }) => id);
   return cancel && { type: 'cancel', by: cancel.by, reason: cancel.reason, takesBack, follows: cancel.id };
 };
@@ -95,10 +97,11 @@ export const claimFallsAway: Rule = (page, world) => {
 };
 
 /** Leavers who are off the page stop counting once it names somebody who is still here. */
-export const leaverIsReplaced = withReading(({ owners, departures, now }) => {
+export const leaverIsReplaced = withReading(({ owners, departures, handStart, now }) => {
   const isHeld = owners.some(({ isStaying, departure }) => isStaying || (departure && departure.leftAt > now));
   const lefts = departures
     .filter((it) => !owners.some(({ departure }) => departure === it))
     .flatMap((it) => it.lefts.map(({ id }) => id));
+  if (handStart && owners.every(({ isStaying }) => isStaying)) lefts.push(handStart.id);
   return isHeld && lefts.length > 0 && { type: 'replaced', lefts };
 });

@@ -1,7 +1,11 @@
 /** The page itself: changed, renamed, gone or back. */
 
 import { isDeepStrictEqual } from 'node:util';
+import { unique } from '../../register/collections.js';
+import type { Page } from '../../register/page/page.js';
 import { markOf, pagesLike } from '../../register/page/rename.js';
+import type { Register } from '../../register/register.js';
+import { isRosterReadable, principalsOf, sharersOf } from '../../register/register.js';
 import { leastDeadline } from '../clock.js';
 import type { Draft, Fact } from '../facts.js';
 import { only } from '../facts.js';
@@ -47,6 +51,7 @@ export const pageHasChanged: Rule = (page, { reading, damaged, register, ledger,
     channel: owner.channel,
     mark,
     isAlone: register?.pages.size === 1 || undefined,
+    sharers: sharersNow(register, source, reading?.damagedSharers) ?? seen?.sharers,
     twins: keepsTwins ? seen.twins : alike.slice(0, 50),
   } as const;
   if (
@@ -59,13 +64,28 @@ export const pageHasChanged: Rule = (page, { reading, damaged, register, ledger,
   // No reminder has named these clients, so their users get the whole grace.
   const listed = only(page.facts, 'seen').findLast((it) => it.mark?.clients.length);
   const hasNewClients = listed && page.clock && hasOtherClients(listed, source);
+  const least = leastDeadline(now, settings.clock);
+  const addsClientLate =
+    !page.proposal &&
+    page.clock &&
+    page.clock.deadline < least &&
+    mark.clients.some((it) => seen?.mark?.clients.includes(it) === false);
   return [
     {
       type: 'seen',
       ...sighting,
       ...(seen && copy && copy.page !== key && copy.is !== 'gone' && { replaces: copy.page }),
     },
-    ...(isBack ? [resumed(page, 'return', leastDeadline(now, settings.clock))] : []),
+    ...(isBack ? [resumed(page, 'return', least)] : []),
     ...(hasNewClients ? [resumed(page, 'other-clients', now + settings.clock.grace)] : []),
+    ...(addsClientLate && !hasNewClients ? [resumed(page, 'other-clients', least)] : []),
   ];
 };
+
+function sharersNow(register: Register | undefined, page: Page, damaged: string[] = []): string[] | undefined {
+  if (!register || !isRosterReadable(register)) return undefined;
+  const listing = principalsOf(register, page).flatMap((client) => sharersOf(register, page, client));
+  return unique([...listing.map(({ slug }) => slug), ...damaged])
+    .sort()
+    .slice(0, 50);
+}

@@ -4,7 +4,7 @@ import { branchName } from '../branches.js';
 import { blackoutAt } from '../clock.js';
 import type { Draft } from '../facts.js';
 import { after, newest, only } from '../facts.js';
-import { entryId } from '../reading.js';
+import { canPlanFreeze, entryId } from '../reading.js';
 import type { Situation } from '../situation.js';
 import { isInDoubt, stateOf } from '../state.js';
 import { isRunning } from '../states.js';
@@ -60,7 +60,7 @@ export const proposalIsObsolete: Rule = (page) => {
   return proposal && !proposal.isWithdrawing && !isWanted(page) && { type: 'withdrawing', branch: proposal.branch };
 };
 
-export const proposalIsDue = withReading((page, { rosterTrouble, page: { lastClaim } }, { slug, settings, now }) => {
+export const proposalIsDue = withReading((page, reading, { slug, settings, now }) => {
   const wanted = wantedProposal(page);
   if (!wanted || page.proposal || toClose(page).length > 0) return undefined;
   const blackout = wanted.kind === 'freeze' && blackoutAt(now, settings.clock);
@@ -68,7 +68,8 @@ export const proposalIsDue = withReading((page, { rosterTrouble, page: { lastCla
     return (
       newest(after(page.facts, page.clock), 'blackout')?.until !== blackout.until && { type: 'blackout', ...blackout }
     );
-  if (wanted.kind === 'freeze' && rosterTrouble) return undefined;
+  if (wanted.kind === 'freeze' && !canPlanFreeze(reading)) return undefined;
+  const { lastClaim } = reading.page;
   // The time makes the name new even if the ledger was lost, since a closed pull request is never reopened.
   const id = Math.floor(newest(page.facts, 'begun')?.at ?? now).toString(36);
   const serial = only(page.facts, 'proposal').length + 1;

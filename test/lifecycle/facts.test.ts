@@ -399,3 +399,112 @@ test("a second Temporal that sees the first one's withdrawal does not make it a 
   await s.wait(1);
   expect(standing(s)).toEqual(['proposed', 30]);
 });
+
+const cutShort = (text: string) => text.slice(0, text.indexOf('## Enforcement'));
+
+test.each([
+  ['emptied', ''],
+  ['cut short', cutShort(page({ owner: YUNA }))],
+])('a sharer that is %s holds the freeze back, and is spared once it is mended', async (_, text) => {
+  const s = await onDay(29, { files: { [RADAR]: page({ owner: YUNA }) } });
+  s.repository.commit({ [RADAR]: text });
+  await s.wait(3);
+  expect([s.state(), s.repository.open(), s.run().blocked?.reason]).toEqual([
+    'due',
+    [],
+    expect.stringContaining('radar shared a client'),
+  ]);
+  s.repository.commit({ [RADAR]: page({ owner: YUNA }) });
+  await s.wait(1);
+  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test('a page that is cut short is unreadable, and its lapse does not end with nothing to remove', async () => {
+  const s = await onDay(10);
+  s.repository.commit({ [DISPATCH]: cutShort(page()) });
+  await s.wait(25);
+  expect([s.state(), s.repository.open(), s.run().blocked?.reason]).toEqual([
+    'due',
+    [],
+    expect.stringContaining('Principal field'),
+  ]);
+});
+
+test('a cancel reaches a page that is deleted, so that it comes back with no clock', async () => {
+  const s = await onDay(1, { files: { [RADAR]: page({ principals: 'none' }) } });
+  s.repository.commit({ [RADAR]: null });
+  await s.wait(1);
+  await s.cancel();
+  s.repository.commit({ [RADAR]: page({ principals: 'none' }) });
+  await s.wait(60);
+  expect([s.state('radar'), s.repository.open()]).toEqual(['cancelled', []]);
+});
+
+test('a move of two pages is a repeat on the one where it was cancelled', async () => {
+  const s = simulation({ files: { [RADAR]: page({ principals: 'none' }) } });
+  const move = () => s.offboard(LEAVER, { pages: ['dispatch', 'radar'] });
+  await move();
+  await s.cancel();
+  await s.wait(1);
+  expect([(await move()).map(({ page, result }) => `${page} ${result}`), s.state()]).toEqual([
+    ['dispatch resting', 'radar unchanged'],
+    'cancelled',
+  ]);
+});
+
+test('a client that is listed just before the deadline gets the least notice', async () => {
+  const s = await onDay(29);
+  s.edit({ principals: '`dispatch`, `billing`' });
+  await s.wait(1);
+  expect(standing(s)).toEqual(['counting', 37]);
+});
+
+test('a page that is unassigned and has its client renamed in one edit keeps a clock', async () => {
+  const s = await onDay(10);
+  s.edit({ owner: 'unassigned, Routing', principals: '`dispatch-v2`' });
+  await s.wait(1);
+  expect(standing(s)).toEqual(['counting', 41]);
+});
+
+test.each([
+  ['is emptied', '', [{ [DISPATCH]: page() }], 'dispatch'],
+  [
+    'names them loosely',
+    page({ owner: 'Mara L., Routing' }),
+    [{ [DISPATCH]: null, [ROUTING]: page({ owner: 'Mara L., Routing' }) }, { [ROUTING]: page() }],
+    'routing',
+  ],
+])('a move for a page that %s is kept for it', async (_, text, commits, slug) => {
+  const s = simulation({ files: { [DISPATCH]: text } });
+  await s.notice({ name: 'Mara Lindqvist', ...LEAVER }, { pages: ['dispatch'] });
+  for (const changes of commits) {
+    s.repository.commit(changes);
+    await s.wait(1);
+  }
+  expect(s.state(slug)).toBe('counting');
+});
+
+test('an open claim keeps an owner whose notice is taken back', async () => {
+  const s = await onDay(1);
+  await s.claim(TOMAS);
+  await s.cancel(undefined, LEAVER);
+  s.repository.merge();
+  expect(s.repository.read(DISPATCH)).toContain(`${MARA} and ${TOMAS}`);
+});
+
+test("cancelling a claimant's mistaken last day leaves their claim open", async () => {
+  const s = await onDay(31);
+  await s.claim(TOMAS);
+  await s.notice({ github: 'tbrandt' }, { lastDay: '2027-09-30' });
+  await s.cancel();
+  expect(s.state()).toBe('claiming');
+});
+
+test('a daily file does not resume a lost clock', async () => {
+  const s = simulation({ owner: 'mara@example.com, Routing' });
+  await s.notice(LEAVER, { feed: 'file' });
+  s.loseTemporal();
+  await s.wait(1);
+  await s.notice(LEAVER, { feed: 'file' });
+  expect([s.state(), s.status().lost]).toEqual([undefined, ['dispatch']]);
+});

@@ -243,6 +243,13 @@ export function apply(before: Model, event: Event): Model & { isRefused?: boolea
       const { names, told, hand, ...was } = page.beforeMerge as Page;
       rename(model, page, names);
       const stillTold = told.filter((id) => !model.notices[id].cancelledAt);
+      if (page.hand) page.hand.after += stillTold.length;
+      // A revert does not overrule a person's later no.
+      if (page.declined)
+        Object.assign(page.declined, {
+          told: [...stillTold, ...page.declined.told],
+          hand: page.declined.hand ?? hand?.at,
+        });
       const { isFrozen, lacksScopes, reprieveUntil, frozenFor, second } = was;
       Object.assign(page, {
         isFrozen,
@@ -252,7 +259,7 @@ export function apply(before: Model, event: Event): Model & { isRefused?: boolea
         second,
         told: [...new Set([...stillTold, ...page.told])],
         hand: page.hand ?? hand,
-        clock: undefined,
+        clock: page.clock && !page.reprieveUntil ? { least: page.clock.exact ?? 0 } : undefined,
         beforeMerge: undefined,
         declined: page.declined ?? was.declined,
       });
@@ -276,7 +283,14 @@ export function apply(before: Model, event: Event): Model & { isRefused?: boolea
     case 'rename':
       break;
   }
-  for (const [id, it] of pagesOf(model)) if (!it.isDeleted) settle(model, id, it, event, before.now);
+  for (const [id, it] of pagesOf(model)) {
+    if (!it.isDeleted) settle(model, id, it, event, before.now);
+    // A deleted page's clock is not running, so a cancel elsewhere reaches it.
+    else if (toldOn(model, it).some(({ cancelledAt }) => cancelledAt)) {
+      it.told = it.told.filter((notice) => !model.notices[notice].cancelledAt);
+      it.clock = it.clock && isOwnerless(model, it) ? { least: it.clock.exact ?? it.clock.least } : undefined;
+    }
+  }
   return model;
 }
 
