@@ -8,6 +8,7 @@ import type { Draft, Fact } from '../facts.js';
 import { only } from '../facts.js';
 import { isAmong } from '../people.js';
 import type { Situation } from '../situation.js';
+import { lastDecline } from '../situation.js';
 import { takenBackBy } from '../taken-back.js';
 import type { World } from '../world.js';
 import type { Rule } from './rule.js';
@@ -77,8 +78,10 @@ export function leftBy(
         !(fact.is === 'eligible' && isAmong(person, fact.people))),
   );
   const known = departures.find(({ knownAs }) => isAmong(person, knownAs))?.notices ?? [];
-  const isRepeat =
+  const saysNothingNew =
     declined && known.some((it) => it === notice || (saysTheSame(it, notice) && mayRepeat(world, notice, declined.at)));
+  // Once a new clock runs after a decline, a further notice of a known leaver does not restart it.
+  const isRepeat = saysNothingNew || (page.clock && known.length > 0 && lastDecline(page.recent) !== undefined);
   return {
     type: 'left',
     person,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { readPage } from '../../register/page/page.js';
+import { markOf, pagesLike } from '../../register/page/rename.js';
 import { owedTo } from '../../register/plans/owed.js';
-import { findPage } from '../../register/register.js';
+import { findPage, requirePage } from '../../register/register.js';
 import { BILLING, FROZEN, page, pathOf, ROSTER, roster, TOMAS } from '../support/sample.js';
 import { registerOf } from './in-memory.js';
 
@@ -72,8 +72,10 @@ test.each([
   ['none, the template with another title', NONE, NONE.replace('# A counterpart', '# Radar'), false],
   ['none, the template with another owner', NONE, page({ principals: 'none', owner: TOMAS }), false],
 ])('a new page with %s', (_what, before, after, isSame) => {
-  const [gone, added, other] = [before, after, BILLING].flatMap(
-    (text, at) => readPage(pathOf(`page-${at}`), text) ?? [],
-  );
-  expect(findRename(gone, [added], [other]) === added).toBe(isSame);
+  const pageIn = (text: string) => {
+    const { register } = registerOf({ [pathOf('dispatch')]: text });
+    return { register, page: requirePage(register, 'dispatch') };
+  };
+  const added = pageIn(after);
+  expect(pagesLike(added.register, markOf(pageIn(before).page)).includes(added.page)).toBe(isSame);
 });

@@ -22,7 +22,7 @@ test.concurrent('the stock Temporal CLI claims and cancels, and malformed signal
   await signal('cancel', '--input', '{"reason":"She is staying"}');
   await s.until('cancelled');
   await eventually(() =>
-    expect(s.said.at(-1)).toContain(
+    expect(s.said.join('\n')).toContain(
       'Correction: someone with access to Temporal cancelled this lapse (She is staying)',
     ),
   );

@@ -327,6 +327,8 @@ function giveNotice(model: Model, event: Event & { who: string }): void {
   });
   for (const [, it] of pagesOf(model)) {
     const { declined } = it;
+    if (declined && it.clock && toldOn(model, it).some(({ who }) => who === event.who))
+      declined.told = [...declined.told, id];
     if (
       declined &&
       restsDeclined(it) &&
