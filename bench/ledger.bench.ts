@@ -8,6 +8,7 @@ import type { Fact } from '../lifecycle/facts.js';
 import { Ledger } from '../lifecycle/ledger.js';
 import { openRepository } from '../services/open-repository.js';
 import { simulation } from '../test/lifecycle/simulation.js';
+import { eventually } from '../test/support/processes.js';
 import { LEAVER, TOMAS } from '../test/support/sample.js';
 import { localStage } from '../test/support/stage.js';
 import { volumeQuery } from '../workflows/messages.js';
@@ -57,7 +58,8 @@ test('reading the ledger of ten years', async (t) => {
   await (await openRepository(s.config, s.env)).store.add(facts);
   await booksOf(s.temporal).ledger.append(facts);
   await s.spawn('worker').saying('Ready');
-  await booksOf(s.temporal).ledger.readNew();
+  // The book first moves all this into volumes, and answers no query meanwhile.
+  await eventually(() => booksOf(s.temporal).ledger.readNew(), 120_000);
   report('facts in it', facts.length);
   report('its size, MB', bytesOf(facts) / 2 ** 20);
 
