@@ -8,22 +8,19 @@ import { newest } from '../lifecycle/facts.js';
 import { Journal } from '../lifecycle/journal.js';
 import { readingOf } from '../lifecycle/reading.js';
 import type { Evidence } from '../lifecycle/rules/rule.js';
-import type { Situation } from '../lifecycle/situation.js';
-import { makingWay, situationOf } from '../lifecycle/situation.js';
+import { makingWay, type Situation, situationOf } from '../lifecycle/situation.js';
 import { viewOf } from '../lifecycle/view.js';
 import { parseOwner } from '../register/page/owner.js';
 import { planClaim } from '../register/plans/claim.js';
 import { planFreeze } from '../register/plans/freeze.js';
 import type { ReadUsage } from '../register/plans/usage.js';
-import type { Register } from '../register/register.js';
-import { requirePage } from '../register/register.js';
+import { type Register, requirePage } from '../register/register.js';
 import { ensurePullRequest, ensureWithdrawn } from '../services/pull-requests.js';
 import type { Proposals } from '../services/repository.js';
 import { describeClaim, describeFreeze } from '../wording/pull-request.js';
 import { NOTES } from '../wording/sentences.js';
 import type { Scratch } from '../workflows/messages.js';
-import type { ReadServices } from './world.js';
-import { worldOf } from './world.js';
+import { type ReadServices, worldOf } from './world.js';
 
 /** `summary` is for Temporal's UI. The workflow reads nothing else, so a new kind of step needs no patch. */
 export type Step = { summary: string } & (

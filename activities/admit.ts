@@ -8,18 +8,15 @@ import { burstIn, eligiblePages } from '../lifecycle/burst.js';
 import { eventsOf } from '../lifecycle/events.js';
 import type { Fact } from '../lifecycle/facts.js';
 import { recordedSlugs } from '../lifecycle/lost.js';
-import type { Admission, Batch } from '../lifecycle/notices.js';
-import { admit } from '../lifecycle/notices.js';
-import type { OffboardingReport, PageNote, PageResult } from '../lifecycle/reports.js';
-import { capped } from '../lifecycle/reports.js';
+import { type Admission, admit, type Batch } from '../lifecycle/notices.js';
+import { capped, type OffboardingReport, type PageNote, type PageResult } from '../lifecycle/reports.js';
 import { subjectOf } from '../lifecycle/subject.js';
 import { Turn } from '../lifecycle/turn.js';
 import { stopIfSuperseded } from '../services/attempt.js';
 import { describeEvent } from '../wording/events.js';
 import { describeQueued, describeUndone, resultOf } from '../wording/replies.js';
 import { shownView } from './status.js';
-import type { ReadServices } from './world.js';
-import { readWorld } from './world.js';
+import { type ReadServices, readWorld } from './world.js';
 
 interface AdmitServices extends ReadServices {
   lapses: Pick<Lapses, 'send' | 'describe'>;

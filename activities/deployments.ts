@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Lapses } from '../client/lapses.js';
 import { inParallel } from '../client/parallel.js';
-import type { Deployment } from '../lifecycle/facts.js';
-import { newest, only } from '../lifecycle/facts.js';
+import { type Deployment, newest, only } from '../lifecycle/facts.js';
 import { entryId } from '../lifecycle/reading.js';
 import type { DriftNote } from '../lifecycle/status.js';
 import type { Turn } from '../lifecycle/turn.js';

@@ -13,8 +13,7 @@ import type { Ledger } from '../lifecycle/ledger.js';
 import { isBehind, recordedLapse, recordedSlugs } from '../lifecycle/lost.js';
 import { laterPossibleMatches } from '../lifecycle/possible-matches.js';
 import { openEntry } from '../lifecycle/reading.js';
-import type { PageResult, SquadMessage } from '../lifecycle/reports.js';
-import { capped } from '../lifecycle/reports.js';
+import { capped, type PageResult, type SquadMessage } from '../lifecycle/reports.js';
 import { toClose } from '../lifecycle/rules/proposals.js';
 import { situationOf } from '../lifecycle/situation.js';
 import { isActive } from '../lifecycle/states.js';
@@ -35,8 +34,7 @@ import { burst, damagedLedger, drifted, lostClocks, strayProposal } from '../wor
 import type { WatcherState } from '../workflows/messages.js';
 import { followDeployments } from './deployments.js';
 import { fingerprintOf, shownView } from './status.js';
-import type { ReadServices } from './world.js';
-import { readWorld, subjectIn } from './world.js';
+import { type ReadServices, readWorld, subjectIn } from './world.js';
 
 export interface LookServices extends ReadServices {
   proposals: Proposals;

@@ -3,10 +3,8 @@
 import { SECOND } from '../config/duration.js';
 import { SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
 import type { Receipt } from '../lifecycle/command-schema.js';
-import type { Draft } from '../lifecycle/facts.js';
-import { only } from '../lifecycle/facts.js';
-import type { Failing, StepFailure } from '../lifecycle/failure.js';
-import { isWorthTelling } from '../lifecycle/failure.js';
+import { type Draft, only } from '../lifecycle/facts.js';
+import { type Failing, isWorthTelling, type StepFailure } from '../lifecycle/failure.js';
 import type { Turn } from '../lifecycle/turn.js';
 import type { LapseView } from '../lifecycle/view.js';
 import { describeDoubt, NOTES } from '../wording/sentences.js';

@@ -9,8 +9,7 @@ import { newest } from '../lifecycle/facts.js';
 import type { Failing, StepFailure } from '../lifecycle/failure.js';
 import type { Evidence } from '../lifecycle/rules/rule.js';
 import { situationOf } from '../lifecycle/situation.js';
-import type { Subject } from '../lifecycle/subject.js';
-import { subjectOf } from '../lifecycle/subject.js';
+import { type Subject, subjectOf } from '../lifecycle/subject.js';
 import type { World } from '../lifecycle/world.js';
 import type { Directory } from '../services/directories/directory.js';
 import type { Proposals } from '../services/repository.js';
@@ -19,8 +18,7 @@ import type { Scratch } from '../workflows/messages.js';
 import { takeInEarlierNotices } from './earlier-notices.js';
 import { stepFailureOf } from './supervise.js';
 import { vetClaims } from './vet-claim.js';
-import type { ReadServices } from './world.js';
-import { readWorld, subjectIn, worldOf } from './world.js';
+import { type ReadServices, readWorld, subjectIn, worldOf } from './world.js';
 
 export interface DecideInput {
   page: string;

@@ -3,8 +3,7 @@ import { DEFAULT_PREFIX } from '../lifecycle/branches.js';
 import type { Person } from '../register/facts.js';
 import { setLastReviewed } from '../register/page/reviewed.js';
 import { describePerson, matchPerson } from '../register/person.js';
-import type { Ensured } from '../services/pull-requests.js';
-import { ensurePullRequest } from '../services/pull-requests.js';
+import { type Ensured, ensurePullRequest } from '../services/pull-requests.js';
 import { describeReviewDates } from '../wording/owner-messages.js';
 import type { WriteServices } from './act.js';
 

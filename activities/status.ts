@@ -2,21 +2,18 @@
 
 import { createHash } from 'node:crypto';
 import { bytesOf, newestThatFit } from '../config/size.js';
-import type { EventType } from '../lifecycle/events.js';
-import { eventsOf } from '../lifecycle/events.js';
+import { type EventType, eventsOf } from '../lifecycle/events.js';
 import { keysAt } from '../lifecycle/identity.js';
 import type { Ledger } from '../lifecycle/ledger.js';
 import { outsidersOf } from '../lifecycle/messages.js';
 import type { Reading } from '../lifecycle/reading.js';
-import type { Situation } from '../lifecycle/situation.js';
-import { makingWay, situationOf } from '../lifecycle/situation.js';
+import { makingWay, type Situation, situationOf } from '../lifecycle/situation.js';
 import { stateOf } from '../lifecycle/state.js';
 import { isActive } from '../lifecycle/states.js';
 import type { Status, TimelineEvent } from '../lifecycle/status.js';
 import type { Subject } from '../lifecycle/subject.js';
 import type { Turn } from '../lifecycle/turn.js';
-import type { LapseView } from '../lifecycle/view.js';
-import { viewOf } from '../lifecycle/view.js';
+import { type LapseView, viewOf } from '../lifecycle/view.js';
 import type { Snapshot } from '../services/snapshots.js';
 import { describeEvent } from '../wording/events.js';
 import { describeSent } from '../wording/sentences.js';

@@ -1,29 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../config/duration.js';
-import type { Audience } from '../lifecycle/audience.js';
-import { isPrinted } from '../lifecycle/audience.js';
+import { type Audience, isPrinted } from '../lifecycle/audience.js';
 import type { EventType } from '../lifecycle/events.js';
-import type { Failing } from '../lifecycle/failure.js';
-import { backoff, isWorthTelling } from '../lifecycle/failure.js';
+import { backoff, type Failing, isWorthTelling } from '../lifecycle/failure.js';
 import { keysAt } from '../lifecycle/identity.js';
-import type { OwedMessage } from '../lifecycle/messages.js';
-import { messagesOwed } from '../lifecycle/messages.js';
+import { messagesOwed, type OwedMessage } from '../lifecycle/messages.js';
 import type { TimelineEvent } from '../lifecycle/status.js';
 import { subjectOf } from '../lifecycle/subject.js';
 import { viewOf } from '../lifecycle/view.js';
 import type { World } from '../lifecycle/world.js';
 import { unique } from '../register/collections.js';
-import type { ReadUsage } from '../register/plans/usage.js';
-import { unknownUsage } from '../register/plans/usage.js';
+import { type ReadUsage, unknownUsage } from '../register/plans/usage.js';
 import { isRetry, stopIfSuperseded } from '../services/attempt.js';
 import type { Chat } from '../services/chat.js';
 import { describeEvent } from '../wording/events.js';
 import { news, opening, reminder, scopesAtStake } from '../wording/lapse-messages.js';
 import { timelineOf } from './status.js';
 import { stepFailureOf } from './supervise.js';
-import type { ReadServices } from './world.js';
-import { timeAfter, worldOf } from './world.js';
+import { type ReadServices, timeAfter, worldOf } from './world.js';
 
 /** Sends the messages that a page owes. Each audience hears things in order, and none waits for another. */
 

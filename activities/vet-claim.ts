@@ -4,8 +4,7 @@ import type { Command } from '../lifecycle/command-schema.js';
 import type { Vetted } from '../lifecycle/commands.js';
 import type { Person } from '../register/facts.js';
 import { parseOwner } from '../register/page/owner.js';
-import type { Directory } from '../services/directories/directory.js';
-import { openDirectories } from '../services/directories/directory.js';
+import { type Directory, openDirectories } from '../services/directories/directory.js';
 
 /** A slow directory must not delay a claim. Silence is "unknown", which refuses nobody. */
 const PATIENCE = 2 * SECOND;

@@ -3,8 +3,7 @@
 import { loadConfig } from '../config/load.js';
 import { connect } from './connection.js';
 import { type LapseClient, lapseClient } from './lapse-client.js';
-import type { RestoreOptions, RestoreResult } from './restore.js';
-import { restore } from './restore.js';
+import { type RestoreOptions, type RestoreResult, restore } from './restore.js';
 
 export { LapseError, UsageError } from '../config/errors.js';
 export type { AnswerResult } from '../lifecycle/asking.js';

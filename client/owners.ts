@@ -8,8 +8,7 @@ import type { Person } from '../register/facts.js';
 import { parseOwner } from '../register/page/owner.js';
 import { answerId, invitationId } from '../workflows/ids.js';
 import { FORMAT } from '../workflows/messages.js';
-import type { Temporal } from './connection.js';
-import { promptly } from './connection.js';
+import { promptly, type Temporal } from './connection.js';
 import { resultOf } from './jobs.js';
 
 export function invite(temporal: Temporal, invitation: Invitation, id: string = randomUUID()): Promise<AnswerResult> {

@@ -1,8 +1,7 @@
 import { MINUTE } from '../config/duration.js';
 import { reviewSummary } from '../wording/review-summary.js';
 import { reviewId, scheduleId } from '../workflows/ids.js';
-import type { AskingRecord, ReviewWorkflow } from '../workflows/messages.js';
-import { RECORD_MEMO } from '../workflows/messages.js';
+import { type AskingRecord, RECORD_MEMO, type ReviewWorkflow } from '../workflows/messages.js';
 import { promptly, type Temporal, unlessMissing } from './connection.js';
 
 export interface ReviewTimes {

@@ -4,8 +4,7 @@ import { endOfDay } from '../config/dates.js';
 import { MINUTE } from '../config/duration.js';
 import { after, type Draft, newest, only } from './facts.js';
 import { isAmong } from './people.js';
-import type { Clock, NamedOwner, Situation } from './situation.js';
-import { lastDecline } from './situation.js';
+import { type Clock, lastDecline, type NamedOwner, type Situation } from './situation.js';
 import type { World } from './world.js';
 
 type Terms = World['settings']['clock'];

@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Draft, PageFact } from './facts.js';
-import { newest } from './facts.js';
+import { type Draft, newest, type PageFact } from './facts.js';
 import type { Ledger } from './ledger.js';
-import type { Situation } from './situation.js';
-import { situationOf } from './situation.js';
+import { type Situation, situationOf } from './situation.js';
 import { stateOf } from './state.js';
 import { isActive } from './states.js';
 import type { World } from './world.js';

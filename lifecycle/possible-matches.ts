@@ -3,8 +3,7 @@
 import { indexBy, memoize, unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { isMatchable, leaverKeys, matchOwner, ownerKeys } from '../register/page/owner-match.js';
-import type { Page } from '../register/page/page.js';
-import { isExempt } from '../register/page/page.js';
+import { isExempt, type Page } from '../register/page/page.js';
 import type { Register } from '../register/register.js';
 import { noticesOf, standingNotices } from './departures.js';
 import type { Fact } from './facts.js';

@@ -1,5 +1,4 @@
-import type { Fact } from './facts.js';
-import { only } from './facts.js';
+import { type Fact, only } from './facts.js';
 import type { Ledger } from './ledger.js';
 
 /** The undos and cancels that took back a notice or a hand start, oldest first. A move is cancelled page by page. */

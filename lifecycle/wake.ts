@@ -1,6 +1,5 @@
 import { blackoutAt, nudgeTimes, remindersOwed } from './clock.js';
-import type { Situation } from './situation.js';
-import { leaversOf } from './situation.js';
+import { leaversOf, type Situation } from './situation.js';
 import { stateOf } from './state.js';
 import { isActive } from './states.js';
 import type { World } from './world.js';

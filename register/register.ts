@@ -7,8 +7,7 @@ import { withKnownTeams } from './page/owner-field.js';
 import type { Page } from './page/page.js';
 import type { Stray } from './page/stray.js';
 import { namesOf, type Roster, readRosters, scopesOf } from './roster/roster.js';
-import type { ScopeClass } from './roster/scopes.js';
-import { classifyScope } from './roster/scopes.js';
+import { classifyScope, type ScopeClass } from './roster/scopes.js';
 import type { SourceFile } from './source.js';
 
 export interface RegisterFiles {

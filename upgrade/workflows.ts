@@ -10,8 +10,7 @@ import { WorkflowExecutionAlreadyStartedError, type WorkflowExecutionInfo } from
 import { z } from 'zod';
 import type { Dependencies } from '../activities/index.js';
 import { cutToFit, STATUS_BYTES, timelineOf } from '../activities/status.js';
-import type { Temporal } from '../client/connection.js';
-import { promptly, unlessMissing } from '../client/connection.js';
+import { promptly, type Temporal, unlessMissing } from '../client/connection.js';
 import { waitingMemoOf } from '../client/jobs.js';
 import { lapseOptions, listWorkflows } from '../client/lapses.js';
 import { booksOf } from '../client/ledger.js';
@@ -25,12 +24,9 @@ import { isEnding } from '../lifecycle/states.js';
 import type { Status } from '../lifecycle/status.js';
 import { viewOf } from '../lifecycle/view.js';
 import { indexBy } from '../register/collections.js';
-import type { OffboardingInput, WatcherState } from '../workflows/messages.js';
-import { FORMAT, STATUS_MEMO, WAITING_MEMO } from '../workflows/messages.js';
-import type { OldNotice } from './old-formats.js';
-import { oldNotice } from './old-formats.js';
-import type { OldEvent, OldRun } from './old-history.js';
-import { eventsIn, oldRunOf, oldWatcherOf } from './old-history.js';
+import { FORMAT, type OffboardingInput, STATUS_MEMO, WAITING_MEMO, type WatcherState } from '../workflows/messages.js';
+import { type OldNotice, oldNotice } from './old-formats.js';
+import { eventsIn, type OldEvent, type OldRun, oldRunOf, oldWatcherOf } from './old-history.js';
 import { factsOf, noticeFact, withSource } from './to-facts.js';
 
 const REASON = 'Replaced by a workflow of a newer lapse';

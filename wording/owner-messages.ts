@@ -2,13 +2,11 @@
 
 import { isoDay } from '../config/dates.js';
 import { shellWord } from '../config/shell.js';
-import type { Asking, Invitation, OwnerAnswer, OwnerQuestion } from '../lifecycle/asking.js';
-import { unanswered } from '../lifecycle/asking.js';
+import { type Asking, type Invitation, type OwnerAnswer, type OwnerQuestion, unanswered } from '../lifecycle/asking.js';
 import type { SquadMessage } from '../lifecycle/reports.js';
 import { describePerson } from '../register/person.js';
 import type { Message } from './message.js';
-import type { Line } from './prose.js';
-import { codes, toMarkdown } from './prose.js';
+import { codes, type Line, toMarkdown } from './prose.js';
 import type { Description } from './pull-request.js';
 
 /** With their buttons, more would pass Slack's limit on a message's size. */

@@ -2,8 +2,7 @@
 
 import { isoDay, isoMinute } from '../config/dates.js';
 import { shellWord } from '../config/shell.js';
-import type { Audience } from '../lifecycle/audience.js';
-import { addressOf, SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
+import { type Audience, addressOf, SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
 import type { Drift } from '../lifecycle/drift.js';
 import { isResting } from '../lifecycle/states.js';
 import type { Obstacle } from '../lifecycle/subject.js';

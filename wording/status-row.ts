@@ -1,6 +1,5 @@
 import type { EventType } from '../lifecycle/events.js';
-import type { State } from '../lifecycle/states.js';
-import { isActive, isEnding, isResting } from '../lifecycle/states.js';
+import { isActive, isEnding, isResting, type State } from '../lifecycle/states.js';
 import type { LapseRun, WatcherStatus } from '../lifecycle/status.js';
 import type { PrincipalScopes } from '../register/facts.js';
 import { describePerson } from '../register/person.js';

@@ -8,8 +8,7 @@ import {
 } from '@temporalio/workflow';
 import { isoDay } from '../config/dates.js';
 import { HOUR } from '../config/duration.js';
-import type { Ask, Asking } from '../lifecycle/asking.js';
-import { addAnswer, nextQuestion, unanswered } from '../lifecycle/asking.js';
+import { type Ask, type Asking, addAnswer, nextQuestion, unanswered } from '../lifecycle/asking.js';
 import { reviewBranch } from '../lifecycle/branches.js';
 import { isWellFormed } from '../lifecycle/command-schema.js';
 import { backoff } from '../lifecycle/failure.js';

@@ -4,8 +4,7 @@ import type { AnswerResult, Invitation } from '../lifecycle/asking.js';
 import { backoff } from '../lifecycle/failure.js';
 import { describeAudience } from '../wording/sentences.js';
 import { failureOf } from './failure.js';
-import type { AskingRecord } from './messages.js';
-import { RECORD_MEMO } from './messages.js';
+import { type AskingRecord, RECORD_MEMO } from './messages.js';
 import { activity } from './proxies.js';
 import { retrying } from './retry.js';
 

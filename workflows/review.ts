@@ -1,13 +1,11 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { executeChild, ParentClosePolicy, sleep, startChild, uuid4, workflowInfo } from '@temporalio/workflow';
-import type { Notice } from '../lifecycle/reports.js';
-import { type Capped, capped, type PageNote, type ReviewReport } from '../lifecycle/reports.js';
+import { type Capped, capped, type Notice, type PageNote, type ReviewReport } from '../lifecycle/reports.js';
 import { reviewSummary } from '../wording/review-summary.js';
 import { askOwners } from './ask-owners.js';
 import { dispatch } from './dispatch.js';
 import { askingId, reviewId, taskQueueIn } from './ids.js';
-import type { RunOptions } from './messages.js';
-import { FORMAT } from './messages.js';
+import { FORMAT, type RunOptions } from './messages.js';
 import { activity } from './proxies.js';
 import { retrying } from './retry.js';
 import { announce } from './squad-messages.js';

@@ -1,6 +1,5 @@
 import type { UsageSettings } from '../../config/schema.js';
-import type { Register } from '../../register/register.js';
-import { principalsOf, scopesOfClass } from '../../register/register.js';
+import { principalsOf, type Register, scopesOfClass } from '../../register/register.js';
 import { usageReader } from '../../services/prometheus/usage.js';
 import { count } from '../terminal.js';
 

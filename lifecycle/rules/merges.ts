@@ -3,18 +3,14 @@
 import { byPrincipal, without } from '../../register/collections.js';
 import { pendingFreezes } from '../../register/plans/drift.js';
 import { leastDeadline } from '../clock.js';
-import type { Draft, Fact } from '../facts.js';
-import { after, newest, only } from '../facts.js';
+import { after, type Draft, type Fact, newest, only } from '../facts.js';
 import { keyOf } from '../identity.js';
 import { isAmong } from '../people.js';
-import type { Reading } from '../reading.js';
-import { canPlanFreeze, entryId, openEntry } from '../reading.js';
-import type { Situation } from '../situation.js';
-import { situationOf } from '../situation.js';
+import { canPlanFreeze, entryId, openEntry, type Reading } from '../reading.js';
+import { type Situation, situationOf } from '../situation.js';
 import { hasLostOwner, isCancelled, stateOf } from '../state.js';
 import { isActive } from '../states.js';
-import type { Evidence } from './rule.js';
-import { withReading } from './rule.js';
+import { type Evidence, withReading } from './rule.js';
 
 export const mergeWasReverted = withReading(({ standing }, { page }) => {
   const merge = newest(standing, 'frozen', 'lifted', 'owned');

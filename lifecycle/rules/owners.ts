@@ -4,15 +4,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Person } from '../../register/facts.js';
 import { isMatchable } from '../../register/page/owner-match.js';
 import { leftAt, mayRepeat, saysTheSame, standingNotices } from '../departures.js';
-import type { Draft, Fact } from '../facts.js';
-import { only } from '../facts.js';
+import { type Draft, type Fact, only } from '../facts.js';
 import { isAmong } from '../people.js';
-import type { Situation } from '../situation.js';
-import { lastDecline } from '../situation.js';
+import { lastDecline, type Situation } from '../situation.js';
 import { takenBackBy } from '../taken-back.js';
 import type { World } from '../world.js';
-import type { Rule } from './rule.js';
-import { withReading } from './rule.js';
+import { type Rule, withReading } from './rule.js';
 
 /** A cancel on another page reaches this one unless its clock is running. An undo reaches every page. */
 export const noticeWasTakenBack: Rule = ({ departures, handStart, clock, key, seen }, { ledger }) => {

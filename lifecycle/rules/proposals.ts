@@ -2,14 +2,12 @@
 
 import { branchName } from '../branches.js';
 import { blackoutAt } from '../clock.js';
-import type { Draft } from '../facts.js';
-import { after, newest, only } from '../facts.js';
+import { after, type Draft, newest, only } from '../facts.js';
 import { canPlanFreeze, entryId } from '../reading.js';
 import type { Situation } from '../situation.js';
 import { isInDoubt, stateOf } from '../state.js';
 import { isRunning } from '../states.js';
-import type { Rule } from './rule.js';
-import { withReading } from './rule.js';
+import { type Rule, withReading } from './rule.js';
 
 /** What should be open for review now. A claim outranks the deadline. */
 export function wantedProposal(page: Situation): { kind: 'freeze' | 'claim'; serves: string } | undefined {

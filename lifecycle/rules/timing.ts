@@ -4,8 +4,7 @@ import { blackoutAt, isClockValid, newClock, nudgeTimes, remindersOwed } from '.
 import { newest } from '../facts.js';
 import type { Situation } from '../situation.js';
 import { hasLostOwner, isOwnerless, stateOf } from '../state.js';
-import type { Rule } from './rule.js';
-import { withReading } from './rule.js';
+import { type Rule, withReading } from './rule.js';
 
 export const clockStops: Rule = (page) => {
   const { clock } = page;

@@ -3,10 +3,8 @@
 import type { Person } from '../facts.js';
 import { escapeMarkdown, oneLine, plainText } from '../markdown.js';
 import { matchPerson } from '../person.js';
-import type { Splice } from '../splice.js';
-import { insertAt } from '../splice.js';
-import type { Member, Owner } from './owner.js';
-import { dissectOwner, hasIdentifier, hasInitial, ownerText } from './owner.js';
+import { insertAt, type Splice } from '../splice.js';
+import { dissectOwner, hasIdentifier, hasInitial, type Member, type Owner, ownerText } from './owner.js';
 import { holdsName } from './owner-match.js';
 import { isFullName, isOnlyIdentifiers, soundsLikeTeam } from './owner-words.js';
 import type { Page } from './page.js';

@@ -1,7 +1,6 @@
 import { oneLine } from '../markdown.js';
 import type { Field, Layout } from './layout.js';
-import type { Owner } from './owner.js';
-import { amongTeams, dissectOwner, hasIdentifier, parseOwner, withTeams } from './owner.js';
+import { amongTeams, dissectOwner, hasIdentifier, type Owner, parseOwner, withTeams } from './owner.js';
 import { isFullName } from './owner-words.js';
 
 const LONGEST_OWNER = 2000;

@@ -5,8 +5,7 @@ import type { Person } from '../facts.js';
 import { oneLine, plainText } from '../markdown.js';
 import { isNearMiss, nearMissForms } from '../near-miss.js';
 import { addressesOf, describePerson, emailsIn, firstNameFirst, matchPerson, personKeys, wordsOf } from '../person.js';
-import type { Owner } from './owner.js';
-import { amongTeams, hasIdentifier, hasInitial, withTeams } from './owner.js';
+import { amongTeams, hasIdentifier, hasInitial, type Owner, withTeams } from './owner.js';
 import {
   handlesIn,
   hasNameShape,

@@ -2,8 +2,7 @@ import type { Person } from '../facts.js';
 import { oneLine, plainText } from '../markdown.js';
 import { describePerson, emailsIn, wordsOf } from '../person.js';
 import type { Span } from '../splice.js';
-import type { Part } from './owner-parts.js';
-import { splitOwner } from './owner-parts.js';
+import { type Part, splitOwner } from './owner-parts.js';
 import {
   handlesIn,
   handlesLinkedElsewhere,

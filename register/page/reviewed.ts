@@ -1,7 +1,6 @@
 import { memoize } from '../collections.js';
 import type { FileEdit } from '../facts.js';
-import type { Splice } from '../splice.js';
-import { insertLines } from '../splice.js';
+import { insertLines, type Splice } from '../splice.js';
 import { fieldsOf, layoutOf } from './layout.js';
 import type { Page } from './page.js';
 

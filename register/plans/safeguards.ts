@@ -2,8 +2,7 @@ import { unique } from '../collections.js';
 import type { Flag } from '../facts.js';
 import { namesNobody } from '../page/owner.js';
 import type { Page } from '../page/page.js';
-import type { Register } from '../register.js';
-import { isProtected } from '../register.js';
+import { isProtected, type Register } from '../register.js';
 import { filesThatMayList, type Sharer, sharerName } from '../sharing.js';
 
 const SHARERS_NAMED = 5;

@@ -4,8 +4,7 @@ import { posix } from 'node:path';
 import { LapseError } from '../../config/errors.js';
 import { indexBy, memoize, unique } from '../collections.js';
 import type { FileEdit } from '../facts.js';
-import type { SourceFile } from '../source.js';
-import { FileError, MEGABYTE } from '../source.js';
+import { FileError, MEGABYTE, type SourceFile } from '../source.js';
 import type { ListChange, Obstacle, ParsedRoster, RosterSettings } from './format.js';
 import { FORMATS } from './formats.js';
 

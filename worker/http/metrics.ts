@@ -1,7 +1,6 @@
 import type { Handler } from 'hono';
 import { Gauge, Registry } from 'prom-client';
-import type { Temporal } from '../../client/connection.js';
-import { promptly } from '../../client/connection.js';
+import { promptly, type Temporal } from '../../client/connection.js';
 import { reviewTimes } from '../../client/reviews.js';
 import { unattendedRegisters } from '../../client/workers.js';
 import { MINUTE, SECOND } from '../../config/duration.js';

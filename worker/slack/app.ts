@@ -2,13 +2,11 @@ import { App, isValidSlackRequest, type Logger, LogLevel, type Receiver } from '
 import { Hono } from 'hono';
 import { LapseError } from '../../config/errors.js';
 import { slackOptions } from '../../services/slack/client.js';
-import type { Message } from '../../wording/message.js';
-import { just } from '../../wording/message.js';
+import { just, type Message } from '../../wording/message.js';
 import type { Log } from '../log.js';
 import type { SlackServices } from '../services.js';
 import { answerClick, type Click, clickId } from './click.js';
-import type { Asker } from './private-reply.js';
-import { replyInPrivate } from './private-reply.js';
+import { type Asker, replyInPrivate } from './private-reply.js';
 import { answerCommand } from './slash-command.js';
 import { keepConnected, socketReceiver } from './socket.js';
 

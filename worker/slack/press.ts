@@ -1,13 +1,11 @@
 import { LapseError } from '../../config/errors.js';
-import type { Audience } from '../../lifecycle/audience.js';
-import { SQUAD } from '../../lifecycle/audience.js';
+import { type Audience, SQUAD } from '../../lifecycle/audience.js';
 import type { Thread } from '../../lifecycle/facts.js';
 import type { Person } from '../../register/facts.js';
 import type { Page } from '../../register/page/page.js';
 import { describePerson, matchPerson } from '../../register/person.js';
 import { requirePage } from '../../register/register.js';
-import type { Button, Message } from '../../wording/message.js';
-import { just } from '../../wording/message.js';
+import { type Button, just, type Message } from '../../wording/message.js';
 import type { SlackServices } from '../services.js';
 import { colleague, requireEmail } from './colleague.js';
 

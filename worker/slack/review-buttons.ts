@@ -4,11 +4,9 @@ import { answer } from '../../client/owners.js';
 import type { OwnerAnswer } from '../../lifecycle/asking.js';
 import { ownerWhoMayBe } from '../../register/page/owner-match.js';
 import { describePerson, matchPerson } from '../../register/person.js';
-import type { Message } from '../../wording/message.js';
-import { just } from '../../wording/message.js';
+import { just, type Message } from '../../wording/message.js';
 import type { SlackServices } from '../services.js';
-import type { Handler, Press } from './press.js';
-import { pickedPerson, requireAddressee } from './press.js';
+import { type Handler, type Press, pickedPerson, requireAddressee } from './press.js';
 
 async function answerFor(
   services: SlackServices,

@@ -1,6 +1,5 @@
 import type { SlashCommand } from '@slack/bolt';
-import type { Message } from '../../wording/message.js';
-import { just } from '../../wording/message.js';
+import { just, type Message } from '../../wording/message.js';
 import type { SlackServices } from '../services.js';
 import { colleague } from './colleague.js';
 import { previewOffboarding } from './offboard-command.js';

@@ -1,7 +1,6 @@
 import { isEnding } from '../../lifecycle/states.js';
 import { opening } from '../../wording/lapse-messages.js';
-import type { Message } from '../../wording/message.js';
-import { just } from '../../wording/message.js';
+import { just, type Message } from '../../wording/message.js';
 import type { Line } from '../../wording/prose.js';
 import { byUrgency, toStatus, withDrift } from '../../wording/status-row.js';
 import { summaryOf } from '../../wording/status-summary.js';

@@ -9,11 +9,9 @@ import type { Finding, PrincipalScopes } from '../../register/facts.js';
 import { namesNobody } from '../../register/page/owner.js';
 import type { Page } from '../../register/page/page.js';
 import { owedTo } from '../../register/plans/owed.js';
-import type { Register } from '../../register/register.js';
-import { isRosterReadable } from '../../register/register.js';
+import { isRosterReadable, type Register } from '../../register/register.js';
 import type { PullRequest } from '../../services/repository.js';
-import type { LapseStatus } from '../../wording/status-row.js';
-import { toStatus } from '../../wording/status-row.js';
+import { type LapseStatus, toStatus } from '../../wording/status-row.js';
 import { describeLost } from '../../wording/watcher-warnings.js';
 
 export interface Standing {
