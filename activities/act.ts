@@ -1,6 +1,5 @@
 /** The steps that write to the repository, or to another page's workflow. Each is safe to repeat. */
 
-import type { Lapses } from '../client/lapses.js';
 import { isoDay } from '../config/dates.js';
 import type { Command, Receipt } from '../lifecycle/command-schema.js';
 import { isOwnClaim } from '../lifecycle/commands.js';
@@ -13,14 +12,13 @@ import { viewOf } from '../lifecycle/view.js';
 import { parseOwner } from '../register/page/owner.js';
 import { planClaim } from '../register/plans/claim.js';
 import { planFreeze } from '../register/plans/freeze.js';
-import type { ReadUsage } from '../register/plans/usage.js';
 import { type Register, requirePage } from '../register/register.js';
 import { ensurePullRequest, ensureWithdrawn } from '../services/pull-requests.js';
-import type { Proposals } from '../services/repository.js';
 import { describeClaim, describeFreeze } from '../wording/pull-request.js';
 import { NOTES } from '../wording/sentences.js';
 import type { Scratch } from '../workflows/messages.js';
-import { type ReadServices, worldOf } from './world.js';
+import type { WriteServices } from './services.js';
+import { worldOf } from './world.js';
 
 /** `summary` is for Temporal's UI. The workflow reads nothing else, so a new kind of step needs no patch. */
 export type Step = { summary: string } & (
@@ -35,14 +33,8 @@ export interface ActInput {
   step: Step;
 }
 
-export interface WriteServices extends ReadServices {
-  proposals: Proposals;
-}
-
-type ActServices = WriteServices & { usage: ReadUsage; lapses: Pick<Lapses, 'send'> };
-
 export async function act(
-  services: ActServices,
+  services: WriteServices,
   { page, now, step }: ActInput,
 ): Promise<{ scratch: Scratch; receipts: Receipt[] }> {
   switch (step.do) {
@@ -64,7 +56,7 @@ export async function act(
 
 /** Plans on the commit that was decided on, since a newer one may hold a claim that the rules have not seen. */
 async function propose(
-  services: ActServices,
+  services: WriteServices,
   slug: string,
   now: number,
   { key, commit }: { key: string; commit: string },
@@ -88,7 +80,7 @@ async function propose(
   await services.ledger.record(journal.facts);
 }
 
-async function plan({ usage }: ActServices, page: Situation, evidence: Evidence & { register: Register }) {
+async function plan({ usage }: WriteServices, page: Situation, evidence: Evidence & { register: Register }) {
   const { register, slug, ledger, now } = evidence;
   const { claim, clock, key, facts } = page;
   const date = isoDay(now);

@@ -1,8 +1,6 @@
 /** The steps that put notices in the ledger, and take them back. */
 
-import type { Lapses } from '../client/lapses.js';
 import { inParallel } from '../client/parallel.js';
-import type { Watcher } from '../client/watcher.js';
 import { LapseError } from '../config/errors.js';
 import { burstIn, eligiblePages } from '../lifecycle/burst.js';
 import { eventsOf } from '../lifecycle/events.js';
@@ -15,13 +13,9 @@ import { Turn } from '../lifecycle/turn.js';
 import { stopIfSuperseded } from '../services/attempt.js';
 import { describeEvent } from '../wording/events.js';
 import { describeQueued, describeUndone, resultOf } from '../wording/replies.js';
+import type { ReadServices } from './services.js';
 import { shownView } from './status.js';
-import { type ReadServices, readWorld } from './world.js';
-
-interface AdmitServices extends ReadServices {
-  lapses: Pick<Lapses, 'send' | 'describe'>;
-  watcher: Pick<Watcher, 'look'>;
-}
+import { readWorld } from './world.js';
 
 export interface AdmitInput {
   batch: Batch;
@@ -34,7 +28,7 @@ export interface AdmitInput {
 const ORDER: PageResult['result'][] = ['possible-match', 'started', 'watching', 'resting', 'unchanged', 'exempt'];
 
 export async function admitNotices(
-  services: AdmitServices,
+  services: ReadServices,
   { batch, now, receipt, dryRun }: AdmitInput,
 ): Promise<OffboardingReport> {
   const world = await readWorld(services, now);
@@ -65,7 +59,7 @@ export async function recordNotices({ ledger }: ReadServices, { known, strangers
 
 /** The pages that have not answered yet. */
 export async function unanswered(
-  { lapses }: AdmitServices,
+  { lapses }: ReadServices,
   { pages, receipt }: { pages: string[]; receipt: string },
 ): Promise<(PageNote & { isBlocked: boolean })[]> {
   const notes = await inParallel(pages, async (page) => {
@@ -79,7 +73,7 @@ export async function unanswered(
 
 /** Records an undo, and returns the pages that it changes. */
 export async function undo(
-  services: AdmitServices,
+  services: ReadServices,
   { fact, now, dryRun }: { fact: Fact<'undo'>; now: number; dryRun: boolean },
 ): Promise<PageNote[]> {
   const read = await readWorld(services, now);

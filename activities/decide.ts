@@ -25,8 +25,9 @@ import { describeObstacle, NOTES } from '../wording/sentences.js';
 import type { Scratch } from '../workflows/messages.js';
 import type { Step } from './act.js';
 import { takeNotes } from './notes.js';
-import { type DecideInput, type DecideServices, type PageRead, readPage } from './read-page.js';
+import { type DecideInput, type PageRead, readPage } from './read-page.js';
 import { rosterChanges } from './roster-changes.js';
+import type { ReadServices } from './services.js';
 import { planDigest, shownView, statusOf } from './status.js';
 
 export interface Decision {
@@ -45,7 +46,7 @@ export interface Decision {
 /** Time for the base branch to show a merge, or for a file of notices to be recorded. */
 const A_MOMENT = 3 * SECOND;
 
-export async function decide(services: DecideServices, input: DecideInput): Promise<Decision> {
+export async function decide(services: ReadServices, input: DecideInput): Promise<Decision> {
   const read = await readPage(services, input);
   const turn = await takeTurn(services, read, input.scratch);
   const view = shownView(turn);
@@ -87,7 +88,7 @@ export async function decide(services: DecideServices, input: DecideInput): Prom
 
 /** The rosters are compared only for a turn that ends a proposal, since that reads older commits. */
 async function takeTurn(
-  { snapshots }: DecideServices,
+  { snapshots }: ReadServices,
   { evidence, snapshot, commands, strays }: PageRead,
   { commit }: Scratch,
 ): Promise<Turn> {
@@ -98,7 +99,7 @@ async function takeTurn(
   return new Turn({ ...evidence, changes }, commands, strays);
 }
 
-async function record({ ledger, watcher }: DecideServices, { facts, page, evidence }: Turn): Promise<void> {
+async function record({ ledger, watcher }: ReadServices, { facts, page, evidence }: Turn): Promise<void> {
   if (facts.length === 0) return;
   // A stranger's notice joins the ledger once a page names them.
   const named = (page.seen?.people ?? []).flatMap((person) => noticesOf(evidence, person));
@@ -110,7 +111,7 @@ async function record({ ledger, watcher }: DecideServices, { facts, page, eviden
 }
 
 function obstacleTo(
-  { config }: DecideServices,
+  { config }: ReadServices,
   { evidence, answers }: Turn,
   view: LapseView,
   { commands }: DecideInput,
@@ -126,7 +127,7 @@ function obstacleTo(
 }
 
 function nextStep(
-  services: DecideServices,
+  services: ReadServices,
   { page, evidence }: Turn,
   snapshot: Snapshot | undefined,
   { commands, scratch }: DecideInput,

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Lapses } from '../client/lapses.js';
 import { inParallel } from '../client/parallel.js';
 import { type Deployment, newest, only } from '../lifecycle/facts.js';
 import { entryId } from '../lifecycle/reading.js';
@@ -8,11 +7,11 @@ import type { Turn } from '../lifecycle/turn.js';
 import { lastRosterChange } from '../lifecycle/view.js';
 import type { Register } from '../register/register.js';
 import { unreadableDeployment } from '../wording/watcher-messages.js';
-import type { ReadServices } from './world.js';
+import type { ReadServices } from './services.js';
 
 /** Tells each page whose change has gone live, or is late. A commit holds a change if its change log holds the entry. */
 export async function followDeployments(
-  { config, snapshots, lapses }: ReadServices & { lapses: Pick<Lapses, 'send'> },
+  { config, snapshots, lapses }: ReadServices,
   turns: Turn[],
   reported: Deployment[],
 ): Promise<DriftNote[]> {

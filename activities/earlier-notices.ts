@@ -1,5 +1,5 @@
 /** Commands keep their order. A notice has a workflow of its own, which a claim or a cancel could otherwise overtake. */
-import type { Lapses } from '../client/lapses.js';
+
 import type { Vetted } from '../lifecycle/commands.js';
 import { admit } from '../lifecycle/notices.js';
 import { withLinkedIdentifiers } from '../lifecycle/people.js';
@@ -9,11 +9,11 @@ import type { World } from '../lifecycle/world.js';
 import { parseOwner } from '../register/page/owner.js';
 import { personKeys } from '../register/person.js';
 import { recordNotices } from './admit.js';
-import type { ReadServices } from './world.js';
+import type { ReadServices } from './services.js';
 
 /** Records the waiting notices that bear on these commands, and returns the commands that can be judged now. */
 export async function takeInEarlierNotices(
-  services: ReadServices & { lapses: Pick<Lapses, 'waitingNotices'> },
+  services: ReadServices,
   world: World,
   { key, reading }: Subject,
   commands: Vetted[],

@@ -1,13 +1,5 @@
-import type { Lapses } from '../client/lapses.js';
-import type { LedgerKeeper } from '../client/ledger.js';
-import type { Watcher } from '../client/watcher.js';
-import type { Settings } from '../config/schema.js';
-import type { ReadUsage } from '../register/plans/usage.js';
 import { cached } from '../services/cached.js';
-import type { Chat } from '../services/chat.js';
-import { type Directory, openDirectories } from '../services/directories/directory.js';
-import type { Repository } from '../services/repository.js';
-import type { Snapshots } from '../services/snapshots.js';
+import { openDirectories } from '../services/directories/directory.js';
 import { act } from './act.js';
 import { admitNotices, unanswered, undo } from './admit.js';
 import { postBulletin, type SquadMessageInput } from './bulletin.js';
@@ -15,32 +7,18 @@ import { decide } from './decide.js';
 import { look } from './look.js';
 import { findOwner, listOwners, postInvitation, postQuestion, vetInvitation } from './owners.js';
 import { proposeReviewDates } from './review-dates.js';
+import type { WriteServices } from './services.js';
 import { overview, type SurveyInput, survey } from './survey.js';
 import { tell } from './tell.js';
 
-export interface Dependencies extends Repository {
-  config: Settings;
-  snapshots: Snapshots;
-  ledger: LedgerKeeper;
-  chat: Chat;
-  directories: Directory[];
-  lapses: Lapses;
-  watcher: Watcher;
-  usage: ReadUsage;
-  keyIds: string[];
-  /** Takes over the clocks that an earlier version saved in the repository. */
-  importOldClocks(): Promise<void>;
-  now(): number;
-}
-
 /** Running histories name these, so a name and the meaning of its input outlive any release. */
-export function createActivities(dependencies: Dependencies) {
-  const { snapshots, chat, directories, lapses, ledger } = dependencies;
+export function createActivities(services: WriteServices) {
+  const { snapshots, chat, directories, ledger } = services;
   const listingsOf = cached(2, () => openDirectories(directories));
   const given =
-    <Input, Result>(run: (services: Dependencies, input: Input) => Promise<Result>) =>
+    <Input, Result>(run: (services: WriteServices, input: Input) => Promise<Result>) =>
     (input: Input) =>
-      run(dependencies, input);
+      run(services, input);
   return {
     // A page's lapse.
     decide: given(decide),
@@ -49,14 +27,14 @@ export function createActivities(dependencies: Dependencies) {
     // The watcher.
     look: given(look),
     saveLedger: () => ledger.save(),
-    importOldClocks: () => dependencies.importOldClocks(),
+    importOldClocks: () => services.importOldClocks(),
     postBulletin: (input: SquadMessageInput) => postBulletin(chat, input),
     // Notices.
     admit: given(admitNotices),
     unanswered: given(unanswered),
     undo: given(undo),
     // The review, and its questions.
-    overview: () => overview(dependencies, lapses, directories),
+    overview: () => overview(services),
     async survey(input: SurveyInput) {
       const { register } = await snapshots.at(input.commit);
       return survey(register, await listingsOf(input.runId), input);
@@ -64,7 +42,7 @@ export function createActivities(dependencies: Dependencies) {
     vetInvitation: given(vetInvitation),
     postInvitation: given(postInvitation),
     findOwner: given(findOwner),
-    listOwners: () => listOwners(dependencies),
+    listOwners: () => listOwners(services),
     postQuestion: given(postQuestion),
     proposeReviewDates: given(proposeReviewDates),
   };

@@ -1,7 +1,6 @@
 /** The watcher's one look, for everybody. It runs each page's rules without recording anything, and wakes those that have news. */
 
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import type { Lapses } from '../client/lapses.js';
 import { inParallel } from '../client/parallel.js';
 import { firstThatFit } from '../config/size.js';
 import { isBranchOf, isUnfollowed } from '../lifecycle/branches.js';
@@ -13,34 +12,24 @@ import type { Ledger } from '../lifecycle/ledger.js';
 import { isBehind, recordedLapse, recordedSlugs } from '../lifecycle/lost.js';
 import { laterPossibleMatches } from '../lifecycle/possible-matches.js';
 import { openEntry } from '../lifecycle/reading.js';
-import { capped, type PageResult, type SquadMessage } from '../lifecycle/reports.js';
+import type { SquadMessage } from '../lifecycle/reports.js';
 import { toClose } from '../lifecycle/rules/proposals.js';
 import { situationOf } from '../lifecycle/situation.js';
 import { isActive } from '../lifecycle/states.js';
 import type { DriftNote, LapseRun, WatcherStatus } from '../lifecycle/status.js';
 import { Turn } from '../lifecycle/turn.js';
-import type { World } from '../lifecycle/world.js';
+import type { ReadWorld, World } from '../lifecycle/world.js';
 import { unique } from '../register/collections.js';
 import type { Page } from '../register/page/page.js';
 import { markOf } from '../register/page/rename.js';
-import { describePerson } from '../register/person.js';
-import type { Register } from '../register/register.js';
-import type { Proposals } from '../services/repository.js';
 import type { Snapshot } from '../services/snapshots.js';
-import { resultOf } from '../wording/replies.js';
-import { noticeNeedsLook } from '../wording/review-summary.js';
 import { describeDrift } from '../wording/sentences.js';
-import { burst, damagedLedger, drifted, lostClocks, strayProposal } from '../wording/watcher-messages.js';
+import { damagedLedger, strayProposal, watcherNews } from '../wording/watcher-messages.js';
 import type { WatcherState } from '../workflows/messages.js';
 import { followDeployments } from './deployments.js';
+import type { ReadServices } from './services.js';
 import { fingerprintOf, shownView } from './status.js';
-import { type ReadServices, readWorld, subjectIn } from './world.js';
-
-export interface LookServices extends ReadServices {
-  proposals: Proposals;
-  lapses: Lapses;
-  keyIds: string[];
-}
+import { readWorld, subjectIn } from './world.js';
 
 export interface Look {
   status: WatcherStatus;
@@ -50,7 +39,7 @@ export interface Look {
   poll: number;
 }
 
-export async function look(services: LookServices, input: WatcherState & { now: number }): Promise<Look> {
+export async function look(services: ReadServices, input: WatcherState & { now: number }): Promise<Look> {
   const { lapses, proposals, config } = services;
   const runs = new Map((await lapses.list()).map((run) => [run.page, run]));
   const open = new Set(await proposals.listOpen());
@@ -80,15 +69,8 @@ export async function look(services: LookServices, input: WatcherState & { now: 
     ...(await strayProposals(services, world, [...open])),
   ].map((note) => ({ ...note, text: note.text.slice(0, 500) }));
 
-  const lines = drift.slice(0, 1000).map(({ page, text }) => (page ? `${page}: ${text}` : text));
-  const isNew = (line: string) => !input.told.includes(line);
-  const rush = burstIn(world);
-  const matches = laterPossibleMatches(world)
-    .slice(0, 200)
-    .map((outcome) => resultOf(outcome, world.now));
-  const matchKey = ({ page, leaver }: PageResult) => `${page} ${describePerson(leaver ?? {})}`;
-  const toAsk = noticeNeedsLook({ pages: capped(matches.filter((it) => isNew(matchKey(it)))) });
-  const { poll } = config.clock;
+  const matches = laterPossibleMatches(world).slice(0, 200);
+  const news = watcherNews({ drift, lost, rush: burstIn(world), matches }, input.told, world.now);
   return {
     status: {
       drift: firstThatFit(drift, 20_000),
@@ -97,22 +79,14 @@ export async function look(services: LookServices, input: WatcherState & { now: 
       lostCount: lost.length,
       keys: services.keyIds,
     },
-    messages: [
-      ...drifted(lines.filter(isNew)),
-      ...lostClocks(lost.filter(isNew)),
-      ...(rush && isNew(BURST) ? [burst(rush)] : []),
-      ...(toAsk ? [toAsk] : []),
-    ],
-    told: [...lines, ...lost, ...matches.map(matchKey), ...(rush ? [BURST] : [])],
+    ...news,
     isUnsaved,
-    poll,
+    poll: config.clock.poll,
   };
 }
 
-const BURST = '/burst';
-
 /** The pages that have facts, or may be about to. */
-function slugsOfInterest(world: World & { register: Register }): string[] {
+function slugsOfInterest(world: ReadWorld): string[] {
   const { ledger, register } = world;
   const mayNeedFacts = (page: Page) =>
     openEntry(page) ||
@@ -126,7 +100,7 @@ function slugsOfInterest(world: World & { register: Register }): string[] {
 
 /** Wakes the page's workflow if it has something to do. A lost clock is never resumed unasked: it may be a second Temporal's. */
 async function attend(
-  services: LookServices,
+  services: ReadServices,
   { snapshot, ledger }: World & { snapshot: Snapshot },
   turn: Turn,
   listed: LapseRun | undefined,
@@ -165,8 +139,8 @@ async function attend(
 }
 
 async function strayProposals(
-  { proposals, config, ledger }: LookServices,
-  world: World & { register: Register },
+  { proposals, config, ledger }: ReadServices,
+  world: ReadWorld,
   open: string[],
 ): Promise<DriftNote[]> {
   const followed = (held: Ledger) =>

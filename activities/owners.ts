@@ -1,6 +1,5 @@
 /** The steps that ask people about pages. */
 
-import type { Lapses } from '../client/lapses.js';
 import { LapseError } from '../config/errors.js';
 import type { Ask, Invitation, OwnerQuestion } from '../lifecycle/asking.js';
 import { type Audience, SQUAD } from '../lifecycle/audience.js';
@@ -12,23 +11,17 @@ import type { Person } from '../register/facts.js';
 import { hasIdentifier, namesNobody } from '../register/page/owner.js';
 import { isMatchable, ownerWhoMayBe } from '../register/page/owner-match.js';
 import type { Page } from '../register/page/page.js';
-import { describePerson, matchPerson, personKeys } from '../register/person.js';
+import { matchPerson, personKeys } from '../register/person.js';
 import { requirePage } from '../register/register.js';
 import { isRetry } from '../services/attempt.js';
-import type { Chat } from '../services/chat.js';
-import { type Directory, openDirectories } from '../services/directories/directory.js';
+import { openDirectories } from '../services/directories/directory.js';
 import type { Message } from '../wording/message.js';
 import { invitationMessage, questionMessage } from '../wording/owner-messages.js';
+import { OWNER_REPLIES } from '../wording/owner-replies.js';
 import { explain } from '../wording/replies.js';
-import type { WriteServices } from './act.js';
+import type { WriteServices } from './services.js';
 import { departedAmong } from './vet-claim.js';
 import { readWorld } from './world.js';
-
-export interface OwnerServices extends WriteServices {
-  chat: Chat;
-  directories: Directory[];
-  lapses: Pick<Lapses, 'list'>;
-}
 
 /** A message, with what finds it again after a lost reply. */
 export interface Letter<Content> {
@@ -38,7 +31,7 @@ export interface Letter<Content> {
   content: Content;
 }
 
-function post({ chat }: OwnerServices, { key, since, isRepeat }: Letter<unknown>, to: Audience, message: Message) {
+function post({ chat }: WriteServices, { key, since, isRepeat }: Letter<unknown>, to: Audience, message: Message) {
   const envelope = { key, maybeSentSince: isRepeat || isRetry() ? since : undefined };
   // A counterpart's channel that is the squad's own is no separate audience.
   return chat
@@ -46,7 +39,7 @@ function post({ chat }: OwnerServices, { key, since, isRepeat }: Letter<unknown>
     .then((posted) => posted ?? chat.ensurePosted({ ...envelope, to: SQUAD }, message));
 }
 
-function audienceOf({ config }: OwnerServices, { slug, owner }: Page, person?: Person): Audience {
+function audienceOf({ config }: WriteServices, { slug, owner }: Page, person?: Person): Audience {
   const channel = config.pages[slug]?.channel ?? owner.channel;
   return person?.email ? `colleague:${person.email}` : channel ? `channel:${channel}` : SQUAD;
 }
@@ -55,7 +48,7 @@ function hasLeft(world: World, person: Person, slug: string): boolean {
   return standingNotices(world, person, keyOf(world, slug)).length > 0;
 }
 
-async function readablePage({ snapshots }: OwnerServices, slug: string): Promise<Page | string> {
+async function readablePage({ snapshots }: WriteServices, slug: string): Promise<Page | string> {
   const { register } = await snapshots.latest();
   try {
     return requirePage(register, slug);
@@ -67,24 +60,21 @@ async function readablePage({ snapshots }: OwnerServices, slug: string): Promise
 
 /** Why the invitation should not be sent, if it should not. */
 export async function vetInvitation(
-  services: OwnerServices,
+  services: WriteServices,
   { page: slug, nominee, replaces }: Invitation,
 ): Promise<string | undefined> {
   const page = await readablePage(services, slug);
   if (typeof page === 'string') return page;
   if (!nominee) return undefined;
   const isOwner = (person: Person) => hasIdentifier(person) && matchPerson(person, nominee);
-  if (replaces ? isOwner(replaces) : page.owner.people.some(isOwner))
-    return `${describePerson(nominee)} owns it already.`;
+  if (replaces ? isOwner(replaces) : page.owner.people.some(isOwner)) return OWNER_REPLIES.ownsAlready(nominee);
   const departed = await departedAmong(services.directories, [nominee]);
   if (departed) return explain({ why: 'directory-says-left', ...departed }, { page: slug });
-  return hasLeft(await readWorld(services), nominee, slug)
-    ? `${describePerson(nominee)} has left or is leaving.`
-    : undefined;
+  return hasLeft(await readWorld(services), nominee, slug) ? OWNER_REPLIES.isLeaving(nominee) : undefined;
 }
 
 /** Returns who was asked. */
-export async function postInvitation(services: OwnerServices, letter: Letter<Invitation>): Promise<Audience> {
+export async function postInvitation(services: WriteServices, letter: Letter<Invitation>): Promise<Audience> {
   const page = requirePage((await services.snapshots.latest()).register, letter.content.page);
   const to = audienceOf(services, page, letter.content.nominee);
   await post(
@@ -96,30 +86,27 @@ export async function postInvitation(services: OwnerServices, letter: Letter<Inv
   return to;
 }
 
-export async function postQuestion(services: OwnerServices, letter: Letter<OwnerQuestion>): Promise<void> {
+export async function postQuestion(services: WriteServices, letter: Letter<OwnerQuestion>): Promise<void> {
   await post(services, letter, letter.content.to, questionMessage(letter.content));
 }
 
 /** The owner, as the page names them today, for whom this person may answer. */
 export async function findOwner(
-  services: OwnerServices,
+  services: WriteServices,
   { page: slug, person }: { page: string; person: Person },
 ): Promise<{ owner: Person; eligible: boolean } | { refusal: string }> {
   const page = await readablePage(services, slug);
   if (typeof page === 'string') return { refusal: page };
   const owner = ownerWhoMayBe(page.owner, person);
-  if (!owner)
-    return { refusal: `The page does not name ${describePerson(person)} as its owner, and only an owner can answer.` };
+  if (!owner) return { refusal: OWNER_REPLIES.notTheOwner(person) };
   const world = await readWorld(services);
   if (hasLeft(world, owner, slug) || hasLeft(world, person, slug))
-    return {
-      refusal: `${describePerson(person)} has left this page. If that is wrong, ask the squad to cancel the notice.`,
-    };
+    return { refusal: OWNER_REPLIES.hasLeftPage(person) };
   return { owner, eligible: page.eligible };
 }
 
 /** Every named owner who is not known to have left, on pages of all kinds, and the eligible pages that have nobody. */
-export async function listOwners(services: OwnerServices): Promise<{ asks: Ask[]; unowned: string[] }> {
+export async function listOwners(services: WriteServices): Promise<{ asks: Ask[]; unowned: string[] }> {
   const [world, directories, runs] = await Promise.all([
     readWorld(services),
     openDirectories(services.directories),

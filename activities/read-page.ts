@@ -1,7 +1,5 @@
 /** Gathers the evidence for a page's turn. */
 
-import type { Lapses } from '../client/lapses.js';
-import type { Watcher } from '../client/watcher.js';
 import { isBranchOf } from '../lifecycle/branches.js';
 import type { Command } from '../lifecycle/command-schema.js';
 import type { Vetted } from '../lifecycle/commands.js';
@@ -11,14 +9,13 @@ import type { Evidence } from '../lifecycle/rules/rule.js';
 import { situationOf } from '../lifecycle/situation.js';
 import { type Subject, subjectOf } from '../lifecycle/subject.js';
 import type { World } from '../lifecycle/world.js';
-import type { Directory } from '../services/directories/directory.js';
-import type { Proposals } from '../services/repository.js';
 import type { Snapshot } from '../services/snapshots.js';
 import type { Scratch } from '../workflows/messages.js';
 import { takeInEarlierNotices } from './earlier-notices.js';
+import type { ReadServices } from './services.js';
 import { stepFailureOf } from './supervise.js';
 import { vetClaims } from './vet-claim.js';
-import { type ReadServices, readWorld, subjectIn, worldOf } from './world.js';
+import { readWorld, subjectIn, worldOf } from './world.js';
 
 export interface DecideInput {
   page: string;
@@ -32,13 +29,6 @@ export interface DecideInput {
   failing: Failing[];
 }
 
-export interface DecideServices extends ReadServices {
-  proposals: Pick<Proposals, 'find' | 'listOpen'>;
-  directories: Directory[];
-  lapses: Pick<Lapses, 'describe' | 'waitingNotices'>;
-  watcher: Pick<Watcher, 'look'>;
-}
-
 export interface PageRead {
   evidence: Evidence & Subject;
   snapshot?: Snapshot;
@@ -48,7 +38,7 @@ export interface PageRead {
   failure?: StepFailure;
 }
 
-export async function readPage(services: DecideServices, input: DecideInput): Promise<PageRead> {
+export async function readPage(services: ReadServices, input: DecideInput): Promise<PageRead> {
   const { page: slug, scratch } = input;
   const { proposals, config } = services;
   const stops = input.commands.some(({ type }) => type === 'claim' || type === 'cancel');
@@ -82,7 +72,7 @@ export async function readPage(services: DecideServices, input: DecideInput): Pr
 }
 
 /** A renamed page's clock was not lost if the workflow of its old name has been running it. */
-async function wasAttended({ lapses }: DecideServices, { ledger }: World, { key, slug }: Subject): Promise<boolean> {
+async function wasAttended({ lapses }: ReadServices, { ledger }: World, { key, slug }: Subject): Promise<boolean> {
   const earlier = newest(ledger.ofPage(key), 'seen')?.slug ?? slug;
   const run = earlier === slug ? undefined : await lapses.describe(earlier);
   return Boolean(run && !run.stopped && (run.isRunning || run.view.renamedTo));

@@ -5,7 +5,7 @@ import { setLastReviewed } from '../register/page/reviewed.js';
 import { describePerson, matchPerson } from '../register/person.js';
 import { type Ensured, ensurePullRequest } from '../services/pull-requests.js';
 import { describeReviewDates } from '../wording/owner-messages.js';
-import type { WriteServices } from './act.js';
+import type { WriteServices } from './services.js';
 
 export interface ReviewDatesInput {
   branch: string;

@@ -1,9 +1,7 @@
-import type { Lapses } from '../client/lapses.js';
-import type { Watcher } from '../client/watcher.js';
 import { isoDay } from '../config/dates.js';
 import { eligiblePages } from '../lifecycle/burst.js';
-import { capped, type Notice, type PageNote, type ReviewReport } from '../lifecycle/reports.js';
-import { isEnding, isResting, type State } from '../lifecycle/states.js';
+import type { Notice, PageNote, ReviewReport } from '../lifecycle/reports.js';
+import { isEnding } from '../lifecycle/states.js';
 import { checkRegister } from '../register/check/check.js';
 import type { Person } from '../register/facts.js';
 import { hasIdentifier } from '../register/page/owner.js';
@@ -11,15 +9,16 @@ import { isMatchable } from '../register/page/owner-match.js';
 import { isExempt, type Page } from '../register/page/page.js';
 import { describePerson } from '../register/person.js';
 import type { Register } from '../register/register.js';
-import type { Directory, OpenDirectories, Verdict } from '../services/directories/directory.js';
-import { byUrgency, toStatus } from '../wording/status-row.js';
-import { summaryOf } from '../wording/status-summary.js';
-import type { ReadServices } from './world.js';
+import type { OpenDirectories, Verdict } from '../services/directories/directory.js';
+import { note, type ReviewLists, reviewLists } from '../wording/review-lists.js';
+import type { ReadServices } from './services.js';
 
-export type Overview = { commit: string; ask?: number; surveyed: number; lapsing: string[] } & Pick<
-  ReviewReport,
-  'eligible' | 'directories' | 'unowned' | 'resting' | 'findings' | 'drift' | 'clocks' | 'proposals'
->;
+export interface Overview extends ReviewLists, Pick<ReviewReport, 'eligible' | 'directories'> {
+  commit: string;
+  ask?: number;
+  surveyed: number;
+  lapsing: string[];
+}
 
 export interface SurveyInput {
   /** One review lists each directory once. */
@@ -44,43 +43,27 @@ function surveyedPages(register: Register): Page[] {
 }
 
 /** What the review reports without asking a directory. */
-export async function overview(
-  { snapshots, config, watcher, now }: ReadServices & { watcher: Pick<Watcher, 'status'>; now(): number },
-  lapses: Lapses,
-  directories: Directory[],
-): Promise<Overview> {
+export async function overview({
+  snapshots,
+  config,
+  watcher,
+  lapses,
+  directories,
+  now,
+}: ReadServices): Promise<Overview> {
   const { commit, register } = await snapshots.latest();
   const pages = eligiblePages(register);
   const findings = checkRegister(register, config, isoDay(now())).sort((a, b) => a.severity.localeCompare(b.severity));
-  const rows = (await lapses.list()).map(toStatus).sort(byUrgency);
-  const resting = rows.filter(({ state }) => isResting(state));
-  const inState = (...states: State[]) =>
-    capped(
-      rows
-        .filter(({ state }) => states.includes(state))
-        .map((row) => note(row.page, `${row.state}, ${summaryOf(row, now())}`)),
-    );
-  const { drift = [], lost = [] } = (await watcher.status()) ?? {};
+  const [runs, watched] = await Promise.all([lapses.list(), watcher.status()]);
+  const unowned = pages.filter(({ owner }) => !owner.people.some(isMatchable));
   return {
     commit,
     ask: config.review.ask,
-    drift: capped([
-      ...lost.map((page) => note(page, 'Temporal has lost its clock. Run lapse recover.')),
-      ...drift.map(({ page, text }) => note(page || 'the register', text)),
-    ]),
     surveyed: surveyedPages(register).length,
-    lapsing: rows.filter(({ state }) => !isEnding(state) && state !== 'cancelled').map(({ page }) => page),
-    clocks: inState('watching', 'counting', 'due'),
-    proposals: inState('proposed', 'claiming'),
+    lapsing: runs.filter(({ state }) => !isEnding(state) && state !== 'cancelled').map(({ page }) => page),
     eligible: pages.length,
     directories: directories.map(({ name }) => name),
-    unowned: capped(
-      pages.filter(({ owner }) => !owner.people.some(isMatchable)).map(({ slug, owner }) => note(slug, owner.text)),
-    ),
-    resting: capped(resting.map(({ page, state }) => note(page, `${state}`))),
-    findings: capped(
-      findings.map(({ file, line, severity, message }) => note(`${file}:${line}`, `${severity}: ${message}`)),
-    ),
+    ...reviewLists({ runs, watched, unowned, findings }, now()),
   };
 }
 
@@ -89,8 +72,7 @@ export async function survey(
   directories: OpenDirectories,
   { from, size, lapsing }: SurveyInput,
 ): Promise<Survey> {
-  const exempt: PageNote[] = [];
-  const found: Survey = { notices: [], confirmed: [], unverified: [], exempt, failures: directories.failures };
+  const found: Survey = { notices: [], confirmed: [], unverified: [], exempt: [], failures: directories.failures };
   for (const { slug, owner, kind, eligible } of surveyedPages(register).slice(from, from + size)) {
     const verdicts: (Verdict & { person: Person })[] = [];
     for (const person of owner.people) verdicts.push({ person, ...(await directories.ask(person)) });
@@ -99,7 +81,7 @@ export async function survey(
     if (!eligible) {
       const words = { present: 'is still here', departed: 'HAS LEFT', unknown: 'could not be verified' };
       const owners = verdicts.map(({ person, standing }) => `${describePerson(person)} ${words[standing]}`);
-      exempt.push(note(slug, `${kind}. ${owners.join(', and ') || owner.text || 'No owner'}`));
+      found.exempt.push(note(slug, `${kind}. ${owners.join(', and ') || owner.text || 'No owner'}`));
       continue;
     }
     const notices = await Promise.all(those('departed').map((verdict) => noticeFrom(verdict, directories)));
@@ -131,8 +113,4 @@ async function noticeFrom(
 
 function evidenceOf(answers: Verdict['answers']): string {
   return answers.map(({ directory, evidence }) => `${directory}: ${evidence}`).join(' ');
-}
-
-function note(page: string, message: string): PageNote {
-  return { page, message: message.trim().slice(0, 400) };
 }

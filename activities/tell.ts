@@ -1,3 +1,5 @@
+/** Sends the messages that a page owes. Each audience hears things in order, and none waits for another. */
+
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../config/duration.js';
@@ -11,16 +13,14 @@ import { subjectOf } from '../lifecycle/subject.js';
 import { viewOf } from '../lifecycle/view.js';
 import type { World } from '../lifecycle/world.js';
 import { unique } from '../register/collections.js';
-import { type ReadUsage, unknownUsage } from '../register/plans/usage.js';
+import { unknownUsage } from '../register/plans/usage.js';
 import { isRetry, stopIfSuperseded } from '../services/attempt.js';
-import type { Chat } from '../services/chat.js';
 import { describeEvent } from '../wording/events.js';
 import { news, opening, reminder, scopesAtStake } from '../wording/lapse-messages.js';
-import { timelineOf } from './status.js';
+import { timelineOf } from '../wording/timeline.js';
+import type { WriteServices } from './services.js';
 import { stepFailureOf } from './supervise.js';
-import { type ReadServices, timeAfter, worldOf } from './world.js';
-
-/** Sends the messages that a page owes. Each audience hears things in order, and none waits for another. */
+import { timeAfter, worldOf } from './world.js';
 
 export interface TellInput {
   page: string;
@@ -30,11 +30,6 @@ export interface TellInput {
   failing: Failing[];
   /** The workflow's last call failed, and may have sent some. */
   isRepeat: boolean;
-}
-
-interface TellServices extends ReadServices {
-  chat: Chat;
-  usage: ReadUsage;
 }
 
 /** The thread's opening message is still true after these, and is not rewritten. */
@@ -51,7 +46,7 @@ const KEEPS_OPENING: readonly EventType[] = [
 ];
 
 export async function tell(
-  services: TellServices,
+  services: WriteServices,
   input: TellInput,
 ): Promise<{ failing: Failing[]; hasNewTrouble: boolean; timeline: TimelineEvent[] }> {
   const { page: slug, now, commit } = input;
@@ -90,7 +85,7 @@ export async function tell(
 }
 
 async function send(
-  services: TellServices,
+  services: WriteServices,
   world: World,
   slug: string,
   owed: OwedMessage,

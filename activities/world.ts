@@ -1,9 +1,7 @@
 /** Reads all that the rules look at. */
 
 import { posix } from 'node:path';
-import type { LedgerKeeper } from '../client/ledger.js';
 import { MINUTE } from '../config/duration.js';
-import type { Settings } from '../config/schema.js';
 import { recordedAt } from '../lifecycle/identity.js';
 import type { Ledger } from '../lifecycle/ledger.js';
 import { withAnsweredFreezes } from '../lifecycle/reading.js';
@@ -12,16 +10,8 @@ import type { World } from '../lifecycle/world.js';
 import { memoize } from '../register/collections.js';
 import { isPageFile } from '../register/page/page.js';
 import type { Register } from '../register/register.js';
-import type { Files } from '../services/repository.js';
-import type { Snapshot, Snapshots } from '../services/snapshots.js';
-
-export interface ReadServices {
-  config: Settings;
-  files: Files;
-  snapshots: Snapshots;
-  ledger: LedgerKeeper;
-  now(): number;
-}
+import type { Snapshot } from '../services/snapshots.js';
+import type { ReadServices } from './services.js';
 
 /** Temporal's clock decides, since the timers run on it. This allows for the time that the step has waited and read. */
 export function timeAfter(scheduledAt: number, { now }: Pick<ReadServices, 'now'>): number {

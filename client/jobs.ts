@@ -2,7 +2,11 @@
 
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import { WorkflowExecutionAlreadyStartedError, WorkflowFailedError } from '@temporalio/client';
+import {
+  WorkflowExecutionAlreadyStartedError,
+  WorkflowFailedError,
+  type WorkflowStartOptions,
+} from '@temporalio/client';
 import { MINUTE, SECOND } from '../config/duration.js';
 import { LapseError, messageOf, UsageError } from '../config/errors.js';
 import { toInstant } from '../config/instant.js';
@@ -11,7 +15,7 @@ import { withholdMassLapse } from '../lifecycle/mass-lapse.js';
 import type { BatchReport, Notice } from '../lifecycle/reports.js';
 import { joinReports, type OffboardingReport, type ReviewReport } from '../lifecycle/reports.js';
 import { offboardingId, reviewId, undoId } from '../workflows/ids.js';
-import type { OffboardingWorkflow, ReviewWorkflow, UndoInput } from '../workflows/messages.js';
+import type { UndoInput } from '../workflows/messages.js';
 import {
   FORMAT,
   type OffboardingInput,
@@ -21,7 +25,6 @@ import {
   WAITING_MEMO,
 } from '../workflows/messages.js';
 import { promptly, type Temporal } from './connection.js';
-import type { WaitingNotice } from './lapses.js';
 import { hasLiveWorker, hasPoller, START_A_WORKER, whileWorkerMayAnswer } from './workers.js';
 
 export interface JobOptions extends RunOptions {
@@ -41,6 +44,23 @@ const NOTICES_PER_WORKFLOW = 1000;
 /** How long a job may wait for its turn on a busy worker before its sender is let go. */
 const LONGEST_QUEUING = 5 * MINUTE;
 
+/** Says whether it started, which it does not if a workflow has that id already. */
+export async function startJob(
+  temporal: Temporal,
+  type: string,
+  options: Omit<WorkflowStartOptions, 'taskQueue'>,
+  timeout?: number,
+): Promise<boolean> {
+  const { client, taskQueue } = temporal;
+  try {
+    await promptly(temporal, () => client.workflow.start(type, { taskQueue, memo: FORMAT, ...options }), timeout);
+    return true;
+  } catch (error) {
+    if (error instanceof WorkflowExecutionAlreadyStartedError) return false;
+    throw error;
+  }
+}
+
 /** Returns once Temporal holds the notices. A second call with the same key does nothing. */
 export async function submit(
   temporal: Temporal,
@@ -48,27 +68,20 @@ export async function submit(
   key: string,
   timeout?: number,
 ): Promise<string> {
-  const { client, taskQueue } = temporal;
-  const workflowId = offboardingId(taskQueue, key);
-  const start = () =>
-    client.workflow.start<OffboardingWorkflow>('offboarding', {
-      workflowId,
-      taskQueue,
-      args: [input],
-      memo: { ...FORMAT, [WAITING_MEMO]: waitingMemoOf(input) },
-      // Behind the lapses' own work, so that a flood of notices never holds up a claim.
-      priority: { priorityKey: 4 },
-      workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
-    });
-  await promptly(temporal, start, timeout).catch((error: unknown) => {
-    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-  });
+  const workflowId = offboardingId(temporal.taskQueue, key);
+  await startJob(temporal, 'offboarding', { workflowId, ...offboardingOptions(input) }, timeout);
   return workflowId;
 }
 
-export function waitingMemoOf(input: OffboardingInput): WaitingNotice['input'] | null {
+export function offboardingOptions(input: OffboardingInput): Partial<WorkflowStartOptions> {
   const isOne = input.notices.length === 1 && input.feed !== 'file' && bytesOf(input) < 10_000;
-  return input.dryRun ? null : isOne ? input : 'many';
+  return {
+    args: [input],
+    memo: { ...FORMAT, [WAITING_MEMO]: input.dryRun ? null : isOne ? input : 'many' },
+    // Behind the lapses' own work, so that a flood of notices never holds up a claim.
+    priority: { priorityKey: 4 },
+    workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
+  };
 }
 
 export async function offboard(temporal: Temporal, notices: Notice[], options: JobOptions): Promise<OffboardingReport> {
@@ -96,15 +109,12 @@ export async function offboard(temporal: Temporal, notices: Notice[], options: J
 }
 
 export async function runReview(temporal: Temporal, { onProgress, ...options }: JobOptions): Promise<ReviewReport> {
-  const { client, taskQueue } = temporal;
+  const { taskQueue } = temporal;
   const workflowId = options.dryRun ? `${reviewId(taskQueue)}-dry-run/${randomUUID()}` : reviewId(taskQueue);
-  await promptly(temporal, () =>
-    client.workflow.start<ReviewWorkflow>('review', { workflowId, taskQueue, args: [options], memo: FORMAT }),
-  ).catch((error: unknown) => {
-    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+  if (!(await startJob(temporal, 'review', { workflowId, args: [options] }))) {
     if (options.confirm) throw new LapseError('A review is already running. Run this again when it has reported.');
     onProgress?.('A review is already running: waiting for its report');
-  });
+  }
   return resultOf(temporal, workflowId, options.dryRun ? undefined : 'The review', onProgress);
 }
 
@@ -116,13 +126,10 @@ export async function cancelSince(
   const since = toInstant(time);
   if (since > Date.now() + MINUTE) throw new UsageError(`${time} is in the future.`);
   if (!reason?.trim()) throw new UsageError('The reason is missing or empty.');
-  const { client, taskQueue } = temporal;
-  const workflowId = undoId(taskQueue, randomUUID());
+  const workflowId = undoId(temporal.taskQueue, randomUUID());
   const input: UndoInput = { since, by, reason: reason.trim().slice(0, 1000), dryRun };
   // Ahead of the flood that it is there to undo.
-  await promptly(temporal, () =>
-    client.workflow.start('undo', { workflowId, taskQueue, args: [input], priority: { priorityKey: 1 } }),
-  );
+  await startJob(temporal, 'undo', { workflowId, args: [input], priority: { priorityKey: 1 } });
   return resultOf(temporal, workflowId, dryRun ? undefined : 'The cancel');
 }
 

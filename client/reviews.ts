@@ -1,8 +1,10 @@
 import { MINUTE } from '../config/duration.js';
-import { reviewSummary } from '../wording/review-summary.js';
+import { reviewForAudit } from '../wording/review-summary.js';
 import { reviewId, scheduleId } from '../workflows/ids.js';
 import { type AskingRecord, RECORD_MEMO, type ReviewWorkflow } from '../workflows/messages.js';
 import { promptly, type Temporal, unlessMissing } from './connection.js';
+import { listWorkflows } from './lapses.js';
+import { inParallel } from './parallel.js';
 
 export interface ReviewTimes {
   last?: Date;
@@ -41,26 +43,21 @@ export type ReviewEvent = {
 
 /** The reviews, answers and invitations that Temporal still holds. */
 export async function reviewEvents(temporal: Temporal): Promise<ReviewEvent[]> {
-  const { client, taskQueue } = temporal;
-  const query = `WorkflowType IN ('review', 'ownerAnswer', 'invitation') AND TaskQueue = '${taskQueue}' AND ExecutionStatus = 'Completed'`;
-  const events: ReviewEvent[] = [];
-  const listing = async () => {
-    for await (const { type, workflowId, runId, startTime: at, memo } of client.workflow.list({ query })) {
-      const record = memo?.[RECORD_MEMO] as AskingRecord | undefined;
-      if (record) events.push({ at, event: type === 'invitation' ? type : 'answer', ...record });
-      if (workflowId !== reviewId(taskQueue)) continue;
-      const report = await client.workflow.getHandle<ReviewWorkflow>(workflowId, runId).result();
-      events.push({ at, event: 'review', page: '', by: report.by, text: reviewSummary(report, 0).headline });
-      const notes = [
-        ...report.confirmed.items.map((it) => ({ ...it, message: `Still here: ${it.message}` })),
-        ...report.unverified.items.map((it) => ({ ...it, message: `Not verified: ${it.message}` })),
-        ...report.unowned.items.map((it) => ({ ...it, message: `No named owner: ${it.message}` })),
-      ];
-      events.push(
-        ...notes.map(({ page, message }) => ({ at, event: 'review' as const, page, by: report.by, text: message })),
-      );
-    }
-  };
-  await promptly(temporal, listing, 2 * MINUTE);
-  return events;
+  const filter = "WorkflowType IN ('review', 'ownerAnswer', 'invitation') AND ExecutionStatus = 'Completed'";
+  const events = await inParallel(await listWorkflows(temporal, filter), async (run): Promise<ReviewEvent[]> => {
+    const { type, workflowId, runId, startTime: at, memo } = run;
+    const record = memo?.[RECORD_MEMO] as AskingRecord | undefined;
+    if (record) return [{ at, event: type === 'invitation' ? type : 'answer', ...record }];
+    if (workflowId !== reviewId(temporal.taskQueue)) return [];
+    const handle = temporal.client.workflow.getHandle<ReviewWorkflow>(workflowId, runId);
+    const report = await promptly(temporal, () => handle.result(), MINUTE);
+    return reviewForAudit(report).map(({ page, message }) => ({
+      at,
+      event: 'review',
+      page,
+      by: report.by,
+      text: message,
+    }));
+  });
+  return events.flat();
 }

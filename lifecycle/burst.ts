@@ -4,7 +4,7 @@ import type { Page } from '../register/page/page.js';
 import type { Register } from '../register/register.js';
 import { massLapse } from './mass-lapse.js';
 import { isTakenBack } from './taken-back.js';
-import type { World } from './world.js';
+import type { ReadWorld } from './world.js';
 
 /** A page with a problem is left to `check`'s findings. */
 export function eligiblePages(register: Register): Page[] {
@@ -12,11 +12,13 @@ export function eligiblePages(register: Register): Page[] {
 }
 
 /** Separate notices that together would have been a mass lapse, within the last day. */
-export function burstIn({
-  ledger,
-  register,
-  now,
-}: World & { register: Register }): { clocks: number; eligible: number; since: number } | undefined {
+export interface Burst {
+  clocks: number;
+  eligible: number;
+  since: number;
+}
+
+export function burstIn({ ledger, register, now }: ReadWorld): Burst | undefined {
   const recent = ledger.unconfirmed().filter((notice) => notice.at > now - DAY && !isTakenBack(ledger, notice));
   const clocks = unique(recent.flatMap(({ unconfirmed = [] }) => unconfirmed)).length;
   const eligible = eligiblePages(register).length;

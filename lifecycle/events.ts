@@ -10,42 +10,36 @@ import { isOpen } from './states.js';
 
 /** Printed by `status` and `audit`. */
 export type EventType =
-  | (
-      | 'departure'
-      | 'repeat'
-      | 'watching'
-      | 'counting'
-      | 'opening'
-      | 'reminder'
-      | 'extended'
-      | 'claim'
-      | 'refused'
-      | 'abandoned'
-    )
-  | (
-      | 'proposed'
-      | 'refreshed'
-      | 'withdrawn'
-      | 'nudge'
-      | 'warning'
-      | 'blocked'
-      | 'unblocked'
-      | 'undeliverable'
-      | 'renamed'
-    )
-  | (
-      | 'restored'
-      | 'blackout'
-      | 'deployed'
-      | 'resumed'
-      | 'reverted'
-      | 'declined'
-      | 'cancelled'
-      | 'frozen'
-      | 'lapsed'
-      | 'claimed'
-      | 'retired'
-    );
+  | 'departure'
+  | 'repeat'
+  | 'watching'
+  | 'counting'
+  | 'opening'
+  | 'reminder'
+  | 'extended'
+  | 'claim'
+  | 'refused'
+  | 'abandoned'
+  | 'proposed'
+  | 'refreshed'
+  | 'withdrawn'
+  | 'nudge'
+  | 'warning'
+  | 'blocked'
+  | 'unblocked'
+  | 'undeliverable'
+  | 'renamed'
+  | 'restored'
+  | 'blackout'
+  | 'deployed'
+  | 'resumed'
+  | 'reverted'
+  | 'declined'
+  | 'cancelled'
+  | 'frozen'
+  | 'lapsed'
+  | 'claimed'
+  | 'retired';
 
 export interface PageEvent {
   type: EventType;

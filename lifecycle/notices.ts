@@ -20,7 +20,7 @@ import { subjectOf } from './subject.js';
 import { isTakenBack } from './taken-back.js';
 import { Turn } from './turn.js';
 import { type LapseView, type Leaver, leaverOf, viewOf } from './view.js';
-import type { World } from './world.js';
+import type { ReadWorld, World } from './world.js';
 
 export interface Batch extends Pick<Fact<'notice'>, 'feed' | 'by' | 'at'> {
   /** The same on every attempt, so that each notice becomes one fact. */
@@ -52,7 +52,7 @@ const unreadablePages = memoize(({ pages }: Register) =>
   [...pages.values()].filter((page) => page.problems.length > 0 && !isExempt(page)),
 );
 
-export function admit(given: World & { register: Register }, batch: Batch): Admission {
+export function admit(given: ReadWorld, batch: Batch): Admission {
   const world = { ...given, ledger: given.ledger.with([]) };
   const admitted = batch.notices.map((notice, index) => admitOne(world, batch, notice, index));
   const heardOn = indexBy(admitted, ({ reaches }) => reaches);
@@ -78,7 +78,7 @@ export function admit(given: World & { register: Register }, batch: Batch): Admi
 }
 
 /** Adds one notice to the world's ledger. `reaches` are the pages on which it may count. */
-function admitOne(world: World & { register: Register }, { id, feed, by, at }: Batch, notice: Notice, index: number) {
+function admitOne(world: ReadWorld, { id, feed, by, at }: Batch, notice: Notice, index: number) {
   const { register, ledger } = world;
   const { pages: moves, ...said } = notice;
   const keys = (pages: Page[]) => pages.map(({ slug }) => keyOf(world, slug));

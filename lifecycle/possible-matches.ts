@@ -9,7 +9,7 @@ import { noticesOf, standingNotices } from './departures.js';
 import type { Fact } from './facts.js';
 import { keyOf } from './identity.js';
 import type { Notice } from './reports.js';
-import type { World } from './world.js';
+import type { ReadWorld } from './world.js';
 
 export interface Aside {
   page: string;
@@ -43,7 +43,7 @@ export function asidesFor(register: Register, { person, pages: moves }: Notice, 
 }
 
 /** The pages that have come to name a leaver loosely since the notice, or were mended to. */
-export function laterPossibleMatches(world: World & { register: Register }): Aside[] {
+export function laterPossibleMatches(world: ReadWorld): Aside[] {
   const { ledger, register } = world;
   return ledger.ofType('notice').flatMap((notice) =>
     likelyPages(register)(notice).flatMap((source): Aside[] => {

@@ -12,3 +12,6 @@ export interface World {
   settings: Pick<Settings, 'clock' | 'pages' | 'proposals'>;
   now: number;
 }
+
+/** The same, once the base branch has been read. */
+export type ReadWorld = World & { register: Register };

@@ -6,16 +6,17 @@
  * review's questions and messages to the squad have not changed, and simply go on.
  */
 
-import { WorkflowExecutionAlreadyStartedError, type WorkflowExecutionInfo } from '@temporalio/client';
+import type { WorkflowExecutionInfo } from '@temporalio/client';
 import { z } from 'zod';
-import type { Dependencies } from '../activities/index.js';
-import { cutToFit, STATUS_BYTES, timelineOf } from '../activities/status.js';
+import type { ReadServices } from '../activities/services.js';
+import { VIEW_BYTES } from '../activities/status.js';
 import { promptly, type Temporal, unlessMissing } from '../client/connection.js';
-import { waitingMemoOf } from '../client/jobs.js';
+import { offboardingOptions, startJob } from '../client/jobs.js';
 import { lapseOptions, listWorkflows } from '../client/lapses.js';
 import { booksOf } from '../client/ledger.js';
 import { inParallel } from '../client/parallel.js';
 import { MINUTE } from '../config/duration.js';
+import { cutToFit } from '../config/size.js';
 import { standingNotices } from '../lifecycle/departures.js';
 import type { Fact } from '../lifecycle/facts.js';
 import { Journal } from '../lifecycle/journal.js';
@@ -24,7 +25,8 @@ import { isEnding } from '../lifecycle/states.js';
 import type { Status } from '../lifecycle/status.js';
 import { viewOf } from '../lifecycle/view.js';
 import { indexBy } from '../register/collections.js';
-import { FORMAT, type OffboardingInput, STATUS_MEMO, WAITING_MEMO, type WatcherState } from '../workflows/messages.js';
+import { timelineOf } from '../wording/timeline.js';
+import { FORMAT, type OffboardingInput, STATUS_MEMO, type WatcherState } from '../workflows/messages.js';
 import { type OldNotice, oldNotice } from './old-formats.js';
 import { eventsIn, type OldEvent, type OldRun, oldRunOf, oldWatcherOf } from './old-history.js';
 import { factsOf, noticeFact, withSource } from './to-facts.js';
@@ -32,7 +34,7 @@ import { factsOf, noticeFact, withSource } from './to-facts.js';
 const REASON = 'Replaced by a workflow of a newer lapse';
 const JOBS = ['offboarding', 'review', 'ownerAnswer'];
 
-type Services = Pick<Dependencies, 'config' | 'files' | 'snapshots' | 'lapses' | 'watcher'> & { temporal: Temporal };
+type Services = Pick<ReadServices, 'config' | 'files' | 'snapshots' | 'lapses' | 'watcher'> & { temporal: Temporal };
 
 interface Replaced {
   run: WorkflowExecutionInfo;
@@ -149,7 +151,7 @@ async function restartLapse(
   const turn = new Journal({ ledger, now: Date.now() }, page);
   const view = viewOf(turn.page, { ledger, now: Date.now(), settings: services.config, slug: page });
   const status: Status = {
-    view: cutToFit(view, STATUS_BYTES.view),
+    view: cutToFit(view, VIEW_BYTES),
     timeline: timelineOf(ledger, { key: page, slug: page }),
     fingerprint: '',
     asOf: 0,
@@ -159,10 +161,7 @@ async function restartLapse(
     memo: { ...FORMAT, [STATUS_MEMO]: status },
     args: [{ inbox: commands, scratch: {} }],
   };
-  const isStarted = await promptly(temporal, () => temporal.client.workflow.start('lapse', options)).then(
-    () => true,
-    unlessStarted,
-  );
+  const isStarted = await startJob(temporal, 'lapse', options);
   // A command got there first, or another worker did. Each of these counts once.
   if (!isStarted) for (const command of commands) await lapses.send(page, command);
 }
@@ -171,30 +170,16 @@ async function restartJob(
   temporal: Temporal,
   { run: { type, workflowId, startTime }, events }: Replaced,
 ): Promise<void> {
-  const { client, taskQueue } = temporal;
   const given = z.looseObject({}).parse(events[0]?.data);
-  const { notices, fromFile, ...options } = given;
+  const { notices, fromFile, ...others } = given;
   const input =
     type === 'offboarding' &&
     ({
-      ...options,
+      ...others,
       notices: z.array(oldNotice.omit({ receivedAt: true })).parse(notices),
       feed: fromFile ? 'file' : 'notice',
       receivedAt: startTime.getTime(),
     } as OffboardingInput);
-  const memo = { ...FORMAT, ...(input && { [WAITING_MEMO]: waitingMemoOf(input) }) };
-  const start = () =>
-    client.workflow.start(type, {
-      workflowId,
-      taskQueue,
-      memo,
-      args: [input || given],
-      workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
-    });
-  await promptly(temporal, start).catch(unlessStarted);
-}
-
-function unlessStarted(error: unknown): false {
-  if (error instanceof WorkflowExecutionAlreadyStartedError) return false;
-  throw error;
+  const options = input ? offboardingOptions(input) : { args: [given] };
+  await startJob(temporal, type, { ...options, workflowId, workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY' });
 }

@@ -69,3 +69,14 @@ export function noticeNeedsLook({
     ? { headline: 'An offboarding notice needs a look', sections: [{ lines }], matches }
     : undefined;
 }
+
+export function reviewForAudit(report: ReviewReport): PageNote[] {
+  const labelled = (label: string, { items }: Capped<PageNote>) =>
+    items.map(({ page, message }) => ({ page, message: `${label}: ${message}` }));
+  return [
+    { page: '', message: reviewSummary(report, 0).headline },
+    ...labelled('Still here', report.confirmed),
+    ...labelled('Not verified', report.unverified),
+    ...labelled('No named owner', report.unowned),
+  ];
+}

@@ -1,23 +1,54 @@
 /** What the watcher tells the squad. */
-import type { SquadMessage } from '../lifecycle/reports.js';
+
+import type { Burst } from '../lifecycle/burst.js';
+import type { Aside } from '../lifecycle/possible-matches.js';
+import { capped, type PageResult, type SquadMessage } from '../lifecycle/reports.js';
+import type { DriftNote } from '../lifecycle/status.js';
+import { describePerson } from '../register/person.js';
+import { resultOf } from './replies.js';
+import { noticeNeedsLook } from './review-summary.js';
 
 const MOST_LINES = 15;
+
+const BURST = '/burst';
+
+/** The messages for what is not among the things `told`, and the list of those things for the next look. */
+export function watcherNews(
+  { drift, lost, rush, matches }: { drift: DriftNote[]; lost: string[]; rush?: Burst; matches: Aside[] },
+  told: string[],
+  now: number,
+): { messages: SquadMessage[]; told: string[] } {
+  const isNew = (line: string) => !told.includes(line);
+  const lines = drift.slice(0, 1000).map(({ page, text }) => (page ? `${page}: ${text}` : text));
+  const results = matches.map((match) => resultOf(match, now));
+  const matchKey = ({ page, leaver }: PageResult) => `${page} ${describePerson(leaver ?? {})}`;
+  const toAsk = noticeNeedsLook({ pages: capped(results.filter((it) => isNew(matchKey(it)))) });
+  return {
+    messages: [
+      ...drifted(lines.filter(isNew)),
+      ...lostClocks(lost.filter(isNew)),
+      ...(rush && isNew(BURST) ? [burst(rush)] : []),
+      ...(toAsk ? [toAsk] : []),
+    ],
+    told: [...lines, ...lost, ...results.map(matchKey), ...(rush ? [BURST] : [])],
+  };
+}
 
 function listing(headline: string, lines: string[], heading?: string): SquadMessage[] {
   const section = { heading, lines: lines.slice(0, MOST_LINES), more: Math.max(lines.length - MOST_LINES, 0) };
   return lines.length > 0 ? [{ headline, sections: [section] }] : [];
 }
 
-export const drifted = (lines: string[]): SquadMessage[] => listing('The register has drifted', lines);
+const drifted = (lines: string[]): SquadMessage[] => listing('The register has drifted', lines);
 
-export const lostClocks = (pages: string[]): SquadMessage[] =>
+const lostClocks = (pages: string[]): SquadMessage[] =>
   listing(
     'Temporal has lost clocks: run lapse recover',
     pages,
     'The ledger holds a clock for these pages, and nothing is running it',
   );
 
-export function burst({ clocks, eligible, since }: { clocks: number; eligible: number; since: number }): SquadMessage {
+function burst({ clocks, eligible, since }: Burst): SquadMessage {
   const lines = [
     `Separate notices have started ${clocks} clocks on ${eligible} eligible pages within a day. They all run.`,
     `If a feed has gone wrong, this cancels them: lapse cancel --since ${new Date(since).toISOString()} --reason "…" (try it with --dry-run)`,

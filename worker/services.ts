@@ -1,5 +1,5 @@
 import type { WebClient } from '@slack/web-api';
-import type { Dependencies } from '../activities/index.js';
+import type { WriteServices } from '../activities/services.js';
 import type { Temporal } from '../client/connection.js';
 import { lapsesOf } from '../client/lapses.js';
 import { booksOf, ledgerKeeper } from '../client/ledger.js';
@@ -10,6 +10,7 @@ import { consoleChat } from '../services/console/chat.js';
 import { configuredDirectories } from '../services/directories/configured.js';
 import { openRepository } from '../services/open-repository.js';
 import { usageReader } from '../services/prometheus/usage.js';
+import type { Repository } from '../services/repository.js';
 import { slackChat } from '../services/slack/chat.js';
 import { createSlackClient } from '../services/slack/client.js';
 import { explainSlackError, isBadToken } from '../services/slack/errors.js';
@@ -18,7 +19,9 @@ import { snapshotsOf } from '../services/snapshots.js';
 import { importOldClocks } from '../upgrade/old-clocks.js';
 
 /** Everything that a worker talks to. */
-export interface Services extends Dependencies {
+export interface Services extends WriteServices {
+  store: Repository['store'];
+
   temporal: Temporal;
   slack?: WebClient;
   slackFailures: SlackFailures;

@@ -17,7 +17,7 @@ import { failureOf } from './failure.js';
 import { invitationId, taskQueueIn } from './ids.js';
 import { invitation } from './invitation.js';
 import { answerSignal } from './messages.js';
-import { activity } from './proxies.js';
+import { type Activities, activity } from './proxies.js';
 import { retrying } from './retry.js';
 import { announce } from './squad-messages.js';
 
@@ -48,7 +48,7 @@ export async function askOwners(asking: Asking): Promise<void> {
   }
 
   const branch = reviewBranch(isoDay(asking.startedAt), asking.id);
-  let opened: Awaited<ReturnType<ReturnType<typeof activity>['proposeReviewDates']>>;
+  let opened: Awaited<ReturnType<Activities['proposeReviewDates']>>;
   let isAnnounced = false;
   // An answer that arrives during these last steps has been acknowledged, so they run again.
   do {

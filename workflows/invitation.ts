@@ -2,7 +2,7 @@ import { sleep, upsertMemo, workflowInfo } from '@temporalio/workflow';
 import { DAY, HOUR } from '../config/duration.js';
 import type { AnswerResult, Invitation } from '../lifecycle/asking.js';
 import { backoff } from '../lifecycle/failure.js';
-import { describeAudience } from '../wording/sentences.js';
+import { describeInvited, OWNER_REPLIES } from '../wording/owner-replies.js';
 import { failureOf } from './failure.js';
 import { type AskingRecord, RECORD_MEMO } from './messages.js';
 import { activity } from './proxies.js';
@@ -21,18 +21,13 @@ export async function invitation(content: Invitation): Promise<AnswerResult> {
   for (let failures = 0; ; failures += 1) {
     try {
       const to = await activity('Send the invitation').postInvitation({ key, since, isRepeat: failures > 0, content });
-      upsertMemo({
-        [RECORD_MEMO]: {
-          page: content.page,
-          by: content.by,
-          text: `Invited ${describeAudience(to)}.`,
-        } satisfies AskingRecord,
-      });
-      return { result: 'accepted', message: `Asked ${describeAudience(to)}. Nothing changes until somebody accepts.` };
+      const record: AskingRecord = { page: content.page, by: content.by, text: describeInvited(to) };
+      upsertMemo({ [RECORD_MEMO]: record });
+      return { result: 'accepted', message: OWNER_REPLIES.asked(to) };
     } catch (error) {
       const { needsPerson, reason, retryAfter } = failureOf(error);
       if (needsPerson || Date.now() > since + 3 * DAY)
-        return { result: 'refused', message: `The invitation was not sent. ${reason}` };
+        return { result: 'refused', message: OWNER_REPLIES.notSent(reason) };
       await sleep(backoff(failures + 1, HOUR, retryAfter), { summary: 'Try again' });
     }
   }

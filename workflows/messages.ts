@@ -3,7 +3,7 @@ import { defineQuery, defineSignal } from '@temporalio/workflow';
 import type { OwnerAnswer } from '../lifecycle/asking.js';
 import type { Command } from '../lifecycle/command-schema.js';
 import type { Deployment, Fact } from '../lifecycle/facts.js';
-import type { Notice, OffboardingReport, ReviewReport } from '../lifecycle/reports.js';
+import type { Notice, ReviewReport } from '../lifecycle/reports.js';
 
 /** Every workflow that a later version may have to replace is started with this in its memo. */
 export const FORMAT = { format: 3 };
@@ -32,7 +32,6 @@ export interface UndoInput extends RunOptions {
   reason: string;
 }
 
-export type OffboardingWorkflow = (input: OffboardingInput) => Promise<OffboardingReport>;
 export type ReviewWorkflow = (options: RunOptions) => Promise<ReviewReport>;
 
 /** While a notice is not in the ledger: the notice itself, or `many`. A claim or a cancel that is stored behind it looks here. */

@@ -5,9 +5,8 @@ import {
   upsertMemo,
   workflowInfo,
 } from '@temporalio/workflow';
-import { shellWord } from '../config/shell.js';
 import type { AnswerResult, OwnerAnswer } from '../lifecycle/asking.js';
-import { describePerson } from '../register/person.js';
+import { describeAnswer, disownedExemptPage, disownedWithoutClock, OWNER_REPLIES } from '../wording/owner-replies.js';
 import { dispatch } from './dispatch.js';
 import { askingId, invitationId, taskQueueIn } from './ids.js';
 import { invitation } from './invitation.js';
@@ -19,14 +18,8 @@ import { announce } from './squad-messages.js';
 /** One owner's answer about one page. It is judged by the page as it is today, so a late one does no harm. */
 export async function ownerAnswer(given: OwnerAnswer): Promise<AnswerResult> {
   const outcome = await actOn(given);
-  const { page, by, person, answer, nominee } = given;
-  const words = {
-    mine: 'still theirs',
-    'hand-over': `handed over to ${describePerson(nominee ?? {})}`,
-    'not-mine': 'not theirs',
-  };
-  const text = `${describePerson(person)} answered: ${words[answer]}.${outcome.result === 'refused' ? ` Refused: ${outcome.message}` : ''}`;
-  upsertMemo({ [RECORD_MEMO]: { page, by, text } satisfies AskingRecord });
+  const record: AskingRecord = { page: given.page, by: given.by, text: describeAnswer(given, outcome) };
+  upsertMemo({ [RECORD_MEMO]: record });
   return outcome;
 }
 
@@ -53,12 +46,8 @@ async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
   if (answer === 'mine') {
     const typedAs = owner.email ? undefined : owner;
     return (await tellReview())
-      ? { result: 'accepted', message: 'Thank you. The page is marked as reviewed when the review closes.', typedAs }
-      : {
-          result: 'refused',
-          message: 'No review is asking now, so there is nothing to record. The page still names you.',
-          typedAs,
-        };
+      ? { result: 'accepted', message: OWNER_REPLIES.stillMine, typedAs }
+      : { result: 'refused', message: OWNER_REPLIES.noReview, typedAs };
   }
   if (answer === 'hand-over') {
     const invited = await executeChild(invitation, {
@@ -74,17 +63,10 @@ async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
     const notice = { person: owner, source: `their own answer (${by})`, pages: [page] };
     const { pages } = await dispatch(step, { by, feed: 'answer', notices: [notice], confirm: true });
     const resting = pages.items.find(({ result }) => result === 'resting');
-    if (resting)
-      await announce({
-        headline: `${describePerson(owner)} says that ${page} is not theirs`,
-        sections: [{ lines: [resting.message] }],
-      });
+    if (resting) await announce(disownedWithoutClock(owner, page, resting.message));
   } else {
-    const lines = [
-      `${describePerson(owner)} says that ${page} is not theirs. Its kind never lapses, so find it an owner: lapse invite ${shellWord(page)}`,
-    ];
-    await announce({ headline: `${page} needs another owner`, sections: [{ lines }] });
+    await announce(disownedExemptPage(owner, page));
   }
   await tellReview();
-  return { result: 'accepted', message: 'Thank you. The squad is told that the page is no longer yours.' };
+  return { result: 'accepted', message: OWNER_REPLIES.notMine };
 }

@@ -2,6 +2,8 @@ import { proxyActivities } from '@temporalio/workflow';
 // biome-ignore lint/style/noRestrictedImports: only the type, which leaves nothing in the bundle
 import type { Activities } from '../activities/index.js';
 
+export type { Activities };
+
 /**
  * Activities, each call with a summary for Temporal's UI. They give up soon, because a caller that awaits one cannot
  * take a claim meanwhile: every caller tries again in its own time. The heartbeat is how a killed worker's work is taken up again.

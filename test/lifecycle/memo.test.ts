@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { cutToFit, STATUS_BYTES } from '../../activities/status.js';
-import { bytesOf } from '../../config/size.js';
+import { VIEW_BYTES } from '../../activities/status.js';
+import { bytesOf, cutToFit } from '../../config/size.js';
+import { TIMELINE_BYTES } from '../../wording/timeline.js';
 import { LEAVER } from '../support/sample.js';
 import { simulation } from './simulation.js';
 
@@ -19,8 +20,8 @@ test.each([
   const leavers = people.map((person) => ({ ...view.leavers[0], person, source: text }));
   const whole = { ...view, atStake: rows, surviving: rows, leavers, byHand: { by: text, reason: text, people } };
 
-  const cut = cutToFit(whole, STATUS_BYTES.view);
-  expect(bytesOf(cut)).toBeLessThanOrEqual(STATUS_BYTES.view);
+  const cut = cutToFit(whole, VIEW_BYTES);
+  expect(bytesOf(cut)).toBeLessThanOrEqual(VIEW_BYTES);
   expect(cut).toMatchObject({ page: 'dispatch', state: 'counting', clock: { deadline: view.clock?.deadline } });
   expect(cut === whole).toBe(count === 1);
 });
@@ -30,7 +31,7 @@ test('a long timeline is cut in the memo, routine events first, and the clock lo
   await s.notice(LEAVER);
   for (let count = 0; count < 60; count += 1)
     await s.act({ type: 'extend', duration: 1, reason: 'no', by: 'x'.repeat(500) });
-  expect(bytesOf(s.run().timeline)).toBeLessThanOrEqual(STATUS_BYTES.timeline);
+  expect(bytesOf(s.run().timeline)).toBeLessThanOrEqual(TIMELINE_BYTES);
   expect([s.run().timeline[0].type, s.run().timeline.at(-1)?.type, s.deadlineDay()]).toEqual([
     'departure',
     'refused',

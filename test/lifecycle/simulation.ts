@@ -9,7 +9,7 @@ import { TransientError } from '../../config/errors.js';
 import { configSchema } from '../../config/schema.js';
 import type { Command, Receipt } from '../../lifecycle/command-schema.js';
 import type { Fact } from '../../lifecycle/facts.js';
-import type { Failing, StepFailure } from '../../lifecycle/failure.js';
+import type { Failing } from '../../lifecycle/failure.js';
 import { Ledger } from '../../lifecycle/ledger.js';
 import { recordedSlugs } from '../../lifecycle/lost.js';
 import { publicCopy } from '../../lifecycle/public-copy.js';
@@ -21,7 +21,8 @@ import type { Chat } from '../../services/chat.js';
 import { snapshotsOf } from '../../services/snapshots.js';
 import { toPlain } from '../../wording/prose.js';
 import { toStatus } from '../../wording/status-row.js';
-import type { LapseInput, WatcherState } from '../../workflows/messages.js';
+import { Inbox } from '../../workflows/inbox.js';
+import type { WatcherState } from '../../workflows/messages.js';
 import { FILES, page, pathOf, RULES } from '../support/sample.js';
 import { memoryRepository } from './memory-repository.js';
 
@@ -37,7 +38,8 @@ interface Options {
 }
 
 /** What a page's workflow would hold between two turns. */
-interface Run extends LapseInput {
+interface Run {
+  inbox: Inbox;
   last?: Decision;
   receipts: Receipt[];
   failing: Failing[];
@@ -92,18 +94,28 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
   }
   const list = () => [...runs.keys()].flatMap((slug) => describe(slug) ?? []).filter(({ state }) => state);
 
+  function newRun(slug: string): Run {
+    const receipts: Receipt[] = [];
+    const inbox = new Inbox(
+      slug,
+      { inbox: [], scratch: {} },
+      {
+        activity: () => ({ ...activities, decide: (input) => activities.decide(viaJson(input)).then(viaJson) }),
+        failureOf(error) {
+          if (error instanceof TypeError) throw error;
+          return stepFailureOf(error);
+        },
+        onAnswered: (answered) => receipts.push(...answered),
+        now: () => now,
+      },
+    );
+    return { inbox, receipts, failing: [], failures: 0, turns: 0, wakeAt: 0 };
+  }
+
   function store(slug: string, command: Command): void {
-    const run = runs.get(slug) ?? {
-      inbox: [],
-      scratch: {},
-      receipts: [],
-      failing: [],
-      failures: 0,
-      turns: 0,
-      wakeAt: 0,
-    };
-    if (!runs.has(slug) || !isRunning(run)) run.scratch = { unattendedUntil: now };
-    if (command.id || command.type !== 'wake') run.inbox.push({ ...command, id: command.id ?? `act${++ids}` });
+    const run = runs.get(slug) ?? newRun(slug);
+    if (!runs.has(slug) || !isRunning(run)) run.inbox.held.scratch = { unattendedUntil: now };
+    run.inbox.add(command, () => `act${++ids}`);
     runs.set(slug, Object.assign(run, { wakeAt: 0 }));
   }
 
@@ -145,24 +157,12 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
   }
   configure();
 
-  async function turn(slug: string, run: Run, stepFailure?: StepFailure): Promise<void> {
-    const { inbox: commands, scratch, failures, failing } = run;
-    const last = viaJson(
-      await activities.decide(viaJson({ page: slug, now, commands, scratch, failures, failing, stepFailure })),
-    );
-    const acting = last.step && !stepFailure ? activities.act({ page: slug, now, step: last.step }) : undefined;
-    const done = await acting?.catch((error) =>
-      error instanceof TypeError ? Promise.reject(error) : { failure: stepFailureOf(error) },
-    );
-    run.receipts.push(...last.receipts, ...(done?.receipts ?? []));
-    Object.assign(run, {
-      last,
-      scratch: { ...last.scratch, ...done?.scratch },
-      inbox: run.inbox.filter(({ id }) => !run.receipts.some((it) => it.id === id)),
-    });
-    if (done) return turn(slug, run, done.failure);
+  async function turn(slug: string, run: Run): Promise<void> {
+    const { inbox, failures, failing } = run;
+    const last = await inbox.catchUp(failures, failing);
+    run.last = last;
     if (last.hasMessages) {
-      const told = await activities.tell({ page: slug, now, commit: run.scratch.commit, failing, isRepeat: false });
+      const told = await activities.tell({ page: slug, now, commit: last.scratch.commit, failing, isRepeat: false });
       run.failing = told.failing;
       last.status.timeline = told.timeline;
     }

@@ -1,0 +1,43 @@
+/** What an invitation or an owner's answer is answered with, and how the audit records it. */
+
+import { shellWord } from '../config/shell.js';
+import type { AnswerResult, OwnerAnswer } from '../lifecycle/asking.js';
+import type { Audience } from '../lifecycle/audience.js';
+import type { SquadMessage } from '../lifecycle/reports.js';
+import type { Person } from '../register/facts.js';
+import { describePerson } from '../register/person.js';
+import { describeAudience } from './sentences.js';
+
+export const OWNER_REPLIES = {
+  ownsAlready: (person: Person) => `${describePerson(person)} owns it already.`,
+  isLeaving: (person: Person) => `${describePerson(person)} has left or is leaving.`,
+  notTheOwner: (person: Person) =>
+    `The page does not name ${describePerson(person)} as its owner, and only an owner can answer.`,
+  hasLeftPage: (person: Person) =>
+    `${describePerson(person)} has left this page. If that is wrong, ask the squad to cancel the notice.`,
+  asked: (to: Audience) => `Asked ${describeAudience(to)}. Nothing changes until somebody accepts.`,
+  notSent: (reason: string) => `The invitation was not sent. ${reason}`,
+  stillMine: 'Thank you. The page is marked as reviewed when the review closes.',
+  noReview: 'No review is asking now, so there is nothing to record. The page still names you.',
+  notMine: 'Thank you. The squad is told that the page is no longer yours.',
+};
+
+export const describeInvited = (to: Audience): string => `Invited ${describeAudience(to)}.`;
+
+export function describeAnswer({ person, answer, nominee }: OwnerAnswer, { result, message }: AnswerResult): string {
+  const words = {
+    mine: 'still theirs',
+    'hand-over': `handed over to ${describePerson(nominee ?? {})}`,
+    'not-mine': 'not theirs',
+  };
+  return `${describePerson(person)} answered: ${words[answer]}.${result === 'refused' ? ` Refused: ${message}` : ''}`;
+}
+
+export function disownedWithoutClock(owner: Person, page: string, why: string): SquadMessage {
+  return { headline: `${describePerson(owner)} says that ${page} is not theirs`, sections: [{ lines: [why] }] };
+}
+
+export function disownedExemptPage(owner: Person, page: string): SquadMessage {
+  const line = `${describePerson(owner)} says that ${page} is not theirs. Its kind never lapses, so find it an owner: lapse invite ${shellWord(page)}`;
+  return { headline: `${page} needs another owner`, sections: [{ lines: [line] }] };
+}
