@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY } from '../../config/duration.js';
+import { DEADLINE } from '../../temporal-config/search-attributes.js';
 import { eventually } from '../support/processes.js';
 import { FROZEN, LEAVER, lapseEntries, MARA, page, pathOf, ROSTER, roster } from '../support/sample.js';
 import { hostedStage, localStage, SHORT } from '../support/stage.js';
@@ -99,7 +100,11 @@ test.concurrent("the default clock is thirty true days, with its reminders on Te
   });
   expect(Number(timer?.timerStartedEventAttributes?.startToFireTimeout?.seconds) / 86_400).toBeCloseTo(7, 2);
   expect(Buffer.from(timer?.userMetadata?.summary?.data ?? []).toString()).toContain('The next reminder');
-  const query = `LapsePage='dispatch' AND LapseState='counting' AND LapseDeadline='${deadline}'`;
+  const { typedSearchAttributes } = await s.temporal.client.workflow.getHandle(workflowId).describe();
+  expect(typedSearchAttributes.get(DEADLINE)?.toISOString()).toBe(deadline);
+  // On the dev server, `=` misses a time whose milliseconds end in 0.
+  const [from, to] = [-2000, 2000].map((ms) => new Date(Date.parse(deadline ?? '') + ms).toISOString());
+  const query = `LapsePage='dispatch' AND LapseState='counting' AND LapseDeadline BETWEEN '${from}' AND '${to}'`;
   // Temporal's listing follows the workflow with a delay.
   await eventually(async () =>
     expect((await s.stockCli('workflow', 'list', '--query', query)).stdout).toContain(workflowId),
