@@ -100,8 +100,10 @@ test('a claim during a burst of separate notices', async (t) => {
   const quiet = [await claim(200), await claim(201), await claim(202)];
 
   const notices = Array.from({ length: 200 }, (_, index) => [toNotice(leaver(index), 'a feed', Date.now())]);
-  await inParallel(notices, (each) => submit(s.temporal, { notices: each, by: 'a feed' }, randomUUID()));
+  await inParallel(notices, (each) =>
+    submit(s.temporal, { notices: each, feed: 'notice', by: 'a feed' }, randomUUID()),
+  );
   const busy = [await claim(203), await claim(204), await claim(205)];
-  expect(await lapsesOf(s.temporal).waitingNotices()).toBeGreaterThan(0);
+  expect(await lapsesOf(s.temporal).waitingNotices()).not.toEqual([]);
   report('a claim during 200 notices / on a quiet worker, seconds', median(busy), { of: median(quiet), most: 5 });
 });
