@@ -123,14 +123,17 @@ async function send(
   if (told && thread && !KEEPS_OPENING.includes(told.type)) await chat.replace(thread, await compose(opening));
 
   const kind = !told ? 'opening' : told.type === 'reminder' ? 'reminder' : 'news';
+  // A message from before a crash says nothing of what has happened since, so that is still to be told.
+  const known = page.facts.findLast(({ at }) => at <= (posted?.earlierAt ?? Infinity));
+  const opened = !told && posted ? { channel: posted.channel, ts: posted.ts } : undefined;
   const sent = {
     type: 'sent',
     id: randomUUID().slice(0, 18),
     at: timeAfter(world.now, services),
     page: page.key,
-    n: page.facts.at(-1)?.n ?? 0,
+    n: known?.n ?? 0,
   } as const;
   await services.ledger.record([
-    { ...sent, lapse, about, kind, to, thread: told ? undefined : posted, printed: isPrinted(to, posted) || undefined },
+    { ...sent, lapse, about, kind, to, thread: opened, printed: isPrinted(to, posted) || undefined },
   ]);
 }

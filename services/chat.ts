@@ -11,9 +11,14 @@ export interface Envelope {
   maybeSentSince?: number;
 }
 
+export interface Posted extends Thread {
+  /** When an earlier attempt posted it, if one did. */
+  earlierAt?: number;
+}
+
 export interface Chat {
   /** Posts a message unless it is already there. Returns where it stands, or nothing if the audience is not set up. */
-  ensurePosted(envelope: Envelope, message: Message): Promise<Thread | undefined>;
+  ensurePosted(envelope: Envelope, message: Message): Promise<Posted | undefined>;
   /** Whether the audience now reads another channel than the thread's. */
   hasMoved?(to: Audience, thread: Thread): boolean;
   replace(at: Thread, message: Message): Promise<void>;

@@ -79,7 +79,7 @@ export function slackChat(
     if (!channel) return undefined;
     const earlier =
       envelope.maybeSentSince && (await findPosted(channel, envelope).catch(ignoring('thread_not_found')));
-    if (earlier) return { channel, ts: earlier };
+    if (earlier) return { channel, ts: earlier, earlierAt: Number(earlier) * SECOND };
     stopIfSuperseded();
     const { ts = '' } = await web.chat.postMessage({
       ...toBlocks(message, register),
