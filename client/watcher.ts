@@ -1,7 +1,9 @@
+import { setTimeout } from 'node:timers/promises';
 import type { SignalDefinition } from '@temporalio/common';
+import { SECOND } from '../config/duration.js';
 import { LapseError } from '../config/errors.js';
 import type { Deployment } from '../lifecycle/facts.js';
-import type { WatcherStatus } from '../lifecycle/status.js';
+import { NOTHING_SEEN, type WatcherStatus } from '../lifecycle/status.js';
 import { watcherId } from '../workflows/ids.js';
 import {
   deploymentSignal,
@@ -14,6 +16,7 @@ import {
   type WatcherWorkflow,
 } from '../workflows/messages.js';
 import { promptly, type Temporal, unlessMissing } from './connection.js';
+import { whileWorkerMayAnswer } from './workers.js';
 
 /** The register's watcher. Each signal starts it if it is not running. */
 export interface Watcher {
@@ -40,23 +43,31 @@ export function watcherOf(temporal: Temporal): Watcher {
   return {
     look: () => send(lookSignal),
     save: () => send(saveSignal),
-    started: (takenOver) => send(startedSignal, takenOver),
+    started: (takenOver) => send(startedSignal, { ...takenOver, keys: temporal.keyIds }),
     deployed: (report) => send(deploymentSignal, report),
-    async status() {
-      const run = await promptly(temporal, () => client.workflow.getHandle(workflowId).describe().catch(unlessMissing));
-      if (run?.status.name !== 'RUNNING') return undefined;
-      return (
-        (run.memo?.[WATCHER_MEMO] as WatcherStatus | undefined) ?? { drift: [], driftCount: 0, lost: [], lostCount: 0 }
-      );
-    },
+    status: async () => (await describeWatcher(temporal))?.status,
   };
+}
+
+async function describeWatcher(temporal: Temporal): Promise<{ status: WatcherStatus; hasUnread: boolean } | undefined> {
+  const handle = temporal.client.workflow.getHandle(watcherId(temporal.taskQueue));
+  const run = await promptly(temporal, () => handle.describe().catch(unlessMissing));
+  if (run?.status.name !== 'RUNNING') return undefined;
+  const status = (run.memo?.[WATCHER_MEMO] ?? NOTHING_SEEN) as WatcherStatus;
+  return { status, hasUnread: Boolean(run.raw.pendingWorkflowTask) };
 }
 
 /** A worker ignores what it cannot decrypt, so a command under another key must fail before it is sent. */
 export async function requireWorkersKey(temporal: Temporal): Promise<void> {
-  const { keys } = (await watcherOf(temporal).status()) ?? {};
   const [ours] = temporal.keyIds;
-  if (!ours || !keys || keys.includes(ours)) return;
+  const mayAnswer = whileWorkerMayAnswer(temporal, 15 * SECOND);
+  for (;;) {
+    const watcher = await describeWatcher(temporal);
+    if (!ours || !watcher?.status.keys || watcher.status.keys.includes(ours)) return;
+    // A worker that has just started may have sent a new list.
+    if (!watcher.hasUnread || !(await mayAnswer())) break;
+    await setTimeout(100);
+  }
   throw new LapseError(
     'The worker does not have the first key in LAPSE_PAYLOAD_KEY, so it could not read this command. Use its key.',
   );

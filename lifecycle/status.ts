@@ -60,3 +60,5 @@ export interface WatcherStatus {
   keys?: string[];
   isUpgraded?: boolean;
 }
+
+export const NOTHING_SEEN: WatcherStatus = { drift: [], driftCount: 0, lost: [], lostCount: 0 };

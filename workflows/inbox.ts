@@ -12,6 +12,8 @@ interface Runner {
   failureOf(error: unknown): StepFailure;
   onAnswered(receipts: Receipt[]): void;
   now(): number;
+  /** The history is long, and the next run should take over. */
+  isFull(): boolean;
 }
 
 /** A page's commands, and the loop that gets them answered. It calls nothing of Temporal's, so tests run it on any clock. */
@@ -44,7 +46,10 @@ export class Inbox {
       this.#take(decision);
       // A claim that arrives together with the deadline wins, since no step is taken before it is heard.
       const hasUnheard = held.inbox.some((command) => !commands.includes(command));
-      if (hasUnheard && (this.hasNews || decision.receipts.length > 0)) continue;
+      if (hasUnheard && (this.hasNews || decision.receipts.length > 0)) {
+        if (runner.isFull()) return decision;
+        continue;
+      }
       const { step } = decision;
       if (!step || stepFailure) return decision;
       try {

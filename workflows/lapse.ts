@@ -35,6 +35,7 @@ export async function lapse(carried?: LapseInput): Promise<void> {
     onAnswered: (receipts) => display.addReceipts(receipts),
     failureOf,
     now: () => Date.now(),
+    isFull: () => workflowInfo().continueAsNewSuggested,
   });
   const { held } = inbox;
   const courier = new Courier(page, display, () => {

@@ -84,8 +84,8 @@ export const WATCHER_MEMO = 'watcher';
 export const lookSignal = defineSignal('look');
 export const saveSignal = defineSignal('save');
 export const deploymentSignal = defineSignal<[Omit<Deployment, 'at'>]>('deployment');
-/** From a worker that has started, with what it took over from an earlier version's watcher. */
-export const startedSignal = defineSignal<[Partial<WatcherState>]>('started');
+/** From a worker that has started, with the ids of its keys and what it took over from an earlier version's watcher. */
+export const startedSignal = defineSignal<[Partial<WatcherState> & { keys: string[] }]>('started');
 
 // A book: a list of batches of facts, each one JSON text, that only grows.
 

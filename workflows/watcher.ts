@@ -2,7 +2,7 @@ import { condition, makeContinueAsNewFunc, setHandler, sleep, upsertMemo, workfl
 import { MINUTE, SECOND } from '../config/duration.js';
 import { isWellFormed } from '../lifecycle/command-schema.js';
 import { backoff, isWorthTelling, type StepFailure } from '../lifecycle/failure.js';
-import type { WatcherStatus } from '../lifecycle/status.js';
+import { NOTHING_SEEN, type WatcherStatus } from '../lifecycle/status.js';
 import { cannotWatch } from '../wording/watcher-messages.js';
 import { failureOf } from './failure.js';
 import {
@@ -22,6 +22,14 @@ const LONGEST_HISTORY = 1000;
 /** Knows the register all year: looks once for every page, and copies the ledger into the repository. No clock waits for it. */
 export async function watcher(carried?: WatcherState): Promise<void> {
   const state: WatcherState = carried ?? { told: [], deployments: [] };
+  let status = (workflowInfo().memo?.[WATCHER_MEMO] ?? NOTHING_SEEN) as WatcherStatus;
+  function show(next: WatcherStatus): void {
+    const shown = { ...next, isUpgraded: state.isUpgraded };
+    if (JSON.stringify(shown) !== JSON.stringify(workflowInfo().memo?.[WATCHER_MEMO]))
+      upsertMemo({ [WATCHER_MEMO]: shown });
+    status = shown;
+  }
+
   const wanted = { look: true, save: true, oldClocks: true };
   const want = (step: keyof typeof wanted) => () => {
     wanted[step] = true;
@@ -36,21 +44,17 @@ export async function watcher(carried?: WatcherState): Promise<void> {
     ];
     wanted.look = true;
   });
-  setHandler(startedSignal, ({ told = [], deployments = [], isUpgraded } = {}) => {
+  setHandler(startedSignal, ({ told = [], deployments = [], isUpgraded, keys }) => {
     const isNew = (it: { environment: string }) =>
       !state.deployments.some(({ environment }) => environment === it.environment);
     state.deployments.push(...deployments.filter(isNew));
     state.told.push(...told);
     state.isUpgraded ||= isUpgraded;
+    // At once, since commands are refused by an old list of keys, and the next look may be long in coming.
+    show({ ...status, keys });
     Object.assign(wanted, { look: true, oldClocks: true });
   });
 
-  let status = (workflowInfo().memo?.[WATCHER_MEMO] ?? {
-    drift: [],
-    driftCount: 0,
-    lost: [],
-    lostCount: 0,
-  }) as WatcherStatus;
   let [poll, nextLook, failures, isTold] = [MINUTE, 0, 0, false];
   const steps = {
     oldClocks: () => activity("Take over an earlier version's saved clocks").importOldClocks(),
@@ -63,7 +67,7 @@ export async function watcher(carried?: WatcherState): Promise<void> {
     },
   };
 
-  for (let shown = ''; ; ) {
+  for (;;) {
     const begunAt = Date.now();
     wanted.look ||= begunAt >= nextLook;
     // Each runs though another fails: a repository that refuses the ledger must still be watched.
@@ -81,11 +85,7 @@ export async function watcher(carried?: WatcherState): Promise<void> {
     if (failure && !isTold && isWorthTelling(failure, failures)) await announce(cannotWatch(failure.reason));
     isTold = failure !== undefined && (isTold || isWorthTelling(failure, failures));
 
-    const memo = {
-      [WATCHER_MEMO]: { ...status, blocked: failure?.reason.slice(0, 1000), isUpgraded: state.isUpgraded },
-    };
-    if (JSON.stringify(memo) !== shown) upsertMemo(memo);
-    shown = JSON.stringify(memo);
+    show({ ...status, blocked: failure?.reason.slice(0, 1000) });
 
     // In a burst it rests three times as long as it worked, which leaves the worker to the lapses.
     if (wanted.look || wanted.save)
@@ -98,7 +98,7 @@ export async function watcher(carried?: WatcherState): Promise<void> {
       await condition(() => wanted.look, 2 * SECOND, { summary: 'Gather more facts' });
     for (const name of failed) wanted[name] = true;
     if (workflowInfo().continueAsNewSuggested || workflowInfo().historyLength > LONGEST_HISTORY) {
-      return makeContinueAsNewFunc<typeof watcher>({ memo: { ...FORMAT, ...memo } })(state);
+      return makeContinueAsNewFunc<typeof watcher>({ memo: { ...FORMAT, [WATCHER_MEMO]: status } })(state);
     }
   }
 }

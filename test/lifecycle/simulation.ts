@@ -107,6 +107,7 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
         },
         onAnswered: (answered) => receipts.push(...answered),
         now: () => now,
+        isFull: () => false,
       },
     );
     return { inbox, receipts, failing: [], failures: 0, turns: 0, wakeAt: 0 };
