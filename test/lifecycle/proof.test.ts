@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { beginnings, everySequence, randomStory } from './proof/search.js';
 
-const { DEPTH = 3, SEED = 30, RUNS = 60 } = process.env;
+// Each step deeper takes about twenty times as long. `npm run test:proof`, which CI runs, goes to three.
+const { DEPTH = 2, SEED = 30, RUNS = 60 } = process.env;
 
 test.each(Object.entries(beginnings()))(
   `every sequence of ${DEPTH} events after %s keeps the rules`,
