@@ -131,4 +131,3 @@ export const oldForget = z.object({
 export type OldNotice = z.output<typeof oldNotice>;
 export type OldLapse = z.output<typeof oldLapse>;
 export type OldStatus = z.output<typeof oldStatus>;
-export type OldRetired = z.output<typeof oldRetired>;
