@@ -1,53 +1,23 @@
 /** Turns an earlier version's record of a lapse into the facts that lead to the same state. The same record always gives the same facts. */
 
-import { createHash } from 'node:crypto';
 import type { Draft, Fact } from '../lifecycle/facts.js';
 import { isAmong } from '../lifecycle/people.js';
 import { unique } from '../register/collections.js';
-import type { Person } from '../register/facts.js';
 import type { Page } from '../register/page/page.js';
 import { markOf, pagesLike } from '../register/page/rename.js';
-import { personKeys } from '../register/person.js';
 import type { Snapshots } from '../services/snapshots.js';
-import type { OldLapse, OldNotice, OldStatus } from './old-formats.js';
+import { departuresOf, type KnownElsewhere } from './departures.js';
+import type { OldLapse, OldStatus } from './old-formats.js';
 import type { OldRun } from './old-history.js';
 
-export interface OldPage extends Pick<OldStatus, 'page'>, Partial<Pick<OldRun, 'facts' | 'timeline' | 'untoldSince'>> {
+export interface OldPage
+  extends Pick<OldStatus, 'page'>,
+    Partial<Pick<OldRun, 'facts' | 'timeline' | 'untoldSince'>>,
+    KnownElsewhere {
   lapse: OldLapse;
   /** The page as the lapse last read it, if that commit can still be read. */
   source?: Page;
   twins?: string[];
-  /** Every lapse's copy of every notice, since a cancel must take them all back. */
-  notices?: Fact<'notice'>[];
-  /** Whom the watcher or an open lapse remembered, if there was a watcher. */
-  remembered?: Person[];
-}
-
-/** The earlier versions kept a copy of a notice in each place that knew of it. They all get one id. */
-export function noticeFact(
-  { receivedAt: at, keptFor, person, source, learnedAt, lastDay, manager, pages }: OldNotice,
-  namedOn: string[],
-): Fact<'notice'> {
-  const id = createHash('sha256')
-    .update(JSON.stringify([at, personKeys(person), lastDay, pages]))
-    .digest('hex')
-    .slice(0, 16);
-  const feed = source.startsWith('the register review') ? 'review' : 'notice';
-  // Their words for a review could quote HR's reason.
-  return {
-    type: 'notice',
-    id: `old-${id}`,
-    at,
-    feed,
-    person,
-    source: feed === 'review' ? undefined : source,
-    learnedAt,
-    lastDay,
-    manager,
-    pages,
-    namedOn,
-    keptFor,
-  };
 }
 
 const TOLD_TO_EVERYONE = [
@@ -72,10 +42,13 @@ export function factsOf({
   twins = [],
   timeline = [],
   untoldSince = Infinity,
-  notices = [],
+  notices,
   remembered,
 }: OldPage): Fact[] {
-  const { clock, claim, proposal, outcome, byHand, link, entries } = lapse;
+  const { clock, claim, proposal, outcome, link, entries } = lapse;
+  // A hand start's leavers passed on to the next lapse, and the start itself did not.
+  const hasPresumed = lapse.departures.some(({ presumed, dismissed }) => presumed && !dismissed);
+  const byHand = lapse.byHand ?? (hasPresumed ? { by: 'an operator', reason: 'as in the lapse before' } : undefined);
   const begunAt =
     Math.min(
       ...lapse.departures.map(({ receivedAt }) => receivedAt),
@@ -128,21 +101,11 @@ export function factsOf({
   if (!isFrozen && read?.freeze && read.freeze.stamp === entries.freeze) add(frozen);
   const begun = add({ type: 'begun' });
 
-  const mistaken: string[] = [];
   const cancelledAt = timeline.findLast(({ type }) => type === 'cancelled')?.at ?? endedAt;
-  for (const departure of lapse.departures.filter(({ presumed }) => !presumed)) {
-    const notice = noticeFact(departure, [key]);
+  const { departures, mistaken } = departuresOf({ key, lapse, people, timeline, cancelledAt, notices, remembered });
+  for (const { notice, lefts } of departures) {
     facts.push(notice);
-    const isClaimant = isAmong(departure.person, claim?.claimant.people ?? []) && !isAmong(departure.person, people);
-    const named = people.find((person) => isAmong(person, [departure.person])) ?? {
-      name: departure.person.name ?? departure.person.email ?? departure.person.github,
-    };
-    add({ type: 'left', person: named, notice: notice.id, asClaimant: isClaimant || undefined }, departure.receivedAt);
-    const copies = notices.filter(({ person, at }) => at <= cancelledAt && isAmong(person, [departure.person]));
-    if (departure.dismissed) mistaken.push(notice.id, ...copies.map(({ id }) => id));
-    // A cancel that came after the lapse had ended is known only from the watcher's having forgotten them.
-    else if ((isFrozen || outcome === 'claimed') && remembered && !isAmong(departure.person, remembered))
-      mistaken.push(notice.id);
+    for (const left of lefts) add(left, notice.at);
   }
 
   let cause: string | undefined;
@@ -163,6 +126,8 @@ export function factsOf({
   }
   if (outcome === 'cancelled' && reprieve && cause) mistaken.push(cause);
 
+  // A backdated clock was set when its notice came. A notice that seemed newer than the clock would restart it.
+  const setAt = Math.max(clock?.startedAt ?? 0, ...lapse.departures.map(({ receivedAt }) => receivedAt));
   const clockId =
     clock &&
     add(
@@ -174,13 +139,10 @@ export function factsOf({
         lastCall: clock.extendedBy ? undefined : clock.lastCall,
         setBy: cause,
       },
-      clock.startedAt,
+      setAt,
     );
   if (clock?.extendedBy)
-    add(
-      { type: 'extended', by: 'lapse', reason: '', duration: clock.extendedBy, deadline: clock.deadline },
-      clock.startedAt,
-    );
+    add({ type: 'extended', by: 'lapse', reason: '', duration: clock.extendedBy, deadline: clock.deadline }, setAt);
   if (!clock && !outcome) add({ type: 'watching', staying: [] });
   if (mistaken.length > 0) add({ type: 'cancel', by: 'lapse', reason: '', takesBack: unique(mistaken) }, cancelledAt);
 

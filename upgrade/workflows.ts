@@ -27,9 +27,10 @@ import { viewOf } from '../lifecycle/view.js';
 import { indexBy } from '../register/collections.js';
 import { timelineOf } from '../wording/timeline.js';
 import { FORMAT, type OffboardingInput, STATUS_MEMO, type WatcherState } from '../workflows/messages.js';
+import { noticeFact } from './departures.js';
 import { type OldNotice, oldNotice } from './old-formats.js';
 import { eventsIn, type OldEvent, type OldRun, oldRunOf, oldWatcherOf } from './old-history.js';
-import { factsOf, noticeFact, withSource } from './to-facts.js';
+import { factsOf, withSource } from './to-facts.js';
 
 const REASON = 'Replaced by a workflow of a newer lapse';
 const JOBS = ['offboarding', 'review', 'ownerAnswer'];
@@ -110,12 +111,12 @@ export async function ledgerOf(
   const stillOpen = pages.flatMap(({ lapse }) =>
     lapse && !isEnding(lapse.outcome) ? lapse.departures.filter(({ dismissed }) => !dismissed) : [],
   );
-  const known = { notices, remembered: watcher && [...watcher.departures, ...stillOpen].map(({ person }) => person) };
+  const remembered = watcher && [...watcher.departures, ...stillOpen].map((notice) => noticeFact(notice, []));
   for (const old of pages) {
     const lapse = old.adopted ?? old.lapse;
     // A renamed page's lapse has gone on under its new name.
     if (lapse && !lapse.renamedTo)
-      ledger.add(factsOf(await withSource(snapshots, { ...old, ...known, lapse }, old.read?.presentAt)));
+      ledger.add(factsOf(await withSource(snapshots, { ...old, notices, remembered, lapse }, old.read?.presentAt)));
     ledger.add(old.notices.map((notice) => noticeFact(notice, [old.page])));
   }
   for (const {

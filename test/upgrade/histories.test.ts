@@ -6,6 +6,7 @@ import { standingNotices } from '../../lifecycle/departures.js';
 import { factSchema } from '../../lifecycle/facts.js';
 import { Ledger } from '../../lifecycle/ledger.js';
 import { messagesOwed } from '../../lifecycle/messages.js';
+import { clockStops } from '../../lifecycle/rules/timing.js';
 import { situationOf } from '../../lifecycle/situation.js';
 import { viewOf } from '../../lifecycle/view.js';
 import { eventsIn, oldRunOf, oldWatcherOf } from '../../upgrade/old-history.js';
@@ -36,7 +37,9 @@ test.for(old('lapse'))('every moment of $name keeps its state, deadline, proposa
     expect(facts.map((fact) => factSchema.parse(fact))).toEqual(facts);
 
     const world = { ledger: new Ledger(facts), settings, now, slug: run.page };
-    const view = viewOf(situationOf(world.ledger, run.page, now), world);
+    const page = situationOf(world.ledger, run.page, now);
+    const view = viewOf(page, world);
+    if (memo.state === 'counting') expect(clockStops(page, world)).toBe(false);
     // A memo that a new run begins with may be older than the run.
     const state = memo.state === 'counting' && memo.lapse.clock.deadline <= now ? 'due' : memo.state;
     expect([view.state, view.clock?.deadline]).toEqual([state, memo.lapse.clock?.deadline]);
