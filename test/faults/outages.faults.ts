@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
+import type { ServerProcess } from '../../temporal-config/dev-lock.js';
 import { startServer } from '../../temporal-config/embedded.js';
 import { freePort } from '../../temporal-config/ports.js';
 import { eventually, type Finishing, scratch } from '../support/processes.js';
@@ -121,16 +121,17 @@ test.concurrent('two workers run at once', async (t) => {
 });
 
 test.concurrent('Temporal is killed and restarted mid-clock under a running worker', async (t) => {
+  const spawned: ServerProcess[] = [];
   const options = {
     binary: inject('temporal').binary,
     database: join(scratch(t).root, 'temporal.db'),
     port: await freePort(),
+    onSpawn: (server: ServerProcess) => void spawned.push(server),
   };
   let server = await startServer(options);
   t.onTestFinished(() => server.stop());
   const restart = async () => {
-    // The database is this test's alone, and its newest process is the server.
-    process.kill(Number(execFileSync('pgrep', ['--newest', '--full', options.database])), 'SIGKILL');
+    process.kill(-spawned[0].processGroup, 'SIGKILL');
     await server.exited;
     server = await startServer(options);
   };
