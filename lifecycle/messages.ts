@@ -70,12 +70,15 @@ function owedInLapse(
     const isFor = ({ type, tell, fact }: PageEvent) => {
       if (to === WORK_REQUESTS)
         return (type === 'proposed' && fact.type === 'opened' && fact.branch === page.proposal?.branch) || tell === to;
-      if (to !== SQUAD) return tell === 'everyone' && fact.n > openedAt;
-      return tell !== WORK_REQUESTS && !(own.length > 0 && isSaidByOpening(type) && fact.n <= openedAt);
+      if (to === SQUAD)
+        return tell !== WORK_REQUESTS && !(own.length > 0 && isSaidByOpening(type) && fact.n <= openedAt);
+      if (tell !== 'everyone' || own.length === 0) return false;
+      // An opening message that was held up does not stand in for the reminder that fell due meanwhile.
+      return fact.n > openedAt || (type === 'reminder' && outsidersAt(world, page, fact.n).includes(to));
     };
     const news = events.filter(
       (event) =>
-        isFor(event) && !isStale(event, events, page) && !sent.some((it) => it.to === to && it.about === event.fact.id),
+        !isStale(event, events, page) && isFor(event) && !sent.some((it) => it.to === to && it.about === event.fact.id),
     );
     const needsOpening =
       lapse !== '' &&
@@ -87,13 +90,18 @@ function owedInLapse(
   });
 }
 
-const isSaidByOpening = (type: PageEvent['type']) => type === 'watching' || type === 'counting' || type === 'reminder';
+const isSaidByOpening = (type: PageEvent['type']) => type === 'watching' || type === 'counting';
 
 /** After an outage only the newest reminder is sent, and none that later news has made untrue. */
 function isStale({ type, fact }: PageEvent, events: PageEvent[], page: Situation): boolean {
   if (type !== 'reminder' && type !== 'nudge') return false;
   if (type === 'reminder' && stateOf(page) !== 'counting') return true;
   return events.some((later) => later.fact.n > fact.n && (later.tell === 'everyone' || later.type === type));
+}
+
+function outsidersAt(world: World, { key, facts }: Situation, n: number): Audience[] {
+  const then = facts.filter((fact) => fact.n <= n);
+  return outsidersOf(world, situationOf(world.ledger, key, world.now, then));
 }
 
 /** Who can be reached on the counterpart's side. A person is found by email, never guessed from a name. */

@@ -22,6 +22,8 @@ async function through(
   await s.hears('needs a new owner');
   await trouble(s);
   expect(await s.until('proposed')).toMatchObject({ deadline });
+  // Nobody is asked to review a pull request that is merged already.
+  await s.hears('is open for review', s.slack.workRequests);
   await mergesOnce(s);
   await nothingRepeatedOrLeaked(s, workers, reminders);
   for (const worker of workers) {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { TransientError } from '../../config/errors.js';
 import { slackChat } from '../../services/slack/chat.js';
 import { LEAVER, MARA } from '../support/sample.js';
-import { simulation } from './simulation.js';
+import { type Simulation, simulation } from './simulation.js';
 
 test('a move to Slack, and then to another channel, each open one thread, though every reply is lost once', async () => {
   const s = simulation({ clock: { maxExtension: '10d', reminders: [] } });
@@ -52,4 +52,44 @@ test('with no Slack, the pull request lists no reminder as delivered', async () 
   await s.wait(31);
   expect(s.repository.body()).toContain("only went to the worker's output");
   expect(s.repository.body()).not.toContain('Reminders delivered');
+});
+
+test('an opening message that an outage delayed is followed by the newest reminder, in every thread', async () => {
+  const s = simulation({ owner: `${MARA}, Routing, #routing` });
+  s.outages.add('slack');
+  await s.notice(LEAVER);
+  await s.wait(15);
+  s.outages.clear();
+  await s.wait(1);
+  for (const audience of ['squad', 'channel:#routing'])
+    expect(s.said.filter(({ to }) => to === audience).map(({ text }) => text)).toEqual([
+      expect.stringMatching(/^dispatch needs a new owner/),
+      expect.stringMatching(/^Reminder/),
+    ]);
+});
+
+test('a channel that the page names later is owed no earlier reminder', async () => {
+  const s = simulation();
+  await s.notice(LEAVER);
+  await s.wait(9);
+  s.edit({ owner: `${MARA}, Routing, #routing` });
+  await s.wait(6);
+  // The edit is seen at the next daily look.
+  expect(s.said.filter(({ to }) => to === 'channel:#routing').map(({ day }) => Math.floor(day))).toEqual([10, 14]);
+});
+
+test.each([
+  ['is still open', 1, () => {}],
+  ['has been merged', 0, (s: Simulation) => s.repository.merge()],
+])('after an outage, a freeze that %s gets %i work requests', async (_, count, meanwhile) => {
+  const s = simulation();
+  await s.notice(LEAVER);
+  s.outages.add('slack');
+  await s.wait(30);
+  meanwhile(s);
+  await s.wait(1);
+  s.outages.clear();
+  await s.wait(1);
+  expect(s.said.filter(({ to }) => to === 'work-requests')).toHaveLength(count);
+  expect(s.said.filter(({ to, text }) => to === 'squad' && text.includes('open for review'))).toHaveLength(1);
 });
