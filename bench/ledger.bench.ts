@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { listWorkflows } from '../client/lapses.js';
+import { lapsesOf, listWorkflows } from '../client/lapses.js';
 import { booksOf } from '../client/ledger.js';
 import { inParallel } from '../client/parallel.js';
 import { DAY } from '../config/duration.js';
@@ -43,11 +43,11 @@ async function tenYears(): Promise<Fact[]> {
   const one = JSON.stringify(s.saved());
   return Array.from({ length: 720 }, (_, lapse): Fact[] =>
     JSON.parse(
-      one.replaceAll('dispatch', `page-${lapse % 240}`).replace(/mara|tomas|Lindqvist|Brandt/g, `$&${lapse}`),
+      one.replaceAll('dispatch', `page-${lapse % 240}`).replace(/mara|tomas|lindqvist|brandt/gi, `$&${lapse}`),
     ).map((fact: Fact) => ({
       ...fact,
       id: `${fact.id}-${lapse}`,
-      at: fact.at + lapse * 5 * DAY,
+      at: fact.at - s.now() + Date.now() - (720 - lapse) * 5 * DAY,
     })),
   ).flat();
 }
@@ -58,8 +58,11 @@ test('reading the ledger of ten years', async (t) => {
   await (await openRepository(s.config, s.env)).store.add(facts);
   await booksOf(s.temporal).ledger.append(facts);
   await s.spawn('worker').saying('Ready');
-  // The book first moves all this into volumes, and answers no query meanwhile.
-  await eventually(() => booksOf(s.temporal).ledger.readNew(), 120_000);
+  // The worker first moves all this into volumes, and looks at each page once.
+  await eventually(async () => {
+    const runs = await lapsesOf(s.temporal).list();
+    expect([runs.length >= 240, runs.filter(({ isRunning }) => isRunning)]).toEqual([true, []]);
+  }, 300_000);
   report('facts in it', facts.length);
   report('its size, MB', bytesOf(facts) / 2 ** 20);
 
