@@ -21,9 +21,12 @@ const ownersByKey = memoize(({ pages }: Register) =>
 export function namedAlike({ ledger, register }: Pick<World, 'ledger' | 'register'>, person: Person): Person[] {
   const keys = keysOf(person);
   const today = keys.flatMap((key) => (register && ownersByKey(register).get(key)) ?? []);
-  return [
-    ...new Map([...today, ...keys.flatMap((key) => ledger.named(key))].map((it) => [spellingOf(it), it])).values(),
-  ];
+  return distinct([...today, ...keys.flatMap((key) => ledger.named(key))]);
+}
+
+/** Each spelling once. A feed may send the same notice every night, and people are compared pair by pair. */
+export function distinct(people: Person[]): Person[] {
+  return [...new Map(people.map((it) => [spellingOf(it), it])).values()];
 }
 
 /**
@@ -34,7 +37,7 @@ export function withLinkedIdentifiers(world: Pick<World, 'ledger' | 'register'>,
   const { ledger } = world;
   const noticed = (known: Person) =>
     ledger.noticesOf(known).flatMap((notice) => (isTakenBack(ledger, notice) ? [] : notice.person));
-  const allAlike = (known: Person) => [...namedAlike(world, known), ...noticed(known)];
+  const allAlike = (known: Person) => distinct([...namedAlike(world, known), ...noticed(known)]);
   const matches = allAlike(person).filter((other) => hasIdentifier(other) && matchPerson(person, other));
   const [first] = matches;
   if (!hasIdentifier(person) && !(first && matches.every((other) => matchPerson(first, other)))) return person;

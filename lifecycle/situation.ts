@@ -6,7 +6,7 @@ import { mergePeople } from '../register/person.js';
 import { decisive, leftAt } from './departures.js';
 import { after, type Fact, newest, only, type PageFact } from './facts.js';
 import type { Ledger } from './ledger.js';
-import { isAmong } from './people.js';
+import { distinct, isAmong } from './people.js';
 
 /** One person whom the page has lost, or will. */
 export interface Departure {
@@ -131,7 +131,8 @@ export function departuresIn(ledger: Ledger, lefts: Fact<'left'>[], declined?: P
     const notices = noticesIn(group);
     const newer = group.filter(({ n, isRepeat }) => declined && n > declined.n && !isRepeat);
     const notice = decisive(newer.length > 0 ? noticesIn(newer) : notices);
-    const knownAs = group.map(({ person }) => notices.map((it) => it.person).reduce(mergePeople, person));
+    const inNotices = distinct(notices.map(({ person }) => person));
+    const knownAs = distinct(group.map(({ person }) => person)).map((named) => inNotices.reduce(mergePeople, named));
     return notice ? [{ knownAs, lefts: group, notices, notice, leftAt: leftAt(notice) }] : [];
   });
 }

@@ -1,6 +1,8 @@
 /** Stories in which a fact could be overwritten, forgotten or laid at the wrong page's door. */
+
 import { expect, test } from 'vitest';
 import { DAY } from '../../config/duration.js';
+import { situationOf } from '../../lifecycle/situation.js';
 import { planRestore } from '../../register/plans/claim.js';
 import { registerOf } from '../register/in-memory.js';
 import { LEAVER, MARA, PAGES, page, pathOf, ROSTER, roster, TOMAS, YUNA } from '../support/sample.js';
@@ -507,4 +509,14 @@ test('a daily file does not resume a lost clock', async () => {
   await s.wait(1);
   await s.notice(LEAVER, { feed: 'file' });
   expect([s.state(), s.status().lost]).toEqual([undefined, ['dispatch']]);
+});
+
+test('a notice that is sent again every night moves no deadline, and adds nobody to compare owners with', async () => {
+  const s = simulation();
+  for (let night = 0; night < 20; night += 1) {
+    await s.notice(LEAVER);
+    await s.wait(1);
+  }
+  const [departure, ...others] = situationOf(s.ledger(), 'dispatch', s.now()).departures;
+  expect([departure.notices.length, departure.knownAs.length, others, s.deadlineDay()]).toEqual([20, 1, [], 30]);
 });
