@@ -8,13 +8,14 @@ import { Journal } from '../lifecycle/journal.js';
 import { readingOf } from '../lifecycle/reading.js';
 import type { Evidence } from '../lifecycle/rules/rule.js';
 import { makingWay, type Situation, situationOf } from '../lifecycle/situation.js';
-import { viewOf } from '../lifecycle/view.js';
+import { somebodyHasLeft, viewOf } from '../lifecycle/view.js';
 import { parseOwner } from '../register/page/owner.js';
 import { planClaim } from '../register/plans/claim.js';
 import { planFreeze } from '../register/plans/freeze.js';
 import { type Register, requirePage } from '../register/register.js';
 import { ensurePullRequest, ensureWithdrawn } from '../services/pull-requests.js';
-import { describeClaim, describeFreeze } from '../wording/pull-request.js';
+import { describeFreeze } from '../wording/freeze-request.js';
+import { describeClaim } from '../wording/pull-request.js';
 import { NOTES } from '../wording/sentences.js';
 import type { Scratch } from '../workflows/messages.js';
 import type { WriteServices } from './services.js';
@@ -84,6 +85,7 @@ async function plan({ usage }: WriteServices, page: Situation, evidence: Evidenc
   const { register, slug, ledger, now } = evidence;
   const { claim, clock, key, facts } = page;
   const date = isoDay(now);
+  const view = viewOf(page, evidence);
   if (claim) {
     const recordedBy = isOwnClaim(claim) ? undefined : claim.by;
     const planned = planClaim(register, slug, {
@@ -94,20 +96,23 @@ async function plan({ usage }: WriteServices, page: Situation, evidence: Evidenc
     });
     return {
       ...planned,
-      ...describeClaim(planned, claim),
+      ...describeClaim(planned, claim, somebodyHasLeft(view, now)),
       scopes: planned.restored,
       partial: planned.flags.length > 0,
     };
   }
   const planned = planFreeze(register, slug, { date, since: isoDay(clock?.startedAt ?? now) });
+  // An opening message is always loud. Before `loud` was recorded, no reminder was.
   const delivered = ledger
     .sentFor(key)
-    .filter(({ kind, lapse }) => kind !== 'news' && lapse === newest(facts, 'begun')?.id);
+    .filter(
+      ({ kind, lapse, loud = kind === 'opening' }) => kind !== 'news' && loud && lapse === newest(facts, 'begun')?.id,
+    );
   // Usage goes into the text alone, which is no part of the plan's fingerprint, so new numbers push nothing.
   const description = describeFreeze(
     planned,
     requirePage(register, slug),
-    { view: viewOf(page, evidence), delivered },
+    { view, now, delivered },
     await usage(register, planned.removed),
   );
   return { ...planned, ...description, scopes: planned.removed, partial: planned.surviving.length > 0 };

@@ -1,10 +1,11 @@
 import { LapseError } from '../config/errors.js';
-import type { Audience } from '../lifecycle/audience.js';
+import { type Audience, SQUAD } from '../lifecycle/audience.js';
 import type { SquadMessage } from '../lifecycle/reports.js';
+import { REVIEWS, reviewThread } from '../lifecycle/reviews.js';
 import { isRetry } from '../services/attempt.js';
-import type { Chat } from '../services/chat.js';
-import { squadMessage } from '../wording/lapse-messages.js';
-import { inParts } from '../wording/parts.js';
+import { postWithReplies } from '../services/chat.js';
+import { bulletinMessage, inParts } from '../wording/bulletins.js';
+import type { WriteServices } from './services.js';
 
 export interface SquadMessageInput {
   key: string;
@@ -15,15 +16,13 @@ export interface SquadMessageInput {
   message: SquadMessage;
 }
 
-export async function postBulletin(chat: Chat, input: SquadMessageInput): Promise<void> {
+export async function postBulletin({ chat, ledger }: WriteServices, input: SquadMessageInput): Promise<void> {
   const { key, to, since, message } = input;
-  for (const [index, part] of inParts(message).entries()) {
-    const envelope = {
-      key: index === 0 ? key : `${key}-${index}`,
-      to,
-      maybeSentSince: input.isRepeat || isRetry() ? since : undefined,
-    };
-    if (!(await chat.ensurePosted(envelope, squadMessage(part))))
-      throw new LapseError('No work-request channel is set up.');
-  }
+  const thread = message.inReview === 'reply' && to === SQUAD ? reviewThread(await ledger.held()) : undefined;
+  const envelope = { key, to, thread, maybeSentSince: input.isRepeat || isRetry() ? since : undefined };
+  const posted = await postWithReplies(chat, envelope, inParts(message).map(bulletinMessage));
+  if (!posted) throw new LapseError('No work-request channel is set up.');
+  if (message.inReview !== 'report') return;
+  const sent = { type: 'sent', id: key, at: since, page: REVIEWS, lapse: key, about: key, n: 0, to } as const;
+  await ledger.record([{ ...sent, kind: 'opening', thread: { channel: posted.channel, ts: posted.ts } }]);
 }

@@ -2,18 +2,19 @@ import { cached } from '../services/cached.js';
 import { openDirectories } from '../services/directories/directory.js';
 import { act } from './act.js';
 import { admitNotices, unanswered, undo } from './admit.js';
-import { postBulletin, type SquadMessageInput } from './bulletin.js';
+import { postBulletin } from './bulletin.js';
 import { decide } from './decide.js';
+import { postInvitation, postQuestion } from './letters.js';
 import { look } from './look.js';
-import { findOwner, listOwners, postInvitation, postQuestion, vetInvitation } from './owners.js';
-import { proposeReviewDates } from './review-dates.js';
+import { findOwner, listOwners, vetInvitation } from './owners.js';
+import { followReviewDates, proposeReviewDates } from './review-dates.js';
 import type { WriteServices } from './services.js';
 import { overview, type SurveyInput, survey } from './survey.js';
 import { tell } from './tell.js';
 
 /** Running histories name these, so a name and the meaning of its input outlive any release. */
 export function createActivities(services: WriteServices) {
-  const { snapshots, chat, directories, ledger } = services;
+  const { snapshots, directories, ledger } = services;
   const listingsOf = cached(2, () => openDirectories(directories));
   const given =
     <Input, Result>(run: (services: WriteServices, input: Input) => Promise<Result>) =>
@@ -28,7 +29,8 @@ export function createActivities(services: WriteServices) {
     look: given(look),
     saveLedger: () => ledger.save(),
     importOldClocks: () => services.importOldClocks(),
-    postBulletin: (input: SquadMessageInput) => postBulletin(chat, input),
+    followReviewDates: given(followReviewDates),
+    postBulletin: given(postBulletin),
     // Notices.
     admit: given(admitNotices),
     unanswered: given(unanswered),

@@ -13,6 +13,7 @@ import { isBehind, recordedLapse, recordedSlugs } from '../lifecycle/lost.js';
 import { laterPossibleMatches } from '../lifecycle/possible-matches.js';
 import { openEntry } from '../lifecycle/reading.js';
 import type { SquadMessage } from '../lifecycle/reports.js';
+import type { ReviewUpkeep } from '../lifecycle/reviews.js';
 import { toClose } from '../lifecycle/rules/proposals.js';
 import { situationOf } from '../lifecycle/situation.js';
 import { isActive } from '../lifecycle/states.js';
@@ -29,12 +30,15 @@ import type { WatcherState } from '../workflows/messages.js';
 import { followDeployments } from './deployments.js';
 import type { ReadServices } from './services.js';
 import { fingerprintOf, shownView } from './status.js';
+import { lookAtUnfollowed } from './unfollowed.js';
 import { readWorld, subjectIn } from './world.js';
 
 export interface Look {
   status: WatcherStatus;
   messages: SquadMessage[];
   told: string[];
+  /** Missing in the histories of an earlier version. */
+  upkeep?: ReviewUpkeep[];
   isUnsaved: boolean;
   poll: number;
 }
@@ -71,15 +75,19 @@ export async function look(services: ReadServices, input: WatcherState & { now: 
 
   const matches = laterPossibleMatches(world).slice(0, 200);
   const news = watcherNews({ drift, lost, rush: burstIn(world), matches }, input.told, world.now);
+  const unfollowed = await lookAtUnfollowed(services, world, [...open].filter(isUnfollowed), input.told);
   return {
     status: {
       drift: firstThatFit(drift, 20_000),
       driftCount: drift.length,
       lost: firstThatFit(lost, 6000),
       lostCount: lost.length,
+      waiting: firstThatFit(unfollowed.waiting, 3000),
       keys: services.keyIds,
     },
-    ...news,
+    messages: [...news.messages, ...unfollowed.messages],
+    told: [...news.told, ...unfollowed.told],
+    upkeep: unfollowed.upkeep,
     isUnsaved,
     poll: config.clock.poll,
   };

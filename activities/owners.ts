@@ -1,48 +1,25 @@
-/** The steps that ask people about pages. */
+/** Who owns which page, and who may be asked or may answer. */
 
 import { LapseError } from '../config/errors.js';
-import type { Ask, Invitation, OwnerQuestion } from '../lifecycle/asking.js';
-import { type Audience, SQUAD } from '../lifecycle/audience.js';
-import { standingNotices } from '../lifecycle/departures.js';
+import type { Ask, Invitation, OwnerAnswer } from '../lifecycle/asking.js';
+import { hasLeftCompany, standingNotices } from '../lifecycle/departures.js';
 import { keyOf } from '../lifecycle/identity.js';
+import { withLinkedIdentifiers } from '../lifecycle/people.js';
 import { isActive } from '../lifecycle/states.js';
 import type { World } from '../lifecycle/world.js';
 import type { Person } from '../register/facts.js';
-import { hasIdentifier, namesNobody } from '../register/page/owner.js';
-import { isMatchable, ownerWhoMayBe } from '../register/page/owner-match.js';
+import { hasIdentifier } from '../register/page/owner.js';
+import { individualsIn, isMatchable, ownerWhoMayBe } from '../register/page/owner-match.js';
 import type { Page } from '../register/page/page.js';
 import { matchPerson, personKeys } from '../register/person.js';
 import { requirePage } from '../register/register.js';
-import { isRetry } from '../services/attempt.js';
 import { openDirectories } from '../services/directories/directory.js';
-import type { Message } from '../wording/message.js';
-import { invitationMessage, questionMessage } from '../wording/owner-messages.js';
 import { OWNER_REPLIES } from '../wording/owner-replies.js';
 import { explain } from '../wording/replies.js';
+import { audienceOf } from './letters.js';
 import type { WriteServices } from './services.js';
 import { departedAmong } from './vet-claim.js';
 import { readWorld } from './world.js';
-
-/** A message, with what finds it again after a lost reply. */
-export interface Letter<Content> {
-  key: string;
-  since: number;
-  isRepeat: boolean;
-  content: Content;
-}
-
-function post({ chat }: WriteServices, { key, since, isRepeat }: Letter<unknown>, to: Audience, message: Message) {
-  const envelope = { key, maybeSentSince: isRepeat || isRetry() ? since : undefined };
-  // A counterpart's channel that is the squad's own is no separate audience.
-  return chat
-    .ensurePosted({ ...envelope, to }, message)
-    .then((posted) => posted ?? chat.ensurePosted({ ...envelope, to: SQUAD }, message));
-}
-
-function audienceOf({ config }: WriteServices, { slug, owner }: Page, person?: Person): Audience {
-  const channel = config.pages[slug]?.channel ?? owner.channel;
-  return person?.email ? `colleague:${person.email}` : channel ? `channel:${channel}` : SQUAD;
-}
 
 function hasLeft(world: World, person: Person, slug: string): boolean {
   return standingNotices(world, person, keyOf(world, slug)).length > 0;
@@ -73,39 +50,31 @@ export async function vetInvitation(
   return hasLeft(await readWorld(services), nominee, slug) ? OWNER_REPLIES.isLeaving(nominee) : undefined;
 }
 
-/** Returns who was asked. */
-export async function postInvitation(services: WriteServices, letter: Letter<Invitation>): Promise<Audience> {
-  const page = requirePage((await services.snapshots.latest()).register, letter.content.page);
-  const to = audienceOf(services, page, letter.content.nominee);
-  await post(
-    services,
-    letter,
-    to,
-    invitationMessage(letter.content, { team: page.owner.team, url: services.files.urlOf(page.path) }),
-  );
-  return to;
-}
-
-export async function postQuestion(services: WriteServices, letter: Letter<OwnerQuestion>): Promise<void> {
-  await post(services, letter, letter.content.to, questionMessage(letter.content));
-}
+export type FoundOwner =
+  { owner: Person; eligible: boolean; isUnsure?: boolean } | { refusal: string; offersClaim?: boolean };
 
 /** The owner, as the page names them today, for whom this person may answer. */
 export async function findOwner(
   services: WriteServices,
-  { page: slug, person }: { page: string; person: Person },
-): Promise<{ owner: Person; eligible: boolean } | { refusal: string }> {
+  { page: slug, person, answer, squad }: OwnerAnswer,
+): Promise<FoundOwner> {
   const page = await readablePage(services, slug);
   if (typeof page === 'string') return { refusal: page };
-  const owner = ownerWhoMayBe(page.owner, person);
-  if (!owner) return { refusal: OWNER_REPLIES.notTheOwner(person) };
+  const { eligible } = page;
+  if (squad === 'reviews') return { owner: person, eligible };
   const world = await readWorld(services);
-  if (hasLeft(world, owner, slug) || hasLeft(world, person, slug))
-    return { refusal: OWNER_REPLIES.hasLeftPage(person) };
-  return { owner, eligible: page.eligible };
+  const sure = page.owner.people.find(
+    (named) => isMatchable(named) && matchPerson(withLinkedIdentifiers(world, named), person),
+  );
+  const owner = sure ?? ownerWhoMayBe(page.owner, person);
+  if (!owner) return { refusal: OWNER_REPLIES.notTheOwner(person, page.owner.text), offersClaim: true };
+  // A mover, or somebody whose last day is still ahead, may name a successor.
+  const isGone = (it: Person) => (answer === 'hand-over' ? hasLeftCompany(world, it) : hasLeft(world, it, slug));
+  if (isGone(owner) || isGone(person)) return { refusal: OWNER_REPLIES.hasLeftPage(person) };
+  return { owner, eligible, isUnsure: !sure && !squad };
 }
 
-/** Every named owner who is not known to have left, on pages of all kinds, and the eligible pages that have nobody. */
+/** Every named owner who is not known to have left, on pages of all kinds, and the eligible pages that name no person. */
 export async function listOwners(services: WriteServices): Promise<{ asks: Ask[]; unowned: string[] }> {
   const [world, directories, runs] = await Promise.all([
     readWorld(services),
@@ -115,7 +84,7 @@ export async function listOwners(services: WriteServices): Promise<{ asks: Ask[]
   const pages = [...world.register.pages.values()].filter(({ problems }) => problems.length === 0);
   // Those with an email come first, so that a page which gives only their name joins their message.
   const named = pages
-    .flatMap((page) => page.owner.people.map((person) => ({ page, person })))
+    .flatMap((page) => individualsIn(page.owner).map((person) => ({ page, person })))
     .sort((a, b) => Number(!a.person.email) - Number(!b.person.email));
 
   const asks = new Set<Ask>();
@@ -138,6 +107,8 @@ export async function listOwners(services: WriteServices): Promise<{ asks: Ask[]
     for (const key of keys) byKey.set(key, ask);
   }
   const busy = new Set(runs.filter(({ state }) => isActive(state)).map(({ page }) => page));
-  const unowned = pages.filter(({ slug, eligible, owner }) => eligible && namesNobody(owner) && !busy.has(slug));
+  const unowned = pages.filter(
+    ({ slug, eligible, owner }) => eligible && individualsIn(owner).length === 0 && !busy.has(slug),
+  );
   return { asks: [...asks], unowned: unowned.map(({ slug }) => slug) };
 }

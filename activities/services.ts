@@ -12,7 +12,7 @@ import type { Snapshots } from '../services/snapshots.js';
 export interface ReadServices {
   config: Settings;
   files: Files;
-  proposals: Pick<Proposals, 'find' | 'listOpen'>;
+  proposals: Pick<Proposals, 'find' | 'listOpen' | 'tip'>;
   snapshots: Snapshots;
   ledger: LedgerKeeper;
   directories: Directory[];

@@ -10,14 +10,11 @@ import { keysAt } from '../lifecycle/identity.js';
 import { messagesOwed, type OwedMessage } from '../lifecycle/messages.js';
 import type { TimelineEvent } from '../lifecycle/status.js';
 import { subjectOf } from '../lifecycle/subject.js';
-import { viewOf } from '../lifecycle/view.js';
 import type { World } from '../lifecycle/world.js';
 import { unique } from '../register/collections.js';
-import { unknownUsage } from '../register/plans/usage.js';
 import { isRetry, stopIfSuperseded } from '../services/attempt.js';
-import { describeEvent } from '../wording/events.js';
-import { news, opening, reminder, scopesAtStake } from '../wording/lapse-messages.js';
 import { timelineOf } from '../wording/timeline.js';
+import { writerFor } from './compose.js';
 import type { WriteServices } from './services.js';
 import { stepFailureOf } from './supervise.js';
 import { timeAfter, worldOf } from './world.js';
@@ -91,36 +88,20 @@ async function send(
   owed: OwedMessage,
   isRepeat: boolean,
 ): Promise<void> {
-  const { chat, config } = services;
+  const { chat } = services;
   const { to, lapse, page, event } = owed;
-  const subject = subjectOf(world, slug);
-  const reading = subject.key === page.key ? subject.reading : undefined;
-  const view = viewOf(page, { ...world, slug, reading });
-  const compose = async (write: typeof opening) => {
-    const rows = scopesAtStake(view);
-    const usage =
-      !config.usage || rows.length === 0
-        ? []
-        : world.register
-          ? await services.usage(world.register, rows)
-          : unknownUsage(rows, 'the register cannot be read just now');
-    return write({ ...view, url: reading && services.files.urlOf(reading.page.path) }, world.now, usage);
-  };
+  const write = writerFor(services, world, slug, owed);
 
   // A changed channel gets a new thread.
   const hasMoved = Boolean(owed.thread && chat.hasMoved?.(to, owed.thread));
-  const [told, thread] = hasMoved ? [undefined, undefined] : [event, owed.thread];
+  const [told, thread, volume] = hasMoved ? [undefined, undefined, 'loud'] : [event, owed.thread, owed.volume];
   const about = told?.fact.id ?? (hasMoved ? `${lapse} after ${owed.thread?.ts}` : lapse);
   const since = (event?.fact ?? world.ledger.get(lapse))?.at ?? world.now;
   // Slack has no idempotency key, so a message that may have gone out before is looked for first.
   const maybeSentSince = isRepeat || isRetry() || since < world.now - MINUTE ? since : undefined;
-  const message = !told
-    ? await compose(opening)
-    : told.type === 'reminder'
-      ? await compose(reminder)
-      : news(told.type, describeEvent(told, world.ledger), view);
-  const posted = await chat.ensurePosted({ key: `${about} ${since}`, to, thread, maybeSentSince }, message);
-  if (told && thread && !KEEPS_OPENING.includes(told.type)) await chat.replace(thread, await compose(opening));
+  const envelope = { key: `${about} ${since}`, to, thread, maybeSentSince, isLoud: volume === 'loud' };
+  const posted = volume === 'edit' ? undefined : await chat.ensurePosted(envelope, await write(told));
+  if (told && thread && !KEEPS_OPENING.includes(told.type)) await chat.replace(thread, await write());
 
   const kind = !told ? 'opening' : told.type === 'reminder' ? 'reminder' : 'news';
   // A message from before a crash says nothing of what has happened since, so that is still to be told.
@@ -132,6 +113,7 @@ async function send(
     at: timeAfter(world.now, services),
     page: page.key,
     n: known?.n ?? 0,
+    loud: Boolean(posted) && volume === 'loud',
   } as const;
   await services.ledger.record([
     { ...sent, lapse, about, kind, to, thread: opened, printed: isPrinted(to, posted) || undefined },

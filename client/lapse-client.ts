@@ -2,7 +2,7 @@ import { parseDuration } from '../config/duration.js';
 import { UsageError } from '../config/errors.js';
 import type { Config } from '../config/schema.js';
 import { currentUser } from '../config/user.js';
-import type { AnswerResult } from '../lifecycle/asking.js';
+import { type AnswerResult, THE_SQUAD } from '../lifecycle/asking.js';
 import type { BatchReport, OffboardingReport, ReviewReport } from '../lifecycle/reports.js';
 import { parseOwner } from '../register/page/owner.js';
 import { byUrgency, type LapseStatus, toStatus, withDrift } from '../wording/status-row.js';
@@ -46,10 +46,13 @@ export interface LapseClient {
   ): Promise<ActResult>;
   /** Asks `person`, by email, or else the counterpart's channel, to take the page. */
   invite(page: string, command?: Signature & { person?: string }): Promise<AnswerResult>;
-  /** An owner's answer to the review: the page is still theirs, unless they hand it over or say that it is not. */
+  /**
+   * An owner's answer to the review: the page is still theirs, unless they hand it over or say that it is not.
+   * `squad` is the squad's word that `person` is the owner or, without a person, its own review of the page.
+   */
   confirm(
     page: string,
-    command: Signature & { person: string; handOverTo?: string; notMine?: boolean },
+    command: Signature & { person?: string; squad?: boolean; handOverTo?: string; notMine?: boolean },
   ): Promise<AnswerResult>;
   /** `person` is an email, an @handle or a name. By default, the newest departure is taken back. */
   cancel(page: string, command: Signature & { reason: string; person?: string }): Promise<CancelResult>;
@@ -89,9 +92,15 @@ export function lapseClient(temporal: Temporal, config: Config, env: NodeJS.Proc
       const nominee = person === undefined ? undefined : reachablePerson(person);
       return invite(await checked(), { page, by: signed(command).by, nominee }, id);
     },
-    async confirm(page, { person, handOverTo, notMine, id, ...command }) {
+    async confirm(page, { person, squad, handOverTo, notMine, id, ...command }) {
+      if (person === undefined && (!squad || handOverTo || notMine))
+        throw new UsageError("Say who answers with --person. For the squad's own review, give --squad alone.");
       const nominee = handOverTo === undefined ? undefined : reachablePerson(handOverTo);
-      const given = { page, by: signed(command).by, person: reachablePerson(person), nominee };
+      const who =
+        person === undefined
+          ? ({ person: THE_SQUAD, squad: 'reviews' } as const)
+          : ({ person: reachablePerson(person), squad: squad ? 'vouches' : undefined } as const);
+      const given = { page, by: signed(command).by, ...who, nominee };
       return answer(await checked(), { ...given, answer: nominee ? 'hand-over' : notMine ? 'not-mine' : 'mine' }, id);
     },
     async cancel(page, { person, ...command }) {

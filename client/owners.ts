@@ -5,9 +5,11 @@ import { UsageError } from '../config/errors.js';
 import type { AnswerResult, Invitation, OwnerAnswer } from '../lifecycle/asking.js';
 import type { Person } from '../register/facts.js';
 import { parseOwner } from '../register/page/owner.js';
+import { describeRunningClock, sentences } from '../wording/sentences.js';
 import { answerId, invitationId } from '../workflows/ids.js';
 import type { Temporal } from './connection.js';
 import { resultOf, startJob } from './jobs.js';
+import { lapsesOf } from './lapses.js';
 
 /** Sending one again with the same id gives the first result. */
 const ONCE = { workflowIdReusePolicy: 'REJECT_DUPLICATE' } as const;
@@ -15,13 +17,19 @@ const ONCE = { workflowIdReusePolicy: 'REJECT_DUPLICATE' } as const;
 export async function invite(temporal: Temporal, given: Invitation, id: string = randomUUID()): Promise<AnswerResult> {
   const workflowId = invitationId(temporal.taskQueue, id);
   await startJob(temporal, 'invitation', { ...ONCE, workflowId, args: [given] });
-  return resultOf(temporal, workflowId, 'The invitation');
+  return withClock(temporal, given.page, await resultOf(temporal, workflowId, 'The invitation'));
 }
 
 export async function answer(temporal: Temporal, given: OwnerAnswer, id: string = randomUUID()): Promise<AnswerResult> {
   const workflowId = answerId(temporal.taskQueue, id);
   await startJob(temporal, 'ownerAnswer', { ...ONCE, workflowId, args: [given] });
-  return resultOf(temporal, workflowId, 'The answer');
+  return withClock(temporal, given.page, await resultOf(temporal, workflowId, 'The answer'));
+}
+
+/** Neither an invitation nor an answer stops a clock, and whoever gave one may think so. */
+async function withClock(temporal: Temporal, page: string, outcome: AnswerResult): Promise<AnswerResult> {
+  const run = await lapsesOf(temporal).describe(page);
+  return { ...outcome, message: sentences(outcome.message, run && describeRunningClock(run.view)) };
 }
 
 /** An email, perhaps with a name as in `Mara Lindqvist (mara@example.com)`. Slack finds people by their email. */

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { SignalDefinition } from '@temporalio/common';
 import { SECOND } from '../config/duration.js';
 import { LapseError } from '../config/errors.js';
+import type { Config } from '../config/schema.js';
 import type { Deployment } from '../lifecycle/facts.js';
 import { NOTHING_SEEN, type WatcherStatus } from '../lifecycle/status.js';
 import { watcherId } from '../workflows/ids.js';
@@ -15,7 +16,7 @@ import {
   type WatcherState,
   type WatcherWorkflow,
 } from '../workflows/messages.js';
-import { promptly, type Temporal, unlessMissing } from './connection.js';
+import { connect, promptly, type Temporal, unlessMissing } from './connection.js';
 import { whileWorkerMayAnswer } from './workers.js';
 
 /** The register's watcher. Each signal starts it if it is not running. */
@@ -47,6 +48,16 @@ export function watcherOf(temporal: Temporal): Watcher {
     deployed: (report) => send(deploymentSignal, report),
     status: async () => (await describeWatcher(temporal))?.status,
   };
+}
+
+/** Has the squad told of a restore now, and not at the next poll. A restore needs no Temporal, so no failure matters here. */
+export async function wakeIfReachable(config: Config): Promise<void> {
+  const temporal = await connect(config, undefined, { timeout: 2 * SECOND }).catch(() => undefined);
+  if (!temporal) return;
+  // A plain signal, since this may be some other project's server, where no watcher must start.
+  const watcher = temporal.client.workflow.getHandle(watcherId(temporal.taskQueue));
+  await promptly(temporal, () => watcher.signal(lookSignal), 2 * SECOND).catch(() => {});
+  await temporal.connection.close();
 }
 
 async function describeWatcher(temporal: Temporal): Promise<{ status: WatcherStatus; hasUnread: boolean } | undefined> {

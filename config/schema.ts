@@ -66,6 +66,10 @@ export const configSchema = z.strictObject({
     .refine((it) => (it.path === undefined) !== (it.github === undefined), 'set exactly one of path and github'),
   register: z.strictObject({
     directory: repositoryPath.describe('The folder that holds the pages.'),
+    service: text
+      .max(60)
+      .optional()
+      .describe('What messages call your service. By default, what the pages do: Depot, for a "Depot owner" field.'),
   }),
   roster: rostersSchema,
   scopes: z
@@ -131,6 +135,10 @@ export const configSchema = z.strictObject({
       z.string(),
       z.strictObject({
         channel: text.optional().describe("The counterpart's channel, by id or #name."),
+        mention: text
+          .regex(/^S[A-Z0-9]+$/, "expected a user group's id, such as S0123456789, not its handle")
+          .optional()
+          .describe("A Slack user group, which the last reminder in the counterpart's channel mentions."),
         reviewers: texts.optional().describe('GitHub logins, and teams as ORG/TEAM.'),
       }),
     )

@@ -12,6 +12,8 @@ export interface Invitation {
   nominee?: Person;
   /** For a handover: the owner who makes way. */
   replaces?: Person;
+  /** When the review that sends it began. */
+  reviewAt?: number;
 }
 
 export interface OwnerAnswer {
@@ -20,13 +22,22 @@ export interface OwnerAnswer {
   person: Person;
   answer: 'mine' | 'hand-over' | 'not-mine';
   nominee?: Person;
+  /** The squad `vouches` that `person` is the owner, or `reviews` the page itself. */
+  squad?: 'vouches' | 'reviews';
+  /** The owner whom `person` only may be. The answer has no effect until the squad vouches for it. */
+  mayBe?: Person;
 }
 
+export const THE_SQUAD: Person = { name: 'the squad' };
+
 export interface AnswerResult {
-  result: 'accepted' | 'refused';
+  /** A `pending` answer waits for the squad's word. */
+  result: 'accepted' | 'refused' | 'pending';
   message: string;
   /** The owner as the page types them, if no notice could match that by email. They are offered the exact form. */
   typedAs?: Person;
+  /** They are not the owner, and could become one. */
+  offersClaim?: boolean;
 }
 
 /** One owner, with all their pages. */
@@ -56,14 +67,19 @@ export interface Asking {
   unowned?: string[];
   /** `person` is the owner as the page names them. */
   answers: (OwnerAnswer & { at: number })[];
+  /** The answers that wait for the squad's word. */
+  unsure?: OwnerAnswer[];
 }
 
 /** A later answer takes the place of an earlier one. */
 export function addAnswer(asking: Asking, answer: OwnerAnswer, now: number): void {
-  const others = asking.answers.filter(
-    ({ page, person }) => page !== answer.page || !matchPerson(person, answer.person),
-  );
-  asking.answers = [...others, { ...answer, at: now }];
+  const isOther = ({ page, person }: OwnerAnswer) => page !== answer.page || !matchPerson(person, answer.person);
+  const { unsure = [] } = asking;
+  if (answer.mayBe) asking.unsure = [...unsure.filter(isOther), answer];
+  else {
+    asking.unsure = unsure.filter((it) => isOther({ ...it, person: it.mayBe ?? {} }));
+    asking.answers = [...asking.answers.filter(isOther), { ...answer, at: now }];
+  }
 }
 
 /** Each owner who has not answered for all their pages, with those pages. */

@@ -28,9 +28,12 @@ export function isRestoreOf(page: string, branch: string, prefix = DEFAULT_PREFI
   return /^(.*)-restore-\w+$/.exec(withoutPrefix(branch, prefix))?.[1] === branchStem(page);
 }
 
-/** A proposal that is made once and left to people, so that no lapse is expected to follow it. */
+/** The day in the name, if it is a review's branch. */
+export const reviewDayOf = (branch: string): string | undefined => /review-(\d{4}-\d\d-\d\d)-\w+$/.exec(branch)?.[1];
+
+/** A review's proposal or a restore, which no lapse is expected to follow. */
 export function isUnfollowed(branch: string): boolean {
-  return /(?:review-\d{4}-\d\d-\d\d|-restore)-\w+$/.test(branch);
+  return Boolean(reviewDayOf(branch)) || /-restore-\w+$/.test(branch);
 }
 
 /** By its name alone, whatever the prefix: a reason to look, and no proof. */

@@ -72,6 +72,12 @@ export function standingNotices(world: Omit<World, 'settings'>, person: Person, 
   );
 }
 
+/** Somebody who has only moved, or whose last day is still ahead, has not. */
+export function hasLeftCompany(world: Omit<World, 'settings'>, person: Person): boolean {
+  const notice = decisive(standingNotices(world, person));
+  return notice !== undefined && leftAt(notice) <= world.now;
+}
+
 const hasSamePages = (a: Notice, b: Notice) => `${a.pages?.toSorted()}` === `${b.pages?.toSorted()}`;
 
 export function saysTheSame(a: Notice, b: Notice): boolean {

@@ -103,6 +103,9 @@ export const factSchema = z.discriminatedUnion('type', [
     late: texts,
   }),
 
+  /** An owner or the squad has confirmed a page, and this branch is to set its Last reviewed. */
+  fact('reviewed', { branch: text, slug: text, who: text, day: text }),
+
   // What the base branch showed.
   pageFact('seen', {
     slug: text,
@@ -139,7 +142,7 @@ export const factSchema = z.discriminatedUnion('type', [
   /** The page has an owner again. `answers` is the freeze or the reprieve that this ends. */
   pageFact('owned', { ...merged, people, byClaim: z.boolean(), answers: text.optional() }),
   pageFact('frozen', { ...merged, surviving: scopes }),
-  pageFact('lifted', { entry: text, scopes, until: instant }),
+  pageFact('lifted', { entry: text, scopes, until: instant, reason: text.optional() }),
   /** The page named a person, so this freeze or reprieve never counts again. */
   pageFact('answered', { entry: text.optional() }),
   pageFact('reverted', { undoes: text }),
@@ -201,6 +204,8 @@ export const factSchema = z.discriminatedUnion('type', [
     /** How far the page's facts went. */
     n: z.number(),
     thread: thread.optional(),
+    /** It was a new post, or a reply that the channel was sent too. Any other reply notifies nobody. */
+    loud: z.boolean().optional(),
     /** It went only to the worker's output. */
     printed: z.boolean().optional(),
     imported: z.boolean().optional(),
@@ -220,7 +225,7 @@ export const factSchema = z.discriminatedUnion('type', [
 
 type AnyFact = z.output<typeof factSchema>;
 export type Fact<Type extends AnyFact['type'] = AnyFact['type']> = Extract<AnyFact, { type: Type }>;
-export type PageFact = Exclude<Fact, Fact<'notice' | 'undo' | 'sent'>>;
+export type PageFact = Exclude<Fact, Fact<'notice' | 'undo' | 'reviewed' | 'sent'>>;
 
 /** A page's fact before it has its id, time and place. */
 export type Draft<Type extends PageFact['type'] = PageFact['type']> = {

@@ -99,7 +99,7 @@ export class Ledger {
     return only(this.#under('unconfirmed'), 'notice');
   }
 
-  ofType<Type extends 'notice' | 'undo' | 'seen'>(type: Type): Fact<Type>[] {
+  ofType<Type extends 'notice' | 'undo' | 'reviewed' | 'seen'>(type: Type): Fact<Type>[] {
     return only(this.#under(type), type);
   }
 
@@ -124,7 +124,8 @@ function labelsOf(fact: Fact): string[] {
         ...(fact.unconfirmed ? ['unconfirmed'] : []),
       ];
     case 'undo':
-      return ['undo'];
+    case 'reviewed':
+      return [fact.type];
     case 'sent':
       return [`sent ${fact.page}`];
     case 'claim':

@@ -12,7 +12,8 @@ export function withholdMassLapse(forecast: OffboardingReport): OffboardingRepor
     (item): PageResult =>
       ['started', 'watching'].includes(item.result)
         ? { page: item.page, result: 'withheld', message: item.message }
-        : item,
+        : // Nothing is recorded, so the squad hears of an exempt page when the notice is confirmed.
+          { ...item, needsLook: item.result === 'exempt' ? undefined : item.needsLook },
   );
   return withheld && { ...forecast, started: 0, pages: { ...forecast.pages, items }, withheld };
 }

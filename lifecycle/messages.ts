@@ -2,12 +2,14 @@
 import { DAY } from '../config/duration.js';
 import { unique } from '../register/collections.js';
 import { emailsIn } from '../register/person.js';
-import { type Audience, SQUAD, WORK_REQUESTS } from './audience.js';
-import { eventsOf, type PageEvent } from './events.js';
-import { type Fact, only, type Thread } from './facts.js';
-import { leaversOf, type Situation, situationOf } from './situation.js';
+import { type Audience, isOnePerson, SQUAD, WORK_REQUESTS } from './audience.js';
+import { type EventType, eventsOf, type PageEvent } from './events.js';
+import { type Fact, only, type PageFact, type Thread } from './facts.js';
+import { isReviewThread } from './reviews.js';
+import { type Departure, leaversOf, type Situation, situationOf } from './situation.js';
 import { stateOf } from './state.js';
 import { isOpen, isRunning } from './states.js';
+import { type Volume, volumeFor } from './volume.js';
 import type { World } from './world.js';
 
 /** How long an ended lapse goes on trying to send its last messages. */
@@ -21,6 +23,7 @@ export interface OwedMessage {
   page: Situation;
   /** Missing for the message that opens the thread. */
   event?: PageEvent;
+  volume: Volume;
   thread?: Thread;
 }
 
@@ -36,7 +39,7 @@ export function messagesOwed(world: World, key: string): OwedMessage[] {
     const page = situationOf(ledger, key, now, upToNext);
     const isCurrent = !next && isOpen(stateOf(page));
     const events = eventsOf(ledger, upToNext).filter(
-      ({ fact, tell }) => tell && fact.n > n && (id || fact.type === 'note') && (isCurrent || fact.at + PATIENCE > now),
+      ({ fact }) => fact.n > n && (id || fact.type === 'note') && (isCurrent || fact.at + PATIENCE > now),
     );
     return owedInLapse(world, page, id, events, isCurrent && isRunning(stateOf(page)));
   });
@@ -49,54 +52,57 @@ function owedInLapse(
   events: PageEvent[],
   clockRuns: boolean,
 ): OwedMessage[] {
-  const sent = world.ledger.sentFor(page.key).filter((it) => it.lapse === lapse);
+  const { ledger } = world;
+  const sent = ledger.sentFor(page.key).filter((it) => it.lapse === lapse);
   const claimedIn = only(page.facts, 'claim').flatMap(({ madeIn, n }) => {
-    const isOfLapse = madeIn && n > ((world.ledger.get(lapse) as Fact<'begun'> | undefined)?.n ?? 0);
+    const isOfLapse = madeIn && n > ((ledger.get(lapse) as Fact<'begun'> | undefined)?.n ?? 0);
     const hasThread = sent.some((it) => it.thread?.channel === madeIn?.channel && it.n < n);
-    return isOfLapse && !hasThread
+    // The first message of the thread is rewritten, which must not happen to a review's report.
+    return isOfLapse && !hasThread && !isReviewThread(ledger, madeIn)
       ? [{ to: madeIn.audience, n: n - 1, thread: { channel: madeIn.channel, ts: madeIn.ts } }]
       : [];
   });
   const openings = [...claimedIn, ...sent.filter(({ kind }) => kind === 'opening')];
   const outsiders = outsidersOf(world, page);
   // A channel that the page no longer names hears no more. A person hears how it ends.
-  const stayOn = openings.filter(
-    (it) => it.thread && (!it.to.startsWith('channel:') || claimedIn.includes(it as never)),
-  );
+  const stayOn = openings.filter((it) => it.thread && (isOnePerson(it.to) || claimedIn.includes(it as never)));
 
   return unique([SQUAD, WORK_REQUESTS, ...outsiders, ...stayOn.map(({ to }) => to)]).flatMap((to): OwedMessage[] => {
     const own = openings.filter((it) => it.to === to);
-    const openedAt = own[0]?.n ?? Infinity;
-    const isFor = ({ type, tell, fact }: PageEvent) => {
-      if (to === WORK_REQUESTS)
-        return (type === 'proposed' && fact.type === 'opened' && fact.branch === page.proposal?.branch) || tell === to;
-      if (to === SQUAD)
-        return tell !== WORK_REQUESTS && !(own.length > 0 && isSaidByOpening(type) && fact.n <= openedAt);
-      if (tell !== 'everyone' || own.length === 0) return false;
+    const isNews = ({ type, fact }: PageEvent) => {
+      if (to === WORK_REQUESTS) return true;
+      if (!own[0]) return to === SQUAD;
+      if (fact.n > own[0].n) return true;
+      if (to === SQUAD) return !isSaidByOpening(type, fact, own[0].n, page);
       // An opening message that was held up does not stand in for the reminder that fell due meanwhile.
-      return fact.n > openedAt || (type === 'reminder' && outsidersAt(world, page, fact.n).includes(to));
+      return type === 'reminder' && outsidersAt(world, page, fact.n).includes(to);
     };
-    const news = events.filter(
-      (event) =>
-        !isStale(event, events, page) && isFor(event) && !sent.some((it) => it.to === to && it.about === event.fact.id),
-    );
+    const heard = {
+      ledger,
+      page,
+      events,
+      sent: sent.filter((it) => it.to === to),
+      isConcerned: outsiders.includes(to),
+    };
+    const news = events.flatMap((event) => {
+      const isOwed = isNews(event) && !heard.sent.some(({ about }) => about === event.fact.id);
+      const volume = isOwed && volumeFor(to, event, heard);
+      return volume ? [{ to, lapse, page, event, volume, thread: own.at(-1)?.thread }] : [];
+    });
     const needsOpening =
       lapse !== '' &&
       own.length === 0 &&
-      (to === SQUAD ? news.length > 0 || clockRuns : clockRuns && to !== WORK_REQUESTS);
-    return needsOpening
-      ? [{ to, lapse, page }]
-      : news.map((event) => ({ to, lapse, page, event, thread: own.at(-1)?.thread }));
+      (to === SQUAD ? news.some(({ volume }) => volume !== 'edit') || clockRuns : clockRuns && to !== WORK_REQUESTS);
+    if (needsOpening) return [{ to, lapse, page, volume: 'loud' }];
+    return news.filter(({ volume, thread }) => thread || volume !== 'edit');
   });
 }
 
-const isSaidByOpening = (type: PageEvent['type']) => type === 'watching' || type === 'counting';
-
-/** After an outage only the newest reminder is sent, and none that later news has made untrue. */
-function isStale({ type, fact }: PageEvent, events: PageEvent[], page: Situation): boolean {
-  if (type !== 'reminder' && type !== 'nudge') return false;
-  if (type === 'reminder' && stateOf(page) !== 'counting') return true;
-  return events.some((later) => later.fact.n > fact.n && (later.tell === 'everyone' || later.type === type));
+/** The squad's opening message says why the page has a clock, and all about a claim that is open when it is written. */
+function isSaidByOpening(type: EventType, fact: PageFact, openedAt: number, page: Situation): boolean {
+  if (type === 'watching' || type === 'counting' || (type === 'departure' && fact.type === 'left')) return true;
+  const last = page.facts.findLast((it) => it.n <= openedAt && ['claim', 'dropped', 'owned'].includes(it.type));
+  return last?.type === 'claim' && (fact === last || (type === 'proposed' && fact.n > last.n));
 }
 
 function outsidersAt(world: World, { key, facts }: Situation, n: number): Audience[] {
@@ -104,20 +110,24 @@ function outsidersAt(world: World, { key, facts }: Situation, n: number): Audien
   return outsidersOf(world, situationOf(world.ledger, key, world.now, then));
 }
 
-/** Who can be reached on the counterpart's side. A person is found by email, never guessed from a name. */
+/** Who can be reached beyond the squad. A person is found by email, never guessed from a name. */
 export function outsidersOf({ settings, ledger }: World, page: Situation): Audience[] {
   const { seen, handStart, owners } = page;
   const channel = settings.pages[seen?.slug ?? '']?.channel ?? seen?.channel;
-  const managers = leaversOf(ledger, page).flatMap(({ notices }) =>
-    emailsIn(notices.find(({ manager }) => manager)?.manager ?? '').slice(0, 1),
-  );
   // Nobody has said that these owners left, so they are told of a clock that was started over their heads.
   const overruled = owners.flatMap(
     ({ person, departure, isGone }) => (handStart && isGone && !departure && person.email) || [],
   );
   return unique([
     ...(channel ? [`channel:${channel}`] : []),
-    ...managers.map((email) => `person:${email}`),
+    ...leaversOf(ledger, page).flatMap(peopleToAsk),
     ...overruled.map((email) => `colleague:${email}`),
   ]);
+}
+
+/** Who is likeliest to know a successor: the manager and, after a move, the mover. */
+export function peopleToAsk({ notices, knownAs }: Departure): Audience[] {
+  const [manager] = emailsIn(notices.find(({ manager }) => manager)?.manager ?? '');
+  const mover = notices.every(({ pages }) => pages) && knownAs.find(({ email }) => email)?.email;
+  return [...(manager ? [`person:${manager}`] : []), ...(mover ? [`mover:${mover}`] : [])];
 }

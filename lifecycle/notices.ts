@@ -7,7 +7,7 @@ import { isMatchable } from '../register/page/owner-match.js';
 import { isExempt, type Page } from '../register/page/page.js';
 import { personKeys } from '../register/person.js';
 import { findPage, type Register } from '../register/register.js';
-import { decisive, isRepeat, isRepeatOn, leftAt, noticesOf, saysTheSame } from './departures.js';
+import { decisive, isRepeat, isRepeatOn, leftAt, noticesOf, saysTheSame, standingNotices } from './departures.js';
 import { type Fact, newest } from './facts.js';
 import { keyOf, slugToday } from './identity.js';
 import { namedAlike, withLinkedIdentifiers } from './people.js';
@@ -92,7 +92,12 @@ function admitOne(world: ReadWorld, { id, feed, by, at }: Batch, notice: Notice,
   const naming = unique([said.person, linked].flatMap((it) => pagesThatMayName(register, it))).filter(({ owner }) =>
     owner.people.some(isMeant),
   );
-  const asides = asidesFor(register, notice, naming);
+  const isNewsOn = (key: string) =>
+    !isRepeat(world, draft, moves && key) &&
+    !standingNotices(world, linked, key).some((it) => it.id !== draft.id && it.namedOn.includes(key));
+  const asides = asidesFor(register, notice, naming).map((aside) =>
+    aside.result === 'exempt' ? { ...aside, isNews: isNewsOn(keyOf(world, aside.page)) } : aside,
+  );
   const asked = asides.flatMap(({ result, source }) =>
     result === 'possible-match' && source?.problems.length === 0 ? source : [],
   );

@@ -17,6 +17,9 @@ export interface Aside {
   /** Missing if there is no such page. */
   source?: Page;
   person: Person;
+  isMove?: boolean;
+  /** No earlier notice has said as much of this page. */
+  isNews?: boolean;
 }
 
 const keysOfLeaver = memoize(leaverKeys);
@@ -32,7 +35,7 @@ export function asidesFor(register: Register, { person, pages: moves }: Notice, 
   const slugs = moves ?? unique([...naming, ...pagesThatMayName(register, person)]).map(({ slug }) => slug);
   return slugs.flatMap((page): Aside[] => {
     const source = register.pages.get(page);
-    const aside = (result: Aside['result']) => [{ page, result, source, person }];
+    const aside = (result: Aside['result']) => [{ page, result, source, person, isMove: Boolean(moves) }];
     if (source && naming.includes(source)) {
       if (isExempt(source)) return aside('exempt');
       return source.problems.length > 0 ? aside('possible-match') : [];

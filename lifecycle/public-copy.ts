@@ -2,16 +2,17 @@
 
 import type { Person } from '../register/facts.js';
 import { matchPerson, personKeys } from '../register/person.js';
+import { addressOf, readerOf } from './audience.js';
 import { checkOf } from './departures.js';
 import type { Fact } from './facts.js';
 import type { Ledger } from './ledger.js';
 import { namedAlike, withLinkedIdentifiers } from './people.js';
+import { REVIEWS } from './reviews.js';
 
 /** Nothing, for a fact that only Temporal may hold. */
 export function publicCopy(ledger: Ledger, fact: Fact): Fact | undefined {
   if (fact.type === 'note') return undefined;
-  if (fact.type === 'sent' && fact.to.startsWith('person:'))
-    return { ...fact, to: 'person:', thread: undefined, redacted: true };
+  if (fact.type === 'sent') return fact.page === REVIEWS ? undefined : withoutPrivateAddress(ledger, fact);
   if (fact.type !== 'notice' || fact.redacted) return fact;
 
   const { person, source, manager, ...rest } = fact;
@@ -37,6 +38,17 @@ export function publicCopy(ledger: Ledger, fact: Fact): Fact | undefined {
     withheld: { email: check('email'), github: check('github') },
     redacted: true,
   };
+}
+
+/** A manager's address is never shown, and a mover's only if a page has shown it. */
+function withoutPrivateAddress(ledger: Ledger, sent: Fact<'sent'>): Fact<'sent'> {
+  const reader = readerOf(sent.to);
+  const isShown = () =>
+    namedAlike({ ledger }, { email: addressOf(sent.to) }).some(
+      ({ email }) => email && matchPerson({ email }, { email: addressOf(sent.to) }),
+    );
+  const isPrivate = reader === 'person' || (reader === 'mover' && !isShown());
+  return isPrivate ? { ...sent, to: `${reader}:`, thread: undefined, redacted: true } : sent;
 }
 
 /** `personKeys` also guesses a name from an address, which the register does not show. */

@@ -1,6 +1,8 @@
 /** What the offboarding and review workflows report. */
 
 import type { Person } from '../register/facts.js';
+import type { OwnerAnswer } from './asking.js';
+import type { Audience } from './audience.js';
 import type { Receipt } from './command-schema.js';
 import type { State } from './states.js';
 
@@ -79,10 +81,25 @@ export interface MassLapse {
   eligible: number;
 }
 
+export interface Section {
+  heading?: string;
+  lines: string[];
+  /** How many lines were left out. */
+  more?: number;
+}
+
 /** A message to the squad that belongs to no lapse. All of it is plain text. */
 export interface SquadMessage {
   headline: string;
-  sections: { heading?: string; lines: string[]; more?: number }[];
+  sections: Section[];
+  /** What goes into its thread. */
+  details?: Section[];
+  /** By default, the squad's channel. */
+  to?: Audience;
+  /** It is a review's `report`, or a quiet `reply` to the newest one. */
+  inReview?: 'report' | 'reply';
+  /** Answers that wait for the squad's word, each of which gets a button. */
+  answers?: (OwnerAnswer & { text: string })[];
   /** Possible matches, each of which gets buttons. */
   matches?: { page: string; text: string; leaver: Person }[];
 }

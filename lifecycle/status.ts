@@ -55,6 +55,8 @@ export interface WatcherStatus {
   /** Pages whose clock is in the ledger, and has no workflow. */
   lost: string[];
   lostCount: number;
+  /** The open restores, and the review's open pull request. No lapse shows these. */
+  waiting?: DriftNote[];
   blocked?: string;
   /** The ids of the payload keys that the worker has. */
   keys?: string[];

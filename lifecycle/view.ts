@@ -4,6 +4,7 @@ import { byPrincipal, without } from '../register/collections.js';
 import type { Person, PrincipalScopes } from '../register/facts.js';
 import { hasIdentifier } from '../register/page/owner.js';
 import { matchPerson } from '../register/person.js';
+import { isOnCounterpartsSide } from './audience.js';
 import { blackoutAt, remindersOwed } from './clock.js';
 import { type Drift, driftOf } from './drift.js';
 import { proposalOf, touchesOwnAccess } from './events.js';
@@ -35,7 +36,7 @@ export interface LapseView {
   url?: string;
   leavers: Leaver[];
   byHand?: Pick<Fact<'start'>, 'by' | 'reason' | 'people' | 'atOnce'>;
-  reprieve?: Pick<Fact<'lifted'>, 'until' | 'scopes'>;
+  reprieve?: Pick<Fact<'lifted'>, 'until' | 'scopes' | 'reason'>;
   /** A shared client's writes, which no owned page needs any more. */
   refreeze?: PrincipalScopes[];
   waitingFor: { staying: Person[]; until?: number };
@@ -92,7 +93,10 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
       people: handStart.people,
       atOnce: handStart.atOnce,
     },
-    reprieve: secondFreeze?.type === 'lifted' ? { until: secondFreeze.until, scopes: secondFreeze.scopes } : undefined,
+    reprieve:
+      secondFreeze?.type === 'lifted'
+        ? { until: secondFreeze.until, scopes: secondFreeze.scopes, reason: secondFreeze.reason }
+        : undefined,
     refreeze: secondFreeze?.type === 'refreeze' ? secondFreeze.scopes : undefined,
     waitingFor: waitingFor(page),
     clock: clock && {
@@ -118,7 +122,7 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
     rosterDiffers:
       state !== 'frozen' &&
       (Boolean(freeze?.scopes.length) || only(lapse, 'frozen', 'settled').slice(-2).some(touchesOwnAccess)),
-    reachesCounterpart: outsidersOf(evidence, page).length > 0,
+    reachesCounterpart: outsidersOf(evidence, page).some(isOnCounterpartsSide),
     deployed: deployment?.live ?? [],
     lateIn: deployment?.late ?? [],
     drift: driftOf(page, evidence),
@@ -142,6 +146,16 @@ export function leaverOf({ knownAs: [person = {}], lefts, notices, notice, leftA
     isMove: notices.every(({ pages }) => pages),
     isMatchedByName: notices.every((it) => !it.pages && isByName(it)),
   };
+}
+
+/** Whether somebody has left the company, and so may have taken a secret with them. A mover has not. */
+export function somebodyHasLeft({ leavers }: LapseView, now: number): boolean {
+  return leavers.some(({ isMove, isTakenBack, leftAt }) => !isMove && !isTakenBack && leftAt <= now);
+}
+
+/** Those whose last day is still ahead, and who could name a successor. */
+export function stillToLeave({ leavers, state }: LapseView, now: number): Leaver[] {
+  return state === 'watching' ? leavers.filter(({ leftAt, isTakenBack }) => leftAt > now && !isTakenBack) : [];
 }
 
 /** The newest merge that took scopes from the roster or gave some back. */

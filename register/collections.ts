@@ -43,8 +43,11 @@ export function byPrincipal(rows: PrincipalScopes[]): PrincipalScopes[] {
   }));
 }
 
-export function describeScopes(list: PrincipalScopes[]): string {
-  return list.map(({ principal, scopes }) => `${principal} (${scopes.join(', ') || 'scopes unreadable'})`).join(', ');
+/** The scopes come first, since "removes dispatch (vans:write)" reads as deleting the client. */
+export function describeScopes(list: PrincipalScopes[], preposition: 'for' | 'from' | 'to' = 'for'): string {
+  return list
+    .map(({ principal, scopes }) => `${scopes.join(', ') || 'unknown scopes'} ${preposition} ${principal}`)
+    .join('; ');
 }
 
 export function without<Row extends PrincipalScopes>(list: Row[], others: PrincipalScopes[]): Row[] {

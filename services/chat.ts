@@ -7,6 +7,8 @@ export interface Envelope {
   /** Unique to this message. */
   key: string;
   thread?: Thread;
+  /** Sends a reply to the channel too. Without this, a reply in the app's own thread notifies nobody. */
+  isLoud?: boolean;
   /** Set when an earlier attempt, made after this instant, may have got through. */
   maybeSentSince?: number;
 }
@@ -22,4 +24,18 @@ export interface Chat {
   /** Whether the audience now reads another channel than the thread's. */
   hasMoved?(to: Audience, thread: Thread): boolean;
   replace(at: Thread, message: Message): Promise<void>;
+}
+
+/** Posts the first message, and the others as quiet replies to it. Returns where the first stands. */
+export async function postWithReplies(
+  chat: Chat,
+  envelope: Envelope,
+  [first, ...replies]: Message[],
+): Promise<Posted | undefined> {
+  const posted = first && (await chat.ensurePosted(envelope, first));
+  if (!posted) return undefined;
+  const thread = envelope.thread ?? { channel: posted.channel, ts: posted.ts };
+  for (const [index, reply] of replies.entries())
+    await chat.ensurePosted({ ...envelope, key: `${envelope.key}-${index + 1}`, thread, isLoud: false }, reply);
+  return posted;
 }

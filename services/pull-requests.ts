@@ -22,6 +22,8 @@ export interface Draft extends Description {
   pages: string[];
   files: FileEdit[];
   flags: Flag[];
+  /** Days are left out of a plan's fingerprint, since an entry's would change it daily. These count. */
+  days?: string[];
 }
 
 export interface Ensured {
@@ -49,7 +51,7 @@ export async function ensurePullRequest(
   const { proposals } = target;
   const { branch, commit, body } = draft;
   const title = target.config.proposals.titlePrefix + draft.title;
-  const plan = fingerprint(draft.files, draft.flags);
+  const plan = fingerprint(draft);
   const untouched = ({ number, url }: PullRequest) => ({
     number,
     url,
@@ -116,13 +118,13 @@ async function label({ config, proposals }: Target, pullRequest: PullRequest): P
 }
 
 /** What a reviewer approved: the changed lines and the flags, whatever the day and wherever in the file they stand. */
-function fingerprint(files: FileEdit[], flags: Flag[]): string {
+function fingerprint({ files, flags, days = [] }: Draft): string {
   const changed = unifiedDiff(files, 0)
     .split('\n')
     .filter((line) => /^[+-]/.test(line));
   const text = JSON.stringify([changed, flags.map(({ reason, principal, scope }) => [reason, principal, scope])]);
   return createHash('sha256')
-    .update(text.replace(/\d{4}-\d\d-\d\d/g, ''))
+    .update(text.replace(/\d{4}-\d\d-\d\d/g, '') + days.join())
     .digest('hex')
     .slice(0, 16);
 }

@@ -21,6 +21,7 @@ import {
   describePeople,
   describeRefreeze,
   describeReprieve,
+  sentences,
   sourceOf,
   startAdvice,
   whyWatching,
@@ -36,8 +37,6 @@ export interface Link {
   branch?: string;
   url?: string;
 }
-
-const sentences = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' ');
 
 export function describeEvent(event: PageEvent, ledger: Ledger): Said {
   const { fact, before } = event;
@@ -103,7 +102,7 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
     case 'claim':
       return describeClaim(fact, page);
     case 'dropped':
-      return `The claim of ${describePeople(page.claim?.people ?? [])} is dropped${fact.why === 'claimant-left' ? ', because they have left' : ''}.`;
+      return `The claim of ${describePeople(page.claim?.people ?? [])} is dropped${fact.why === 'claimant-left' ? ', because they have left or given up the page' : ''}.`;
     case 'opened':
       return type === 'refreshed'
         ? 'The base branch changed, so the proposal has a fresh commit. It needs reviewing again.'
@@ -115,7 +114,7 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
     case 'frozen':
       return sentences(
         fact.scopes.length > 0
-          ? `The freeze is merged. Removed from the roster: ${describeScopes(fact.scopes)}. That takes effect with the next deployment.`
+          ? `The freeze is merged. It removed ${describeScopes(fact.scopes, 'from')}. That takes effect with the next deployment.`
           : `The lapse is recorded on the page.${touchesOwnAccess(fact) ? '' : ' No scope was removed.'}`,
         Boolean(fact.missed?.length) &&
           `The roster differs from the proposal: it still holds ${describeScopes(fact.missed ?? [])}.`,
@@ -135,7 +134,7 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
       return sentences(
         `The claim is merged. The page is owned by ${owners}.`,
         fact.scopes.length > 0 &&
-          `Restored in the roster: ${describeScopes(fact.scopes)}. That takes effect with the next deployment.`,
+          `It restored ${describeScopes(fact.scopes, 'to')}. That takes effect with the next deployment.`,
         missed && `The roster differs from the proposal: it still lacks ${missed}.`,
         ...describeChanges(fact.changes, { gained: fact.scopes }),
       );
@@ -189,11 +188,11 @@ function describeClaim(claim: Fact<'claim'>, { clock, freeze }: Situation): stri
   return `${isOwnClaim(claim) ? `${who} claimed the page` : `${by} claimed the page for ${who}`}${instead}${reason ? ` (${reason})` : ''}. ${effect}`;
 }
 
-function announcement({ scopes: rows, partial }: Fact<'opened'>, { proposal }: Situation): string {
-  const scopes = describeScopes(rows);
+function announcement({ scopes: rows, partial }: Fact<'opened'>, { proposal, claim }: Situation): string {
+  const scopes = describeScopes(rows, proposal?.kind === 'claim' ? 'to' : 'from');
   if (proposal?.kind === 'claim') {
     const caveat = partial ? ' It cannot restore every scope, and names those that a person must put back.' : '';
-    return `The change that records the new owner${scopes && ` and restores ${scopes}`} is open for review.${caveat}`;
+    return `The change that records the new owner${claim ? `, ${describePeople(claim.people)},` : ''}${scopes && ` and restores ${scopes}`} is open for review.${caveat}`;
   }
   const effect = scopes ? `removes ${scopes}` : 'records the lapse, with no scope to remove,';
   const caveat = partial ? ' It is partial: it names possible writes that stay.' : '';

@@ -1,3 +1,4 @@
+import type { OwnerAnswer } from '../lifecycle/asking.js';
 import type { Person } from '../register/facts.js';
 import type { Line } from './prose.js';
 
@@ -8,6 +9,8 @@ export interface Message {
   /** Lines below the paragraphs, each with buttons of its own. */
   rows?: { line: Line; buttons: Button[] }[];
   buttons?: Button[];
+  /** The small print. */
+  footnote?: Line;
 }
 
 export interface Button {
@@ -18,6 +21,8 @@ export interface Button {
   person?: Person;
   /** The owner who makes way. */
   replaces?: Person;
+  /** What `person` answered, for the squad to vouch for. */
+  answered?: Pick<OwnerAnswer, 'answer' | 'nominee'>;
 }
 
 export interface ButtonText {
@@ -35,7 +40,7 @@ export const BUTTONS = {
     style: 'primary',
     confirm: {
       title: 'Become the owner?',
-      text: 'This opens a pull request that names you, with your email, as the person to contact about this integration.',
+      text: 'Your name and email are proposed as its contact.',
       confirm: 'Claim it',
       deny: 'Not me',
     },
@@ -51,7 +56,7 @@ export const BUTTONS = {
     style: 'danger',
     confirm: {
       title: 'Give it up?',
-      text: 'Unless the page has another owner or somebody claims it, its write access is frozen when the clock runs out.',
+      text: 'If nobody else owns it or takes it over in time, it may lose its write access.',
       confirm: 'Not mine',
       deny: 'Go back',
     },
@@ -67,9 +72,43 @@ export const BUTTONS = {
       deny: 'Go back',
     },
   },
+  askSuccessor: {
+    label: 'Ask for a successor',
+    confirm: {
+      title: 'Write to the leaver?',
+      text: 'They get a direct message that mentions their last day. Make sure that they know of it.',
+      confirm: 'Ask them',
+      deny: 'Go back',
+    },
+  },
+  vouch: {
+    label: 'That is the owner',
+    confirm: {
+      title: 'Is it the same person?',
+      text: 'Their answer then counts. If it was Not mine, that can start a clock.',
+      confirm: 'It is',
+      deny: 'Go back',
+    },
+  },
   dismiss: { label: 'Somebody else' },
   offboard: { label: 'Give this notice', style: 'danger' },
 } satisfies Record<string, ButtonText>;
+
+/** A message that begins with its headline in bold. Whatever is empty is left out. */
+export function headed(
+  headline: string,
+  paragraphs: (Line | false | undefined)[][],
+  more: Partial<Message> = {},
+): Message {
+  const filled = paragraphs.map((lines) =>
+    lines.filter((line) => Array.isArray(line)).filter(({ length }) => length > 0),
+  );
+  return { headline, paragraphs: [[[{ strong: headline }]], ...filled.filter(({ length }) => length > 0)], ...more };
+}
+
+export function buttonsFor(subject: string, ...actions: Button['action'][]): Button[] {
+  return actions.map((action) => ({ action, subject }));
+}
 
 /** A message of one sentence or a few. */
 export function just(text: string): Message {

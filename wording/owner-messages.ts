@@ -1,128 +1,149 @@
-/** What is said to owners, and to people who might become one. None of it threatens: no clock hangs on an answer. */
+/** What is asked of owners, and of people who might become one. No clock starts for want of an answer, so none of it threatens. */
 
-import { isoDay } from '../config/dates.js';
-import { shellWord } from '../config/shell.js';
-import { type Asking, type Invitation, type OwnerAnswer, type OwnerQuestion, unanswered } from '../lifecycle/asking.js';
-import type { SquadMessage } from '../lifecycle/reports.js';
-import { describePerson } from '../register/person.js';
-import type { Message } from './message.js';
-import { codes, type Line, toMarkdown } from './prose.js';
-import type { Description } from './pull-request.js';
+import { isoMinute } from '../config/dates.js';
+import type { Invitation, OwnerQuestion } from '../lifecycle/asking.js';
+import { isOnePerson } from '../lifecycle/audience.js';
+import { isFrozen, isRunning } from '../lifecycle/states.js';
+import type { LapseView } from '../lifecycle/view.js';
+import type { Person } from '../register/facts.js';
+import { emailsIn, matchPerson } from '../register/person.js';
+import { pageLink, type Sender, whereToAsk } from './about.js';
+import { inGroups } from './bulletins.js';
+import { type Button, headed, type Message } from './message.js';
+import { codes, type Line, nameOf } from './prose.js';
+import { hasAccessAtStake, lastMoment } from './standing.js';
 
-/** With their buttons, more would pass Slack's limit on a message's size. */
-const MOST_ROWS = 5;
+/** A page as its owner would know it. */
+export interface System {
+  page: string;
+  url?: string;
+  team?: string;
+  /** The scopes that its clients may write with. Missing where that cannot be read. */
+  writes?: string[];
+}
 
-const claimLine = (page: string, more = ''): Line => [
-  { code: `lapse claim ${shellWord(page)} --owner "Your Name (you@example.com)"${more}` },
-];
+const MOST_SCOPES = 8;
+
+function mayWrite({ writes }: System): Line {
+  if (!writes) return ['its access could not be listed'];
+  if (writes.length === 0) return ['it has no write access'];
+  const more = writes.length > MOST_SCOPES ? ` and ${writes.length - MOST_SCOPES} more` : '';
+  return ['it may write with ', ...codes(writes.slice(0, MOST_SCOPES)), more];
+}
+
+interface Invited {
+  system: System;
+  sender: Sender;
+  view?: LapseView;
+  now: number;
+  isForSquad: boolean;
+}
 
 export function invitationMessage(
   { page, by, nominee, replaces }: Invitation,
-  { team, url }: { team?: string; url?: string },
+  { system, sender, view, now, isForSquad }: Invited,
 ): Message {
+  const { service } = sender;
   const headline = nominee
-    ? `${by} asks whether you would ${replaces ? 'take over' : 'be the owner of'} ${page}`
-    : `Who could be the owner of ${page}?`;
-  const lines: Line[] = [
-    [
-      url ? { link: url, text: page } : { code: page },
-      `${team ? `, run by ${team},` : ''} is a system that uses our service. Its owner is the person whom we contact about it.`,
-    ],
-    ...(replaces ? [[`You would take the place of ${describePerson(replaces)}.`]] : []),
-    [
-      'There is no deadline, and nothing changes until somebody says yes. Answer in Slack, or run ',
-      ...claimLine(
-        page,
-        replaces ? ` --instead-of ${shellWord(replaces.email ?? replaces.name ?? `@${replaces.github}`)}` : '',
-      ),
-      '.',
-    ],
-  ];
+    ? `${service}: would you ${replaces ? 'take over' : 'be the owner of'} ${page}?`
+    : `${service}: who could be the owner of ${page}?`;
+  const suggester = { mention: by.replace(/ \(.*\) in Slack$/, ''), email: emailsIn(by)[0] };
+  const place =
+    replaces &&
+    (matchPerson(replaces, { name: suggester.mention, email: suggester.email })
+      ? 'their place'
+      : `the place of ${nameOf(replaces)}`);
+  const why: Line = nominee
+    ? ['You were suggested by ', suggester, place ? `, to take ${place}.` : '.']
+    : [
+        isForSquad
+          ? 'Its team has no channel of its own that we know of, so please pass this on.'
+          : 'We ask your team because it runs it.',
+      ];
   const actions = nominee ? (['accept', 'decline'] as const) : (['claim', 'suggest'] as const);
-  return {
+  return headed(
     headline,
-    paragraphs: [[[{ strong: headline }]], lines],
-    buttons: actions.map((action) => ({ action, subject: page, person: nominee, replaces })),
-  };
-}
-
-export function questionMessage({ person, pages, until, isReminder }: OwnerQuestion): Message {
-  const what = pages.length === 1 ? `is ${pages[0]}` : `are these ${pages.length} systems`;
-  const headline = `${isReminder ? 'Reminder for' : 'A question for'} ${describePerson(person)}: ${what} still yours?`;
-  const confirm = `lapse confirm ${shellWord((pages.length === 1 && pages[0]) || 'PAGE')} --person ${person.email ?? 'you@example.com'}`;
-  const lines: Line[] = [
     [
-      `Our register names you as the person to contact. Please answer by ${isoDay(until)}. If you do not, nothing happens.`,
+      [
+        [
+          pageLink(page, system.url),
+          `${system.team ? ` (${system.team})` : ''} works with ${service}, and `,
+          ...mayWrite(system),
+          '.',
+        ],
+        [...why, ' We need one person to tell before anything changes for it.'],
+        [whatHangsOnIt(view, now)],
+      ],
     ],
-    ['Without Slack, run ', { code: confirm }, '.'],
-    ...(pages.length > MOST_ROWS ? [['Also yours: ', ...codes(pages.slice(MOST_ROWS))]] : []),
+    {
+      buttons: actions.map((action) => ({ action, subject: page, person: nominee, replaces })),
+      footnote: whereToAsk(sender),
+    },
+  );
+}
+
+/** An invitation sets no deadline, but the page may have one already. */
+function whatHangsOnIt(view: LapseView | undefined, now: number): string {
+  if (view && isFrozen(view.state) && view.frozenScopes.length > 0)
+    return 'It gets its write access back once it has an owner.';
+  if (!view || !isRunning(view.state)) return 'There is no deadline.';
+  const when = lastMoment(view) > now ? `by ${isoMinute(lastMoment(view))}` : 'now';
+  return `It needs an owner ${when}${hasAccessAtStake(view) ? ', or it loses its write access' : ''}.`;
+}
+
+/** With their buttons, more systems would pass Slack's limit on a message's size. The rest follow in its thread. */
+function withRows(first: Message, systems: System[], actions: Button['action'][], person: Person): Message[] {
+  const [rows = [], ...more] = inGroups(
+    systems.map((system) => ({
+      line: [pageLink(system.page, system.url), ': ', ...mayWrite(system), '.'],
+      buttons: actions.map((action) => ({ action, subject: system.page, person })),
+    })),
+  );
+  const rest = more.length > 0 ? [[[`${systems.length - rows.length} more of them are in the thread.`]]] : [];
+  return [
+    { ...first, paragraphs: [...first.paragraphs, ...rest], rows },
+    ...more.map((group) => headed('More of your systems', [], { rows: group })),
   ];
-  const rows = pages.slice(0, MOST_ROWS).map((page) => ({
-    line: [{ code: page }],
-    buttons: (['mine', 'handOver', 'notMine'] as const).map((action) => ({ action, subject: page, person })),
-  }));
-  return {
-    headline,
-    paragraphs: [[[{ strong: headline }]], lines],
-    rows,
-    buttons: pages.length > 1 ? [{ action: 'allMine', subject: '', person }] : [],
-  };
 }
 
-export function describeReviewDates(dates: { page: string; who: string; day: string }[]): Description {
-  const shown = dates
-    .slice(0, 200)
-    .map(({ page, who, day }) => `- ${toMarkdown([{ code: page }, `: ${who.slice(0, 150)}, on ${day}`])}`);
-  const more = dates.length > shown.length ? [`- … and ${dates.length - shown.length} more`] : [];
-  return {
-    title: 'Record the pages whose owners confirmed in the review',
-    body: [
-      'These owners said that the page is still theirs. Only `Last reviewed` changes.',
-      '',
-      ...shown,
-      ...more,
-    ].join('\n'),
-  };
+const theseSystems = ([first, ...others]: System[]) =>
+  others.length > 0 ? `these ${others.length + 1} systems` : first?.page;
+
+export function questionMessages(
+  { person, to, until, isReminder }: OwnerQuestion,
+  systems: System[],
+  sender: Sender,
+): Message[] {
+  const { service } = sender;
+  const isOne = systems.length === 1;
+  const from = `${isReminder ? 'Reminder from ' : ''}${service}${isOnePerson(to) ? '' : `, for ${nameOf(person)}`}`;
+  const why = `The ${service} team has you down as the owner, and checks that regularly. Still mine also confirms that ${isOne ? 'it needs' : 'each needs'} the access shown.`;
+  const first = headed(
+    `${from}: ${isOne ? 'is' : 'are'} ${theseSystems(systems)} still yours?`,
+    [[!isReminder && [why], [`Please answer by ${isoMinute(until)}.`]]],
+    {
+      buttons: isOne ? [] : [{ action: 'allMine', subject: '', person }],
+      footnote: ['With no answer, we ask your team, and access stays as it is. ', ...whereToAsk(sender)],
+    },
+  );
+  return withRows(first, systems, ['mine', 'handOver', 'notMine'], person);
 }
 
-export function askingOutcome(
-  asking: Asking,
-  proposal: { branch: string; url?: string; warning?: string } | undefined,
-): SquadMessage {
-  const section = (heading: string, all: string[]) => ({
-    heading: `${heading} (${all.length})`,
-    lines: all.slice(0, 15),
-    more: Math.max(all.length - 15, 0),
+/** For a leaver who is still here. `asker` is the member of the squad who chose to send it. */
+export function handoverMessages(
+  { person, lastDay, asker }: { person: Person; lastDay?: string; asker: Person },
+  systems: System[],
+  sender: Sender,
+): Message[] {
+  const why: Line = [
+    { mention: nameOf(asker), email: asker.email },
+    ` of the ${sender.service} team asks, because you are the owner${lastDay ? ` until ${lastDay}` : ''}, and know best who could follow you.`,
+  ];
+  const first = headed(`${sender.service}: who should take over ${theseSystems(systems)} from you?`, [[why]], {
+    footnote: [
+      'Whoever you pick is asked to take your place, can say no, and is not told why. ',
+      ...whereToAsk(sender),
+    ],
   });
-  const answered = (kind: OwnerAnswer['answer']) =>
-    asking.answers
-      .filter(({ answer }) => answer === kind)
-      .map(
-        ({ page, person, nominee }) =>
-          `${page}: ${describePerson(person)}${nominee ? `, who invited ${describePerson(nominee)}` : ''}`,
-      );
-  const open = (reached: boolean) =>
-    unanswered(asking)
-      .filter(({ ask }) => ask.sent > 0 === reached)
-      .map(
-        ({ ask, pages }) =>
-          `${pages.join(', ').slice(0, 200)}: ${describePerson(ask.person)}${reached ? '' : `. ${ask.unreachable ?? 'Slack did not take the message.'}`}`,
-      );
-  const record = proposal
-    ? [
-        `The change that sets Last reviewed is open for review: ${proposal.url ?? proposal.branch}`,
-        ...(proposal.warning ? [proposal.warning] : []),
-      ]
-    : [];
-  return {
-    headline: `The owners have answered the review: ${answered('mine').length} confirmed, ${unanswered(asking).length} silent`,
-    sections: [
-      { lines: record },
-      section('Not theirs, so a notice was given for the page', answered('not-mine')),
-      section('Being handed over', answered('hand-over')),
-      section('Silent, which starts nothing: ask their team', open(true)),
-      section('Could not be reached', open(false)),
-      section('Still theirs', answered('mine')),
-    ].filter(({ lines }) => lines.length > 0),
-  };
+  return withRows(first, systems, ['handOver'], person);
 }

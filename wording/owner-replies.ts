@@ -11,11 +11,17 @@ import { describeAudience } from './sentences.js';
 export const OWNER_REPLIES = {
   ownsAlready: (person: Person) => `${describePerson(person)} owns it already.`,
   isLeaving: (person: Person) => `${describePerson(person)} has left or is leaving.`,
-  notTheOwner: (person: Person) =>
-    `The page does not name ${describePerson(person)} as its owner, and only an owner can answer.`,
+  notTheOwner: (person: Person, named: string) =>
+    `The page does not name ${describePerson(person)} as its owner, but "${named.slice(0, 150)}". Only an owner can answer, and anybody can become one by claiming it.`,
+  unsure: (owner: Person) =>
+    `Thank you. The page says only "${describePerson(owner)}", so the squad is asked to confirm who that is. The answer counts once they have.`,
+  recorded: (proposal?: { url?: string; branch?: string }) =>
+    proposal
+      ? `The change that sets Last reviewed is open for review: ${proposal.url ?? proposal.branch}`
+      : 'Last reviewed is today already.',
   hasLeftPage: (person: Person) =>
-    `${describePerson(person)} has left this page. If that is wrong, ask the squad to cancel the notice.`,
-  asked: (to: Audience) => `Asked ${describeAudience(to)}. Nothing changes until somebody accepts.`,
+    `${describePerson(person)} has left this page, or is leaving it. If that is wrong, ask the squad to cancel the notice.`,
+  asked: (to: Audience) => `Asked ${describeAudience(to)}. The page has its new owner only once somebody accepts.`,
   notSent: (reason: string) => `The invitation was not sent. ${reason}`,
   stillMine: 'Thank you. The page is marked as reviewed when the review closes.',
   noReview: 'No review is asking now, so there is nothing to record. The page still names you.',
@@ -24,13 +30,27 @@ export const OWNER_REPLIES = {
 
 export const describeInvited = (to: Audience): string => `Invited ${describeAudience(to)}.`;
 
-export function describeAnswer({ person, answer, nominee }: OwnerAnswer, { result, message }: AnswerResult): string {
+export function describeAnswer(given: OwnerAnswer, { result, message }: AnswerResult): string {
+  const said =
+    given.squad === 'reviews'
+      ? 'The squad reviewed the page.'
+      : `${whatWasAnswered(given)}${given.squad ? ' The squad vouched for that.' : ''}`;
+  const outcome = { accepted: '', refused: ` Refused: ${message}`, pending: " It waits for the squad's word." };
+  return said + outcome[result];
+}
+
+export function whatWasAnswered({ person, answer, nominee }: OwnerAnswer): string {
   const words = {
     mine: 'still theirs',
     'hand-over': `handed over to ${describePerson(nominee ?? {})}`,
     'not-mine': 'not theirs',
   };
-  return `${describePerson(person)} answered: ${words[answer]}.${result === 'refused' ? ` Refused: ${message}` : ''}`;
+  return `${describePerson(person)} answered: ${words[answer]}.`;
+}
+
+export function needsSquadsWord(given: OwnerAnswer, owner: Person): SquadMessage {
+  const text = `${whatWasAnswered(given)} The page says only "${describePerson(owner)}". The answer counts once you say that this is them.`;
+  return { headline: `Is this the owner of ${given.page}?`, sections: [], answers: [{ ...given, text }] };
 }
 
 export function disownedWithoutClock(owner: Person, page: string, why: string): SquadMessage {

@@ -1,10 +1,18 @@
+import type { Person } from '../register/facts.js';
 import { codeSpan, withoutDirectionMarks } from '../register/markdown.js';
 
 /**
  * Text with a little structure. Whatever a span holds stays text: only the renderers here write markup, so nothing
  * that a person typed can mention, link or format.
  */
-export type Span = string | { code: string } | { strong: string } | { link: string; text: string };
+export type Span = string | { code: string } | { strong: string } | { link: string; text: string } | Mention;
+
+/** `id` is Slack's own id of a person, a user group or a channel. A person's is looked up by `email`. Elsewhere it reads as `mention`. */
+export interface Mention {
+  mention: string;
+  id?: string;
+  email?: string;
+}
 export type Line = Span[];
 
 const oneLine = (text: string) => withoutDirectionMarks(text).replace(/[\p{Cc}\u2028\u2029]+/gu, ' ');
@@ -14,12 +22,14 @@ interface Style {
   code(text: string): string;
   strong(escaped: string): string;
   link(url: string, escaped: string): string;
+  mention?(id: string): string | undefined;
 }
 
 function renderer(style: Style): (line: Line) => string {
   const render = (span: Span): string => {
     if (typeof span === 'string') return style.text(oneLine(span));
     if ('code' in span) return style.code(oneLine(span.code));
+    if ('mention' in span) return style.mention?.(span.id ?? '') ?? render(span.mention);
     if ('strong' in span) return style.strong(style.text(oneLine(span.strong)));
     return style.link(
       span.link.replace(/[\s<>|()]/g, (it) => `%${it.charCodeAt(0).toString(16).padStart(2, '0')}`),
@@ -43,8 +53,21 @@ export function escapeSlack(text: string): string {
 // Slack has no escape for its marks, so one that could open a span is swapped for its look-alike.
 const LOOK_ALIKES: Record<string, string> = { '`': 'ˋ', '*': '∗', _: '＿', '~': '∼' };
 
+/** By the first letter of the id. */
+const MENTION_MARKS: Record<string, string> = { U: '@', W: '@', S: '!subteam^', C: '#', G: '#' };
+
+/** Every sentence gives a time as `isoMinute` does, and Slack shows that in each reader's own time zone. */
+function inReadersTime(text: string): string {
+  return text.replace(/\b(\d{4}-\d\d-\d\d) (\d\d:\d\d) UTC\b/g, (whole, day, time) => {
+    const seconds = Date.parse(`${day}T${time}Z`) / 1000;
+    return seconds > 0 ? `<!date^${seconds}^{date_short}, {time}|${whole}>` : whole;
+  });
+}
+
 export const toSlack = renderer({
-  text: (text) => escapeSlack(text).replace(/`|(?<![\p{L}\p{N}])[*_~](?=\S)/gu, (mark) => LOOK_ALIKES[mark] ?? mark),
+  text: (text) =>
+    inReadersTime(escapeSlack(text).replace(/`|(?<![\p{L}\p{N}])[*_~](?=\S)/gu, (mark) => LOOK_ALIKES[mark] ?? mark)),
+  mention: (id) => (/^[UWSCG][A-Z\d]+$/.test(id) ? `<${MENTION_MARKS[id.charAt(0)]}${id}>` : undefined),
   code: (text) => `\`${escapeSlack(text).replaceAll('`', 'ˋ')}\``,
   strong: (text) => `*${text.replaceAll('*', '∗')}*`,
   link: (url, text) => `<${escapeSlack(url)}|${text}>`,
@@ -63,6 +86,12 @@ export const toMarkdown = renderer({
   strong: (text) => `**${text}**`,
   link: (url, text) => `[${text}](${url})`,
 });
+
+/** The name alone, where there is one: a stranger needs no address. */
+export const nameOf = ({ name, email, github }: Person): string =>
+  name ?? email ?? (github ? `@${github}` : 'somebody');
+
+export const mentionOf = (person: Person): Mention => ({ mention: nameOf(person), email: person.email });
 
 export function codes(names: string[]): Line {
   return names.flatMap((code, index) => (index === 0 ? [{ code }] : [', ', { code }]));

@@ -9,23 +9,37 @@ import type { PageResult } from '../lifecycle/reports.js';
 import { isActive, isFrozen } from '../lifecycle/states.js';
 import type { Answer } from '../lifecycle/turn.js';
 import type { LapseView } from '../lifecycle/view.js';
+import { ownerWhoMayBe } from '../register/page/owner-match.js';
 import { describePerson } from '../register/person.js';
-import { describeLeaver, describePeople, describeStanding, startAdvice, whyExempt } from './sentences.js';
+import {
+  describeLeaver,
+  describePeople,
+  describeRunningClock,
+  describeStanding,
+  sentences,
+  startAdvice,
+  whyExempt,
+} from './sentences.js';
 
 export function replyTo(answer: Answer, said: string[], view: LapseView, otherPages: string[]): string {
   const { command } = answer;
-  if (answer.result !== 'accepted') return explain(answer, view);
+  if (answer.result !== 'accepted') {
+    const saysWhereItStands = ['up-to-date', 'already-running', 'already-due'].includes(answer.why);
+    // Whoever pressed a button in Slack may have no command line.
+    const advice =
+      answer.why === 'claimant-left' &&
+      (command.type === 'claim' && command.madeIn ? TELL_THE_SQUAD : cancelAdvice(view.page));
+    return sentences(explain(answer, view), advice, !saysWhereItStands && describeRunningClock(view));
+  }
   if (command.type === 'start' || command.type === 'match') return [...said, describeStanding(view)].join(' ');
   if (command.type !== 'cancel') return said.join(' ');
-  return [
+  return sentences(
     ...said,
     command.person && `No departure of ${describePerson(command.person)} is remembered now, and they may claim.`,
     isActive(view.state) && describeStanding(view),
     otherPages.length > 0 &&
       `The same person's clocks go on for ${otherPages.join(', ')}: cancel each that should stop.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 export function explain(reason: Reason, view: Pick<LapseView, 'page'> & Partial<LapseView>): string {
@@ -49,7 +63,7 @@ export function explain(reason: Reason, view: Pick<LapseView, 'page'> & Partial<
     case 'no-person':
       return NO_PERSON;
     case 'claimant-left':
-      return `${who} has left or is leaving, and cannot claim. If that is wrong, the squad can run: lapse cancel ${shellWord(page)} --person EMAIL --reason "…"`;
+      return `${who} has left, is leaving or has given up this page, and cannot claim.`;
     case 'directory-says-left':
       return `${who} has left, and cannot claim. ${reason.evidence}`;
     case 'already-claimed':
@@ -79,6 +93,9 @@ export function explain(reason: Reason, view: Pick<LapseView, 'page'> & Partial<
   }
 }
 
+const TELL_THE_SQUAD = 'If that is wrong, tell the squad.';
+const cancelAdvice = (page: string) =>
+  `If that is wrong, the squad can run: lapse cancel ${shellWord(page)} --person EMAIL --reason "…"`;
 const NO_PERSON =
   'A claim names a person, as in "Tomas Brandt (@tbrandt, tomas@example.com)". A first name, a team or "unassigned" is no claim.';
 const SPELL_IT_OUT = 'write them on the page as the notice names them. The notice is remembered, and then counts.';
@@ -103,7 +120,11 @@ export function resultOf(outcome: Outcome, now: number): PageResult {
     const why = source ? `It does not name ${who} as its owner` : 'There is no such page, or it cannot be read';
     return { page, result: 'unchanged', message: `${why}, so the move starts nothing.`, needsLook: true };
   }
-  if (result === 'exempt') return { page, result, message: whyExempt(source) };
+  if (result === 'exempt') {
+    const change = outcome.isMove ? 'is giving it up' : 'is leaving or has left';
+    const message = `${whyExempt(source)} It names ${describePerson(ownerWhoMayBe(source.owner, person) ?? person)}, who ${change}. To find it another owner: lapse invite ${shellWord(page)}`;
+    return { page, result, message, ...(outcome.isNews && { needsLook: true }) };
+  }
   const [problem] = source.problems;
   const why = problem
     ? `the page cannot be read (${problem.file}:${problem.line}: ${problem.message}). No clock was started. Mend the page: the notice is kept for it.`

@@ -21,14 +21,17 @@ export function reviewLists({ runs, watched, unowned, findings }: Found, now: nu
   const rows = runs.map(toStatus).sort(byUrgency);
   const inState = (...states: State[]) =>
     rows.flatMap((row) => (states.includes(row.state) ? note(row.page, `${row.state}, ${summaryOf(row, now)}`) : []));
-  const { drift = [], lost = [] } = watched ?? {};
+  const { drift = [], lost = [], waiting = [] } = watched ?? {};
   return {
     drift: capped([
       ...lost.map((page) => note(page, 'Temporal has lost its clock. Run lapse recover.')),
       ...drift.map(({ page, text }) => note(page || 'the register', text)),
     ]),
     clocks: capped(inState('watching', 'counting', 'due')),
-    proposals: capped(inState('proposed', 'claiming')),
+    proposals: capped([
+      ...inState('proposed', 'claiming'),
+      ...waiting.map(({ page, text }) => note(page || 'the review', text)),
+    ]),
     unowned: capped(unowned.map(({ slug, owner }) => note(slug, owner.text))),
     resting: capped(rows.filter(({ state }) => isResting(state)).map(({ page, state }) => note(page, state))),
     findings: capped(

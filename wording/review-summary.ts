@@ -1,12 +1,15 @@
 import { isoMinute } from '../config/dates.js';
-import type {
-  Capped,
-  MassLapse,
-  OffboardingReport,
-  PageNote,
-  ReviewReport,
-  SquadMessage,
+import {
+  type Capped,
+  capped,
+  type MassLapse,
+  type OffboardingReport,
+  type PageNote,
+  type ReviewReport,
+  type SquadMessage,
 } from '../lifecycle/reports.js';
+import { firstFew, wordCount } from './brevity.js';
+import { bulletinMessage } from './bulletins.js';
 
 /** The review's report as a meeting's agenda: what needs doing first, with at most `most` lines under each heading. */
 export function reviewSummary(report: ReviewReport, most: number): SquadMessage {
@@ -24,10 +27,9 @@ export function reviewSummary(report: ReviewReport, most: number): SquadMessage 
       : []),
     ...report.failures.map(({ directory, reason }) => `${directory} gave no answer: ${reason}`),
   ];
-  const hasLeft = ({ message }: PageNote) => Number(message.includes('HAS LEFT'));
   const exempt = {
     ...report.exempt,
-    items: report.exempt.items.toSorted((a, b) => hasLeft(b) - hasLeft(a)),
+    items: report.exempt.items.toSorted((a, b) => Number(hasLeft(b)) - Number(hasLeft(a))),
   };
   const { started, confirmed, dryRun } = report;
   return {
@@ -49,6 +51,50 @@ export function reviewSummary(report: ReviewReport, most: number): SquadMessage 
   };
 }
 
+const MOST_WORDS = 150;
+
+/** The review's one post in the squad's channel: what needs a person, with the whole agenda in its thread. */
+export function reviewPost(report: ReviewReport): SquadMessage {
+  const { headline, sections: details } = reviewSummary(report, 15);
+  const { withheld, failures, directories, askingUntil } = report;
+  const pagesIn = ({ total, items }: Capped<PageNote>) => ({ total, pages: items.map(({ page }) => page) });
+  const those = (list: Capped<PageNote>, isMeant: (note: PageNote) => boolean) =>
+    pagesIn(capped(list.items.filter(isMeant)));
+  const tasks = Object.entries({
+    'Look into drift': pagesIn(report.drift),
+    'Find a new owner': pagesIn(withoutRepeats(report.pages, report.clocks)),
+    'Merge or close': pagesIn(report.proposals),
+    'Get a person named': pagesIn(report.unowned),
+    'Check that the owner is still here': those(
+      report.unverified,
+      ({ page }) => !report.unowned.items.some((it) => it.page === page),
+    ),
+    'Settle a resting lapse': pagesIn(report.resting),
+    'Replace a leaver, though nothing will freeze': those(report.exempt, hasLeft),
+    'Mend what cannot be read': those(report.findings, ({ message }) => message.startsWith('error')),
+  }).filter(([, { total }]) => total > 0);
+  const alerts = [
+    withheld && 'No clock was started, since too many would. If that is right, run lapse review --confirm.',
+    directories.length === 0 && 'No directory is set up, so nobody could be verified.',
+    failures.length > 0 && `No answer from ${failures.map(({ directory }) => directory).join(' or ')}.`,
+  ].flatMap((line) => line || []);
+  const asking = askingUntil ? [`The owners are being asked, until ${isoMinute(Date.parse(askingUntil))}.`] : [];
+
+  const naming = (most: number): SquadMessage => {
+    const lines = tasks.map(([task, { total, pages }]) => `${task}: ${firstFew(pages, most, total)}`);
+    const todo = alerts.length + lines.length > 0 ? [...alerts, ...lines] : ['Nothing needs a person.'];
+    return { headline, sections: [{ lines: [...todo, ...asking] }], details, inReview: 'report' };
+  };
+  const fits = (post: SquadMessage) => wordCount(bulletinMessage(post)) <= MOST_WORDS;
+  return [5, 4, 3, 2, 1].map(naming).find(fits) ?? naming(0);
+}
+
+const hasLeft = ({ message }: PageNote) => message.includes('HAS LEFT');
+
+function withoutRepeats(...lists: Capped<PageNote>[]): Capped<PageNote> {
+  return capped([...new Map(lists.flatMap(({ items }) => items).map((note) => [note.page, note])).values()]);
+}
+
 export function describeMassLapse({ wouldStart, eligible }: MassLapse): string {
   return `No clock was started: ${wouldStart} of ${eligible} eligible pages would lapse at once. If that is right, run it again with --confirm.`;
 }
@@ -58,16 +104,20 @@ export function noticeNeedsLook({
   pages,
   withheld,
 }: Pick<OffboardingReport, 'pages' | 'withheld'>): SquadMessage | undefined {
-  const lines = pages.items
-    .filter(
-      ({ result, leaver, needsLook }) => (result === 'possible-match' && !leaver) || result === 'resting' || needsLook,
-    )
-    .map(({ page, message }) => `${page}: ${message}`);
-  if (withheld) lines.unshift(describeMassLapse(withheld));
+  const notes = pages.items.filter(
+    ({ result, leaver, needsLook }) => (result === 'possible-match' && !leaver) || result === 'resting' || needsLook,
+  );
+  const lines = [
+    ...(withheld ? [describeMassLapse(withheld)] : []),
+    ...notes.map(({ page, message }) => `${page}: ${message}`),
+  ];
   const matches = pages.items.flatMap(({ page, message, leaver }) => (leaver ? [{ page, text: message, leaver }] : []));
-  return lines.length + matches.length > 0
-    ? { headline: 'An offboarding notice needs a look', sections: [{ lines }], matches }
-    : undefined;
+  if (lines.length + matches.length === 0) return undefined;
+  const isOnlyExempt = notes.filter(({ result }) => result === 'exempt').length === lines.length + matches.length;
+  const headline = isOnlyExempt
+    ? 'A page that never freezes is losing its owner'
+    : 'An offboarding notice needs a look';
+  return { headline, sections: [{ lines }], matches };
 }
 
 export function reviewForAudit(report: ReviewReport): PageNote[] {

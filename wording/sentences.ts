@@ -2,9 +2,9 @@
 
 import { isoDay, isoMinute } from '../config/dates.js';
 import { shellWord } from '../config/shell.js';
-import { type Audience, addressOf, SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
+import { type Audience, addressOf, type Reader, readerOf } from '../lifecycle/audience.js';
 import type { Drift } from '../lifecycle/drift.js';
-import { isResting } from '../lifecycle/states.js';
+import { isResting, isRunning } from '../lifecycle/states.js';
 import type { Obstacle } from '../lifecycle/subject.js';
 import type { LapseView, Leaver } from '../lifecycle/view.js';
 import { describeScopes } from '../register/collections.js';
@@ -12,17 +12,24 @@ import type { Person, PrincipalScopes } from '../register/facts.js';
 import type { Page } from '../register/page/page.js';
 import { describePerson } from '../register/person.js';
 
+export const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
+
 export function describePeople(people: Person[]): string {
   return people.map(describePerson).join(' and ');
 }
 
 export function describeAudience(audience: Audience): string {
-  if (audience === SQUAD) return "the squad's channel";
-  if (audience === WORK_REQUESTS) return 'the work-request channel';
   const address = addressOf(audience);
-  if (audience.startsWith('colleague:')) return address;
-  if (!audience.startsWith('person:')) return `the counterpart's channel (${address})`;
-  return address ? `the manager (${address})` : 'the manager';
+  const at = address && ` (${address})`;
+  const names: Record<Reader, string> = {
+    squad: "the squad's channel",
+    'work-requests': 'the work-request channel',
+    channel: `the counterpart's channel${at}`,
+    person: `the manager${at}`,
+    mover: `the earlier owner${at}`,
+    colleague: address,
+  };
+  return names[readerOf(audience)] ?? address;
 }
 
 /** For a notice that was recovered from the repository, which keeps no other word of its source. */
@@ -54,8 +61,8 @@ export function describeHandStart({ by, reason, people, atOnce }: NonNullable<La
   return `${people.length > 0 ? `The page names ${describePeople(people)}. ` : ''}${by} started the clock by hand: ${reason}`;
 }
 
-export function describeReprieve({ scopes, until }: NonNullable<LapseView['reprieve']>): string {
-  return `The freeze was lifted, and the roster holds ${describeScopes(scopes)} again. Unless the page is claimed, the freeze is proposed again at ${isoMinute(until)}.`;
+export function describeReprieve({ scopes, until, reason }: NonNullable<LapseView['reprieve']>): string {
+  return `The freeze was lifted${reason ? ` (${reason})` : ''}, and the roster holds ${describeScopes(scopes)} again. Unless the page is claimed, the freeze is proposed again at ${isoMinute(until)}.`;
 }
 
 export function describeRefreeze(scopes: PrincipalScopes[]): string {
@@ -103,6 +110,14 @@ export function describeStanding({ page, state, clock, waitingFor }: LapseView):
   if (state === 'claiming') return 'A claim is open for review.';
   if (state === 'counting' && clock) return `The clock runs until ${isoMinute(clock.deadline)}.`;
   return state ? `The lapse is ${state}.` : 'The page has no lapse.';
+}
+
+/** For a reply, which must not let anybody think that nothing is running. */
+export function describeRunningClock({ page, state, clock }: LapseView): string | undefined {
+  if (!isRunning(state) || !clock) return undefined;
+  return state === 'counting'
+    ? `The clock runs: ${page} needs a new owner by ${isoMinute(clock.deadline)}.`
+    : `The clock has run out, and ${page} can lose its write access at any time.`;
 }
 
 export function whyExempt({ kind }: Pick<Page, 'kind'>): string {

@@ -1,6 +1,5 @@
-import { unique } from '../register/collections.js';
 import type { Usage } from '../register/plans/usage.js';
-import { codes, type Line } from './prose.js';
+import type { Line } from './prose.js';
 
 /** Plain text that follows the scope's name, such as "used: about 12 requests in 30d, last on 2027-03-02". */
 export function describeUsage({ verdict, requests, lastUsedAt, window, why }: Usage): string {
@@ -20,13 +19,15 @@ export function usageLines(usage: Usage[]): Line[] {
 
 /** Whether anything being removed is in use. With no evidence at all, it says so. */
 export function usageHeadline(usage: Usage[]): Line {
-  const used = unique(usage.filter(({ verdict }) => verdict === 'used').map(({ scope }) => scope));
-  if (used.length > 0) {
-    const more = used.length > 5 ? ` and ${used.length - 5} more` : '';
-    return [{ strong: 'The freeze removes access that is in use:' }, ' ', ...codes(used.slice(0, 5)), `${more}.`];
-  }
+  if (usage.some(({ verdict }) => verdict === 'used')) return [{ strong: 'The freeze removes access that is in use.' }];
   if (usage.length === 0) return ['No request metric is set up, so it is not known whether these scopes are needed.'];
   return usage.some(({ verdict }) => verdict === 'unknown')
     ? [{ strong: 'It is unknown whether anything being removed is in use.' }]
     : [{ strong: `Everything being removed was unused in the last ${usage[0]?.window}.` }];
+}
+
+/** `describeUsage` in a few words, for a reader on another team. */
+export function briefUsage({ verdict, requests, lastUsedAt }: Usage): string {
+  if (verdict !== 'used') return verdict === 'unused' ? 'unused' : 'use unknown';
+  return `used ${requests?.toLocaleString('en-US')}×, last ${lastUsedAt?.slice(0, 10)}`;
 }

@@ -1,9 +1,12 @@
 /** What the watcher tells the squad. */
 
+import { isoDay, isoMinute } from '../config/dates.js';
 import type { Burst } from '../lifecycle/burst.js';
 import type { Aside } from '../lifecycle/possible-matches.js';
 import { capped, type PageResult, type SquadMessage } from '../lifecycle/reports.js';
 import type { DriftNote } from '../lifecycle/status.js';
+import { describeScopes } from '../register/collections.js';
+import type { LogEntry } from '../register/page/change-log.js';
 import { describePerson } from '../register/person.js';
 import { resultOf } from './replies.js';
 import { noticeNeedsLook } from './review-summary.js';
@@ -72,3 +75,29 @@ export const damagedLedger = ([first, ...others]: string[]): string =>
 
 export const unreadableDeployment = ({ environment, commit }: { environment: string; commit: string }): string =>
   `${environment} reported the commit ${commit}, which cannot be read from the repository.`;
+
+export const waitingRestore = (page: string, link: string): string =>
+  `A restore of ${page} is open for review: ${link}`;
+
+export function restoreOpened(service: string, page: string, link: string, entry: LogEntry | undefined): SquadMessage {
+  const lines = [
+    entry?.reason && `Reason: ${entry.reason}`,
+    entry?.until && `It restores ${describeScopes(entry.scopes, 'to')}, until ${isoMinute(entry.until)}.`,
+    `Merge it, and then deploy the roster: ${link}`,
+  ];
+  return {
+    headline: `${service}: a restore of ${page} is open for review`,
+    sections: [{ lines: lines.flatMap((line) => line || []) }],
+  };
+}
+
+export const waitingReviewDates = (link: string, openedAt: number): string =>
+  `The change that sets Last reviewed has been open for review since ${isoDay(openedAt)}: ${link}`;
+
+export function reviewDatesRequest(service: string, link: string, nudges: number): SquadMessage {
+  return {
+    headline: `${service}: the change that sets Last reviewed is ${nudges > 0 ? 'still waiting for a person to merge or close it' : 'open for review'}`,
+    sections: [{ lines: [`It changes no access: ${link}`] }],
+    inReview: 'reply',
+  };
+}

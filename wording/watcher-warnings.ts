@@ -27,9 +27,16 @@ export function otherDrift(watched: WatcherStatus | undefined, shown: Pick<Lapse
   ];
 }
 
+/** The open proposals that belong to no lapse. */
+export function waitingProposals(watched: WatcherStatus | undefined, page?: string): string[] {
+  return (watched?.waiting ?? []).filter((it) => page === undefined || it.page === page).map(({ text }) => text);
+}
+
 export function watcherWarnings(watched: WatcherStatus | undefined, shown: Pick<LapseStatus, 'page'>[]): string[] {
   const lost = watched?.lostCount ? describeLost(watched.lost, watched.lostCount) : undefined;
-  return [lost, whyUnwatched(watched), ...otherDrift(watched, shown)].flatMap((text) => text || []);
+  return [lost, whyUnwatched(watched), ...otherDrift(watched, shown), ...waitingProposals(watched)].flatMap(
+    (text) => text || [],
+  );
 }
 
 /** For someone who asks after a page that has no row. */

@@ -12,7 +12,7 @@ import { type Ask, type Asking, addAnswer, nextQuestion, unanswered } from '../l
 import { reviewBranch } from '../lifecycle/branches.js';
 import { isWellFormed } from '../lifecycle/command-schema.js';
 import { backoff } from '../lifecycle/failure.js';
-import { askingOutcome } from '../wording/owner-messages.js';
+import { askingOutcome } from '../wording/review-outcome.js';
 import { failureOf } from './failure.js';
 import { invitationId, taskQueueIn } from './ids.js';
 import { invitation } from './invitation.js';
@@ -62,11 +62,11 @@ export async function askOwners(asking: Asking): Promise<void> {
   } while (hasNews);
 }
 
-async function invite({ id }: Asking, page: string): Promise<void> {
+async function invite({ id, startedAt }: Asking, page: string): Promise<void> {
   const workflowId = invitationId(taskQueueIn(workflowInfo().workflowId), `${id}-${page}`);
   await startChild(invitation, {
     workflowId,
-    args: [{ page, by: 'the register review' }],
+    args: [{ page, by: 'the register review', reviewAt: startedAt }],
     parentClosePolicy: ParentClosePolicy.ABANDON,
   });
 }

@@ -5,8 +5,17 @@ import {
   upsertMemo,
   workflowInfo,
 } from '@temporalio/workflow';
+import { isoDay } from '../config/dates.js';
 import type { AnswerResult, OwnerAnswer } from '../lifecycle/asking.js';
-import { describeAnswer, disownedExemptPage, disownedWithoutClock, OWNER_REPLIES } from '../wording/owner-replies.js';
+import { reviewBranch } from '../lifecycle/branches.js';
+import type { SquadMessage } from '../lifecycle/reports.js';
+import {
+  describeAnswer,
+  disownedExemptPage,
+  disownedWithoutClock,
+  needsSquadsWord,
+  OWNER_REPLIES,
+} from '../wording/owner-replies.js';
 import { dispatch } from './dispatch.js';
 import { askingId, invitationId, taskQueueIn } from './ids.js';
 import { invitation } from './invitation.js';
@@ -24,30 +33,40 @@ export async function ownerAnswer(given: OwnerAnswer): Promise<AnswerResult> {
 }
 
 async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
-  const { page, person, by, answer, nominee } = given;
+  const { page, by, answer, nominee, squad } = given;
   const { workflowId, runId } = workflowInfo();
   const taskQueue = taskQueueIn(workflowId);
   const step = retrying("An owner's answer");
-  const found = await step('Reading the page', () =>
-    activity('Find the owner on the page').findOwner({ page, person }),
-  );
-  if ('refusal' in found) return { result: 'refused', message: found.refusal };
-  const { owner, eligible } = found;
+  const found = await step('Reading the page', () => activity('Find the owner on the page').findOwner(given));
+  if ('refusal' in found) return { result: 'refused', message: found.refusal, offersClaim: found.offersClaim };
+  const { owner, eligible, isUnsure } = found;
 
   /** Says whether a review is asking, and has taken it. */
-  const tellReview = () =>
+  const tellReview = (told: OwnerAnswer = { ...given, person: owner }) =>
     getExternalWorkflowHandle(askingId(taskQueue))
-      .signal(answerSignal, { ...given, person: owner })
+      .signal(answerSignal, told)
       .then(
         () => true,
         (error: unknown) => (isCancellation(error) ? Promise.reject(error) : false),
       );
+  /** A review that is asking lists it in its outcome, so until then a quiet reply is enough. */
+  const tellSquad = (message: SquadMessage, isAsking: boolean) =>
+    announce({ ...message, inReview: isAsking ? 'reply' : undefined });
 
+  if (isUnsure) {
+    await tellSquad(needsSquadsWord(given, owner), await tellReview({ ...given, mayBe: owner }));
+    return { result: 'pending', message: OWNER_REPLIES.unsure(owner) };
+  }
   if (answer === 'mine') {
-    const typedAs = owner.email ? undefined : owner;
-    return (await tellReview())
-      ? { result: 'accepted', message: OWNER_REPLIES.stillMine, typedAs }
-      : { result: 'refused', message: OWNER_REPLIES.noReview, typedAs };
+    const typedAs = owner.email || squad ? undefined : owner;
+    if (await tellReview()) return { result: 'accepted', message: OWNER_REPLIES.stillMine, typedAs };
+    if (!squad) return { result: 'refused', message: OWNER_REPLIES.noReview, typedAs };
+    const branch = reviewBranch(isoDay(Date.now()), runId.slice(-8));
+    const confirmed = [{ page, person: owner, at: Date.now() }];
+    const opened = await step('Proposing the review date', () =>
+      activity('Propose the review date').proposeReviewDates({ branch, confirmed }),
+    );
+    return { result: 'accepted', message: OWNER_REPLIES.recorded(opened) };
   }
   if (answer === 'hand-over') {
     const invited = await executeChild(invitation, {
@@ -58,15 +77,15 @@ async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
     return invited;
   }
 
-  if (eligible) {
-    // The notice names the owner as the page does, since that may be too loose for any other to match.
-    const notice = { person: owner, source: `their own answer (${by})`, pages: [page] };
-    const { pages } = await dispatch(step, { by, feed: 'answer', notices: [notice], confirm: true });
-    const resting = pages.items.find(({ result }) => result === 'resting');
-    if (resting) await announce(disownedWithoutClock(owner, page, resting.message));
-  } else {
-    await announce(disownedExemptPage(owner, page));
+  if (!eligible) {
+    await tellSquad(disownedExemptPage(owner, page), await tellReview());
+    return { result: 'accepted', message: OWNER_REPLIES.notMine };
   }
+  // The notice names the owner as the page does, since that may be too loose for any other to match.
+  const notice = { person: owner, source: `their own answer (${by})`, pages: [page] };
+  const { pages } = await dispatch(step, { by, feed: 'answer', notices: [notice], confirm: true });
+  const resting = pages.items.find(({ result }) => result === 'resting');
+  if (resting) await announce(disownedWithoutClock(owner, page, resting.message));
   await tellReview();
   return { result: 'accepted', message: OWNER_REPLIES.notMine };
 }

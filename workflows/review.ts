@@ -1,7 +1,7 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { executeChild, ParentClosePolicy, sleep, startChild, uuid4, workflowInfo } from '@temporalio/workflow';
 import { type Capped, capped, type Notice, type PageNote, type ReviewReport } from '../lifecycle/reports.js';
-import { reviewSummary } from '../wording/review-summary.js';
+import { reviewPost } from '../wording/review-summary.js';
 import { askOwners } from './ask-owners.js';
 import { dispatch } from './dispatch.js';
 import { askingId, reviewId, taskQueueIn } from './ids.js';
@@ -50,7 +50,7 @@ export async function review(options: RunOptions): Promise<ReviewReport> {
     ...found,
   };
   if (ask && !options.dryRun && !report.withheld) report.askingUntil = await startAsking(ask);
-  if (!options.dryRun) await announce(reviewSummary(report, 15));
+  if (!options.dryRun) await announce(reviewPost(report));
   return report;
 }
 

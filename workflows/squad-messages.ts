@@ -17,7 +17,7 @@ export async function announce(message: SquadMessage): Promise<void> {
 export async function bulletin(message: SquadMessage): Promise<void> {
   const { workflowId: key, startTime } = workflowInfo();
   const since = startTime.getTime();
-  let to = SQUAD;
+  let to = message.to ?? SQUAD;
   for (let failures = 0; ; failures += 1) {
     try {
       return await activity('Post to the squad').postBulletin({ key, since, to, message, isRepeat: failures > 0 });

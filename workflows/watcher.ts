@@ -2,6 +2,7 @@ import { condition, makeContinueAsNewFunc, setHandler, sleep, upsertMemo, workfl
 import { MINUTE, SECOND } from '../config/duration.js';
 import { isWellFormed } from '../lifecycle/command-schema.js';
 import { backoff, isWorthTelling, type StepFailure } from '../lifecycle/failure.js';
+import type { ReviewUpkeep } from '../lifecycle/reviews.js';
 import { NOTHING_SEEN, type WatcherStatus } from '../lifecycle/status.js';
 import { cannotWatch } from '../wording/watcher-messages.js';
 import { failureOf } from './failure.js';
@@ -30,7 +31,7 @@ export async function watcher(carried?: WatcherState): Promise<void> {
     status = shown;
   }
 
-  const wanted = { look: true, save: true, oldClocks: true };
+  const wanted = { look: true, save: true, oldClocks: true, reviewDates: false };
   const want = (step: keyof typeof wanted) => () => {
     wanted[step] = true;
   };
@@ -56,6 +57,7 @@ export async function watcher(carried?: WatcherState): Promise<void> {
   });
 
   let [poll, nextLook, failures, isTold] = [MINUTE, 0, 0, false];
+  let upkeep: ReviewUpkeep[] = [];
   const steps = {
     oldClocks: () => activity("Take over an earlier version's saved clocks").importOldClocks(),
     save: () => activity('Save the ledger in the repository').saveLedger(),
@@ -64,7 +66,11 @@ export async function watcher(carried?: WatcherState): Promise<void> {
       for (const message of found.messages) await announce(message);
       [state.told, status, poll, nextLook] = [found.told, found.status, found.poll, Date.now() + found.poll];
       wanted.save ||= found.isUnsaved;
+      const due = found.upkeep ?? [];
+      wanted.reviewDates ||= due.length > 0 && JSON.stringify(due) !== JSON.stringify(upkeep);
+      upkeep = due;
     },
+    reviewDates: () => activity("Keep the review's pull request current").followReviewDates(upkeep),
   };
 
   for (;;) {
@@ -73,7 +79,7 @@ export async function watcher(carried?: WatcherState): Promise<void> {
     // Each runs though another fails: a repository that refuses the ledger must still be watched.
     let failure: StepFailure | undefined;
     const failed: (keyof typeof steps)[] = [];
-    for (const name of ['oldClocks', 'save', 'look'] as const) {
+    for (const name of ['oldClocks', 'save', 'look', 'reviewDates'] as const) {
       if (!wanted[name]) continue;
       wanted[name] = false;
       await steps[name]().catch((error: unknown) => {

@@ -9,7 +9,8 @@ import { printable } from '../terminal.js';
 import { withActFlags } from './operator.js';
 
 interface Options {
-  person: string;
+  person?: string;
+  squad?: boolean;
   handOver?: string;
   notMine?: boolean;
   as?: string;
@@ -52,9 +53,10 @@ export const confirmCommand = asking(
     "Answer the review's question for an owner: the page is still theirs.",
     'lapse confirm dispatch --person mara@example.com',
   )
-    .requiredOption('--person <email>', 'the owner who answers')
+    .option('--person <email>', 'the owner who answers')
+    .option('--squad', "the squad's word that this person is the owner or, alone, its own review of the page")
     .option('--hand-over <email>', 'instead, invite this person to take their place')
     .addOption(new Option('--not-mine', 'instead, give notice for this page alone').conflicts('handOver')),
-  (client, page, { as, id, person, handOver, notMine }) =>
-    client.confirm(page, { by: as, id, person, handOverTo: handOver, notMine }),
+  (client, page, { as, id, person, squad, handOver, notMine }) =>
+    client.confirm(page, { by: as, id, person, squad, handOverTo: handOver, notMine }),
 );

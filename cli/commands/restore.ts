@@ -24,17 +24,18 @@ export const restoreCommand = signed(
     ) => {
       const [config, { restore }] = await Promise.all([configOf(running), import('../../client/restore.js')]);
       const result = await restore(config, page, { ...options, by: as });
-      if (json) return printJson(result);
       const { diff, restored, flags, until, proposal, warning } = result;
       const lines = [
         !proposal && diff,
-        `Restores ${describeScopes(restored)}. Unless the page is claimed, the freeze is proposed again at ${isoMinute(Date.parse(until))}.`,
+        `Restores ${describeScopes(restored, 'to')}. Unless the page is claimed, the freeze is proposed again at ${isoMinute(Date.parse(until))}.`,
         ...flags.map(({ detail }) => `By hand: ${detail}`),
         warning,
         proposal
           ? `Merge this, and then deploy the roster: ${proposal.url ?? proposal.branch}`
           : 'This was a dry run. Nothing was proposed.',
       ];
-      console.log(printable(lines.filter(Boolean).join('\n')));
+      if (json) printJson(result);
+      else console.log(printable(lines.filter(Boolean).join('\n')));
+      if (proposal) await (await import('../../client/watcher.js')).wakeIfReachable(config);
     },
   );

@@ -12,8 +12,9 @@ export const statusCommand = command(
   .action((page: string | undefined, { json }: { json?: boolean }, running: Command) =>
     inSession(running, async (session) => {
       const { formatList, formatTimeline, warningsFor } = await import('../status-text.js');
-      const [{ findLost }, { describeLost }] = await Promise.all([
+      const [{ findLost }, { watcherOf }, { describeLost, waitingProposals }] = await Promise.all([
         import('../../client/recover.js'),
+        import('../../client/watcher.js'),
         import('../../wording/watcher-warnings.js'),
       ]);
       const rows = await session.client.status(page);
@@ -31,6 +32,8 @@ export const statusCommand = command(
             ? formatTimeline(first, Date.now())
             : `${page} has no lapse that Temporal still holds. See \`lapse audit\`.`,
         );
+      const waiting = waitingProposals(await watcherOf(session.temporal).status(), page);
+      for (const line of waiting) console[json ? 'error' : 'log'](printable(line));
       const warnings = [
         lost.length > 0 && (json || !isAllLost) && describeLost(lost),
         unchecked,

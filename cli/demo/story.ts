@@ -2,15 +2,17 @@ import { setTimeout } from 'node:timers/promises';
 import type { LapseClient } from '../../client/lapse-client.js';
 import { LapseError } from '../../config/errors.js';
 import { shellWord } from '../../config/shell.js';
-import { addressOf, SQUAD } from '../../lifecycle/audience.js';
+import { addressOf, SQUAD, WORK_REQUESTS } from '../../lifecycle/audience.js';
 import type { State } from '../../lifecycle/states.js';
 import type { Chat } from '../../services/chat.js';
+import { BUTTONS } from '../../wording/message.js';
 import { toPlain } from '../../wording/prose.js';
 import { colorDiffLine } from '../plan-text.js';
 import { colors } from '../terminal.js';
 import type { TimeLapse } from './time-lapse.js';
 
 const LEAVER = 'mara@example.com';
+const MANAGER = 'lena@example.com';
 const CLAIMANT = 'Tomas Brandt (@tbrandt, tomas@example.com)';
 const CLAIMED = 'billing-export';
 const LAPSING = 'dispatch';
@@ -28,20 +30,16 @@ function narrate(time: TimeLapse, text: string): void {
   console.log(`${colors.dim(`day ${String(time.day()).padStart(2)}`)}  ${text}`);
 }
 
-/** The squad's channel, with one message in full and the rest by their headlines. */
+/** What notifies anybody. Outsiders' first messages about the lapsing page are shown in full, and the rest by their headlines. */
 export function narratedChat(time: TimeLapse): Chat {
   return {
-    async ensurePosted({ to, key, thread }, { headline, paragraphs, buttons }) {
-      if (to === SQUAD) narrate(time, `${colors.cyan('Slack:')} ${headline}`);
-      if (to.startsWith('colleague:')) narrate(time, `${colors.cyan(`Slack, to ${addressOf(to)}:`)} ${headline}`);
-      if (to === SQUAD && !thread && buttons?.[0]?.subject === LAPSING) {
-        console.log(
-          paragraphs
-            .slice(1)
-            .flat()
-            .map((line) => `          ${toPlain(line)}`)
-            .join('\n'),
-        );
+    async ensurePosted({ to, key, thread, isLoud }, { headline, paragraphs, buttons = [], footnote }) {
+      if (to === WORK_REQUESTS || (thread && !isLoud)) return { channel: to, ts: key };
+      narrate(time, `${colors.cyan(`To ${to === SQUAD ? 'the squad' : addressOf(to)}:`)} ${headline}`);
+      if (to !== SQUAD && !thread && buttons[0]?.subject === LAPSING) {
+        const labels = buttons.map(({ action }) => `[${BUTTONS[action].label}]`).join(' ');
+        const lines = [...paragraphs.slice(1).flat(), [labels], footnote ?? []];
+        console.log(lines.map((line) => `          ${toPlain(line)}`).join('\n'));
       }
       return { channel: to, ts: key };
     },
@@ -64,8 +62,8 @@ export async function tellStory({ client, git, time }: Cast): Promise<void> {
   await client.offboard({ email: LEAVER }, { dryRun: true });
   console.log('\nThe real workflows, on a made-up register. Each second stands for a day.\n');
   time.begin();
-  narrate(time, colors.bold(`$ lapse offboard --email ${LEAVER}`));
-  const { pages } = await client.offboard({ email: LEAVER }, { by: 'the squad' });
+  narrate(time, colors.bold(`$ lapse offboard --email ${LEAVER} --manager ${MANAGER}`));
+  const { pages } = await client.offboard({ email: LEAVER, manager: MANAGER }, { by: 'the squad' });
   for (const { page, result, message } of pages.items)
     narrate(time, `${page}: ${result === 'started' ? 'clock started' : `${result}. ${message}`}`);
 
@@ -80,7 +78,7 @@ export async function tellStory({ client, git, time }: Cast): Promise<void> {
   await time.until(16);
   narrate(time, `${UNOWNED} has never had an owner, so no departure could bring it to light.`);
   narrate(time, colors.bold(`$ lapse invite ${shellWord(UNOWNED)} --person "${NOMINEE}"`));
-  await client.invite(UNOWNED, { person: NOMINEE, by: 'The squad' });
+  await client.invite(UNOWNED, { person: NOMINEE, by: 'the squad' });
   await time.until(18);
   narrate(time, colors.bold('Noor presses Accept.'));
   await client.claim(UNOWNED, { owner: NOMINEE, by: NOMINEE });

@@ -28,6 +28,8 @@ export interface LogEntry {
   type: 'freeze' | 'claim' | 'restore' | 'other';
   /** For a restore: the instant at which its reprieve ends. */
   until?: number;
+  /** For a restore: why it was made. */
+  reason?: string;
   text: string;
   /** What a freeze removed, or a claim restored. */
   scopes: PrincipalScopes[];

@@ -4,7 +4,7 @@ import { type Decoded, decode } from './decode.js';
 import { type Item, isWithin, type Outline, outlineOf, sectionOf } from './outline.js';
 
 export interface Field {
-  /** In lower case, without its colon. */
+  /** Without its colon. */
   label: string;
   item: Item;
   /** The value as typed, line breaks included, and where it starts. */
@@ -38,7 +38,7 @@ export function layoutOf(source: string): Layout {
     const [lead, , label] = LABEL.exec(`${own} `) ?? [];
     if (!lead || !label) continue;
     const start = Math.min(item.own.start + lead.length, item.own.end);
-    fields.push({ label: oneLine(label).toLowerCase(), item, value: own.slice(lead.length).trimEnd(), start });
+    fields.push({ label: oneLine(label), item, value: own.slice(lead.length).trimEnd(), start });
   }
   return { ...outline, ...decoded, fields, logSection, logItems };
 }
@@ -52,7 +52,7 @@ const LABELS = {
 };
 
 export function fieldsOf({ fields }: Layout, name: keyof typeof LABELS): Field[] {
-  return fields.filter((field) => LABELS[name].test(field.label));
+  return fields.filter((field) => LABELS[name].test(field.label.toLowerCase()));
 }
 
 /** The number in a Version field, and where it stands in the page. */

@@ -1,6 +1,6 @@
 /** Reads an entry back. Every wording that change-log.ts has ever written must stay readable. */
 import { type PrincipalScopes, UNKNOWN_CLIENTS } from '../facts.js';
-import { oneLine, replaceCodeSpans } from '../markdown.js';
+import { oneLine, plainText, replaceCodeSpans } from '../markdown.js';
 import { type LogEntry, type Loss, NO_CLIENTS_NAMED, SEPARATORS } from './change-log.js';
 
 // The patterns see each code span as its number in braces, so no name can pass for wording.
@@ -11,6 +11,7 @@ const STAMP = /^(?:[\d\s:.,/|()[\]*_\\–—-]|v(?:ersion )?(?=\d))*/i;
 const FREEZE = /^counterpart ownership lapsed(?:,? unclaimed since\b|; write scopes removed from )/i;
 const CLAIM = /^counterpart ownership claimed by (?!(?:nobody|no[ -]one|unassigned)(?:[.,;]|$))/i;
 const RESTORE = /^freeze lifted until (\d{4}-\d\d-\d\d(?:T[\d:]{5,8}Z)?)/i;
+const REASON = /^freeze lifted until \S+ \((.+?)\)(?:; write scopes? restored (?:to|for) \{|\.$)/i;
 const REMOVED = new RegExp(`^[^;]*; write scopes? removed from ${ROWS}`, 'i');
 const RESTORED = new RegExp(`scopes? restored (?:to|for) ${ROWS}`, 'i');
 const SURVIVING = new RegExp(`The freeze is partial: possible writes remain with ${ROWS}`);
@@ -65,6 +66,9 @@ export function parseEntry(markdown: string): LogEntry {
       ...entry,
       type: until ? 'restore' : 'claim',
       until,
+      reason:
+        plainText((REASON.exec(words)?.[1] ?? '').replace(new RegExp(CODE, 'g'), (_, it) => code(it))).slice(0, 300) ||
+        undefined,
       scopes: scopesIn(RESTORED.exec(words)),
       settled,
       borrowed,

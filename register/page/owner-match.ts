@@ -147,6 +147,13 @@ function isSharedAddress({ name, ...identifiers }: Person, isTeam: (name: string
   return hasIdentifier(identifiers) && !isFullName(name) && spellingsOf(identifiers).every(namesNoPerson);
 }
 
+/** Those of the field's people who are no team. `DC Operations` is read as a name, but nobody can answer for it. */
+export function individualsIn({ people, team = '' }: Owner): Person[] {
+  const isTeam = (it: Person) =>
+    hasIdentifier(it) ? isSharedAddress(it, amongTeams([team])) : soundsLikeTeam(it.name ?? '');
+  return people.filter((person) => !isTeam(person));
+}
+
 /** The owner as a lapse should see it, knowing who has left and what the page has called its team. */
 export function ownerInLapse(typed: Owner, known: { leavers: Person[]; teams: string[] }): Owner {
   const owner = withTeams(typed, amongTeams(known.teams));

@@ -29,6 +29,8 @@ export interface Owner {
 
 const CHANNEL = /(?<![\w&/#])#(?!\d+\b)[\p{L}\d][\p{L}\d_-]*/u;
 
+export const channelIn = (markdown: string): string | undefined => CHANNEL.exec(plainText(markdown))?.[0];
+
 export interface Member extends Part {
   person?: Person;
   is: 'person' | 'team' | 'nobody' | 'unreadable';
@@ -41,7 +43,7 @@ export function parseOwner(source: string): Owner {
   const text = oneLine(source);
   const { members: first, team, later } = dissectOwner(text);
   const members = [...first, ...later];
-  const channel = CHANNEL.exec(plainText(text))?.[0];
+  const channel = channelIn(text);
   const rest = { ...(team && { team: plainText(text.slice(team.start, team.end)) }), ...(channel && { channel }) };
   const has = (what: Member['is']) => members.some(({ is }) => is === what);
   const people = members.flatMap(({ person }) => person ?? []);

@@ -10,6 +10,7 @@ import { sectionOf } from './outline.js';
 import { namesNobody, type Owner, parseOwner } from './owner.js';
 import { hasNestedPerson, ownerOf } from './owner-field.js';
 import { codeNames, type Listed, listedIn } from './principals.js';
+import { type Service, serviceIn } from './service.js';
 import { salvage } from './stray.js';
 
 export interface Page {
@@ -34,6 +35,8 @@ export interface Page {
   standingFreeze?: LogEntry;
   lastClaim?: LogEntry;
   whatBreaks?: string;
+  /** The squad's own side, as this page names it. */
+  service?: Service;
   /** Line numbers, for findings. */
   lines: { owner: number; principals: number };
 }
@@ -138,6 +141,7 @@ export function readPage(path: string, source: string): Page | undefined {
     standingFreeze: unansweredFreezes(log).at(-1),
     lastClaim: log.findLast((entry) => entry.type === 'claim'),
     whatBreaks: (breaks && text.slice(breaks.start, breaks.end).replaceAll('\r', '').trim()) || undefined,
+    service: serviceIn(layout),
     lines: { owner: lineOf(ownerField), principals: lineOf(fieldsOf(layout, 'principals')[0]) },
   };
 }

@@ -9,18 +9,23 @@ const BLOCK_LIMIT = 50;
 const SIZE_LIMIT = 10_000;
 
 const section = (text: string): KnownBlock => ({ type: 'section', text: { type: 'mrkdwn', text, verbatim: true } });
+const context = (text: string): KnownBlock => ({
+  type: 'context',
+  elements: [{ type: 'mrkdwn', text, verbatim: true }],
+});
 
 export function toBlocks(
-  { headline, paragraphs, rows = [], buttons = [] }: Message,
+  { headline, paragraphs, rows = [], buttons = [], footnote }: Message,
   register: string,
 ): { text: string; blocks: KnownBlock[] } {
   const blocks: KnownBlock[] = [];
-  const room = SIZE_LIMIT - JSON.stringify(toActions(buttons, register, BLOCK_LIMIT)).length;
+  const smallPrint = sections(footnote ? [toSlack(footnote)] : []).map(context);
+  const room = SIZE_LIMIT - JSON.stringify([toActions(buttons, register, BLOCK_LIMIT), smallPrint]).length;
   let cut = 0;
   const add = (lines: number, more: KnownBlock[]) => {
     const all = [...blocks, ...more];
-    // The last two places are kept for the note of what was cut, and for the buttons.
-    if (cut > 0 || all.length > BLOCK_LIMIT - 2 || JSON.stringify(all).length > room) cut += lines;
+    // The last three places are kept for the note of what was cut, the buttons and the small print.
+    if (cut > 0 || all.length > BLOCK_LIMIT - 3 || JSON.stringify(all).length > room) cut += lines;
     else blocks.push(...more);
   };
   for (const text of paragraphs.flatMap((lines) => sections(lines.map(toSlack))))
@@ -28,7 +33,7 @@ export function toBlocks(
   for (const row of rows)
     add(1, [...sections([toSlack(row.line)]).map(section), ...toActions(row.buttons, register, blocks.length + 1)]);
   if (cut > 0) blocks.push(section(`… and ${cut} more, which one message has no room for.`));
-  blocks.push(...toActions(buttons, register, blocks.length));
+  blocks.push(...toActions(buttons, register, blocks.length), ...smallPrint);
   return { text: escapeSlack(toPlain([headline]).slice(0, 500)), blocks };
 }
 

@@ -13,8 +13,8 @@ const plain = (text: string) => ({ type: 'plain_text', text }) as const;
 const textOf = ({ action }: Button): ButtonText => BUTTONS[action];
 
 /** It names the register too, so that a click is never applied to a namesake in another. */
-function referenceTo({ subject, person, replaces }: Button, register: string): string {
-  const people = person || replaces ? `?${JSON.stringify({ person, replaces })}` : '';
+function referenceTo({ subject, person, replaces, answered }: Button, register: string): string {
+  const people = person || replaces ? `?${JSON.stringify({ person, replaces, answered })}` : '';
   return `${register}/${encodeURIComponent(subject)}${people}`;
 }
 
@@ -54,7 +54,8 @@ export function toActions(buttons: Button[], register: string, position: number)
 const brief = (person?: Person): Person | undefined => (person?.email ? { email: person.email } : person);
 
 const personSchema = z.object({ name: z.string(), email: z.string(), github: z.string() }).partial();
-const peopleSchema = z.object({ person: personSchema, replaces: personSchema }).partial();
+const answerSchema = z.object({ answer: z.enum(['mine', 'hand-over', 'not-mine']), nominee: personSchema.optional() });
+const peopleSchema = z.object({ person: personSchema, replaces: personSchema, answered: answerSchema }).partial();
 
 /** The button that was pressed, unless it is another register's or a later release's. */
 export function readButton(

@@ -2,8 +2,10 @@ import type { ConversationsHistoryResponse, WebClient } from '@slack/web-api';
 import { MINUTE, SECOND } from '../../config/duration.js';
 import { LapseError } from '../../config/errors.js';
 import type { Settings } from '../../config/schema.js';
-import { type Audience, addressOf, isPrinted, SQUAD, WORK_REQUESTS } from '../../lifecycle/audience.js';
+import { type Audience, addressOf, isOnePerson, isPrinted, SQUAD, WORK_REQUESTS } from '../../lifecycle/audience.js';
 import type { Thread } from '../../lifecycle/facts.js';
+import type { Message } from '../../wording/message.js';
+import type { Span } from '../../wording/prose.js';
 import { stopIfSuperseded } from '../attempt.js';
 import { batched } from '../batched.js';
 import { cached } from '../cached.js';
@@ -33,9 +35,22 @@ export function slackChat(
   failures?: SlackFailures,
 ): Chat {
   const channelId = channelFinder(batched(() => ownChannels(web)));
-  const lookUp = cached(1000, (to) =>
-    /^(?:person|colleague):/.test(to) ? directChannel(web, addressOf(to)) : channelId(addressOf(to)),
+  const userId = cached(1000, async (email) => (await web.users.lookupByEmail({ email })).user?.id ?? '');
+  const lookUp = cached(1000, async (to) =>
+    isOnePerson(to) ? directChannel(web, await userId(addressOf(to))) : channelId(addressOf(to)),
   );
+
+  /** A person whom Slack cannot find keeps their plain name. */
+  async function blocksOf(message: Message) {
+    const withId = async (span: Span): Promise<Span> =>
+      typeof span === 'object' && 'mention' in span && span.email
+        ? { ...span, id: await userId(span.email).catch(() => undefined) }
+        : span;
+    const paragraphs = await Promise.all(
+      message.paragraphs.map((lines) => Promise.all(lines.map((line) => Promise.all(line.map(withId))))),
+    );
+    return toBlocks({ ...message, paragraphs }, register);
+  }
 
   function countAndExplain(error: unknown): never {
     try {
@@ -80,11 +95,12 @@ export function slackChat(
     const earlier =
       envelope.maybeSentSince && (await findPosted(channel, envelope).catch(ignoring('thread_not_found')));
     if (earlier) return { channel, ts: earlier, earlierAt: Number(earlier) * SECOND };
+    const content = await blocksOf(message);
     stopIfSuperseded();
     const { ts = '' } = await web.chat.postMessage({
-      ...toBlocks(message, register),
+      ...content,
       channel,
-      thread_ts: thread?.ts,
+      ...(thread && envelope.isLoud ? { thread_ts: thread.ts, reply_broadcast: true } : { thread_ts: thread?.ts }),
       parse: 'none',
       unfurl_links: false,
       metadata: { event_type: EVENT_TYPE, event_payload: { key } },
@@ -104,7 +120,7 @@ export function slackChat(
     hasMoved: (to, thread) => (to === SQUAD ? thread.channel !== settings.channel : isPrinted(to, thread)),
     async replace({ channel, ts }, message) {
       await web.chat
-        .update({ ...toBlocks(message, register), channel, ts, parse: 'none' })
+        .update({ ...(await blocksOf(message)), channel, ts, parse: 'none' })
         .catch(ignoring('message_not_found', 'cant_update_message', 'edit_window_closed'))
         .catch(countAndExplain);
     },
@@ -118,9 +134,8 @@ function ignoring(...codes: string[]): (error: unknown) => undefined {
   };
 }
 
-async function directChannel(web: WebClient, email: string): Promise<string> {
-  const { user } = await web.users.lookupByEmail({ email });
-  const id = user?.id && (await web.conversations.open({ users: user.id })).channel?.id;
+async function directChannel(web: WebClient, user: string): Promise<string> {
+  const id = user && (await web.conversations.open({ users: user })).channel?.id;
   if (!id) throw new LapseError('Slack would not open a direct message.');
   return id;
 }

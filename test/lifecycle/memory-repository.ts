@@ -9,8 +9,9 @@ const shaOf = (text: string) => createHash('sha1').update(text).digest('hex');
 export function memoryRepository(initial: Record<string, string>) {
   const commits = [initial];
   const branches = new Map<string, Change>();
+  const tips = new Map<string | number, Record<string, string>>();
   const reviews = new Map<string, PullRequest>();
-  const at = (commit: string | number = commits.length - 1) => commits[Number(commit)] ?? {};
+  const at = (commit: string | number = commits.length - 1) => tips.get(commit) ?? commits[Number(commit)] ?? {};
   const conflicts = ({ parent, files }: Change) => files.some(({ path }) => at()[path] !== at(parent)[path]);
   const texts = new Map<string, string>();
 
@@ -53,7 +54,11 @@ export function memoryRepository(initial: Record<string, string>) {
       return change && { sha: shaOf(JSON.stringify(change)), parent: change.parent, plan: change.plan };
     },
     listOpen: async () => open(),
-    push: async (change) => void branches.set(change.branch, change),
+    async push(change) {
+      branches.set(change.branch, change);
+      const written = Object.fromEntries(change.files.map(({ path, content }) => [path, content]));
+      tips.set(shaOf(JSON.stringify(change)), { ...at(change.parent), ...written });
+    },
     async open(branch) {
       settle(branch, 'open');
       return { branch, status: 'open' };

@@ -4,22 +4,28 @@ import type { Decision } from '../../activities/decide.js';
 import { createActivities } from '../../activities/index.js';
 import { stepFailureOf } from '../../activities/supervise.js';
 import type { WaitingNotice } from '../../client/lapses.js';
+import { isoDay } from '../../config/dates.js';
 import { DAY } from '../../config/duration.js';
 import { TransientError } from '../../config/errors.js';
 import { configSchema } from '../../config/schema.js';
+import { restoreBranch } from '../../lifecycle/branches.js';
 import type { Command, Receipt } from '../../lifecycle/command-schema.js';
 import type { Fact } from '../../lifecycle/facts.js';
 import type { Failing } from '../../lifecycle/failure.js';
 import { Ledger } from '../../lifecycle/ledger.js';
 import { recordedSlugs } from '../../lifecycle/lost.js';
 import { publicCopy } from '../../lifecycle/public-copy.js';
-import type { Notice } from '../../lifecycle/reports.js';
+import type { Notice, SquadMessage } from '../../lifecycle/reports.js';
 import type { LapseRun, WatcherStatus } from '../../lifecycle/status.js';
 import type { Person } from '../../register/facts.js';
+import { planRestore } from '../../register/plans/claim.js';
 import type { Usage } from '../../register/plans/usage.js';
 import type { Chat } from '../../services/chat.js';
+import { ensurePullRequest } from '../../services/pull-requests.js';
 import { snapshotsOf } from '../../services/snapshots.js';
 import { toPlain } from '../../wording/prose.js';
+import { describeRestore } from '../../wording/pull-request.js';
+import { noticeNeedsLook } from '../../wording/review-summary.js';
 import { toStatus } from '../../wording/status-row.js';
 import { Inbox } from '../../workflows/inbox.js';
 import type { WatcherState } from '../../workflows/messages.js';
@@ -53,7 +59,7 @@ const viaJson = <Data>(data: Data): Data => JSON.parse(JSON.stringify(data));
 /** Whatever takes a page means `dispatch` without one. */
 export function simulation({ owner, files, clock = {}, settings, usage = [] }: Options = {}) {
   const repository = memoryRepository({ ...FILES, [pathOf('dispatch')]: page({ owner }), ...files });
-  const said: { day: number; to: string; text: string; body?: string }[] = [];
+  const said: { day: number; to: string; text: string; body?: string; isLoud: boolean }[] = [];
   const outages = new Set<'slack' | 'repository'>();
   const unlessDown = (what: 'slack' | 'repository') =>
     outages.has(what) ? Promise.reject(new TransientError('An outage.')) : Promise.resolve();
@@ -64,11 +70,13 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
   let runs = new Map<string, Run>();
   let watcher: WatcherState & { status?: WatcherStatus } = { told: [], deployments: [] };
   let activities: ReturnType<typeof createActivities>;
+  let target: Parameters<typeof ensurePullRequest>[0];
 
   const chat: Chat = {
-    async ensurePosted({ to, key }, { headline, paragraphs }) {
+    async ensurePosted({ to, key, thread, isLoud = false }, { headline, paragraphs, rows = [] }) {
       await unlessDown('slack');
-      said.push({ day: (now - START) / DAY, to, text: headline, body: paragraphs.flat().map(toPlain).join('\n') });
+      const body = [...paragraphs.flat(), ...rows.map(({ line }) => line)].map(toPlain).join('\n');
+      said.push({ day: (now - START) / DAY, to, text: headline, body, isLoud: isLoud || !thread });
       return { channel: to, ts: key };
     },
     replace: async () => {},
@@ -131,6 +139,7 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
     });
     const record = async (news: Fact[]) => ledger.add(viaJson(news));
     const snapshots = snapshotsOf(repository.files, config);
+    target = { ...repository, config, snapshots };
     activities = createActivities({
       ...repository,
       config,
@@ -175,6 +184,12 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
     );
   }
 
+  /** As the `bulletin` workflow does, but for its retries. */
+  const announce = (message: SquadMessage) =>
+    activities
+      .postBulletin({ key: `bulletin${++ids}`, to: message.to ?? 'squad', since: now, isRepeat: false, message })
+      .catch((error) => (outages.has('slack') ? undefined : Promise.reject(error)));
+
   /** Gives each page that is due its turn, and the watcher its look, until nothing is. */
   async function settle(): Promise<void> {
     const isPolling = nextLook <= now;
@@ -184,9 +199,10 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
       const [slug, run] = [...runs].find(([, it]) => it.wakeAt <= now) ?? [];
       if (slug && run) await turn(slug, run);
       else if ((looks || 'isAsked' in watcher) && !outages.has('repository')) {
-        const { told, status, messages } = await activities.look({ ...watcher, now });
+        const { told, status, messages, upkeep = [] } = await activities.look({ ...watcher, now });
         [watcher, looks] = [{ told, status, deployments: watcher.deployments }, false];
-        said.push(...messages.map(({ headline }) => ({ day: (now - START) / DAY, to: 'squad', text: headline })));
+        for (const message of messages) await announce(message);
+        await activities.followReviewDates(upkeep);
       } else return;
     }
   }
@@ -213,6 +229,8 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
     const batch = { id, at, feed, by: 'a test', notices: [{ person, source: 'a notice', ...more }] };
     const report = await activities.admit({ batch, now, receipt: id, dryRun: false });
     await settle();
+    const needsLook = noticeNeedsLook(report);
+    if (needsLook) await announce(needsLook);
     return report.pages.items;
   }
 
@@ -224,6 +242,8 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
     waitingNotices,
     chat,
     configure,
+    announce,
+    activities: () => activities,
     send,
     act,
     offboard,
@@ -243,6 +263,7 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
       drift: watcher.status?.drift.map(({ page, text }) => ({ page, text })) ?? [],
       lost: watcher.status?.lost ?? [],
     }),
+    waiting: () => watcher.status?.waiting?.map(({ text }) => text),
     notice: async (person: Person, more?: Parameters<typeof offboard>[1]) => (await offboard(person, more))[0],
     claim: (owner: string, slug?: string) => act({ type: 'claim', owner }, slug),
     cancel: (slug?: string, person?: Person) => act({ type: 'cancel', reason: 'a mistake', person }, slug),
@@ -256,6 +277,16 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
       });
       await settle();
       return pages;
+    },
+    /** Opens the proposal that `lapse restore` would. */
+    async restore(reason: string, days = 7, slug = 'dispatch') {
+      const { commit, register } = await target.snapshots.latest();
+      const terms = { by: 'on call', reason, until: now + days * DAY };
+      const plan = planRestore(register, slug, { ...terms, date: isoDay(now) });
+      const branch = restoreBranch(slug, `r${++ids}`, 'lapse/');
+      await ensurePullRequest(target, { ...plan, ...describeRestore(plan, terms), branch, commit, pages: [slug] });
+      Object.assign(watcher, { isAsked: true });
+      await settle();
     },
     async deploy(environment: string) {
       Object.assign(watcher, {

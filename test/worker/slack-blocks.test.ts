@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
 import { toBlocks } from '../../services/slack/blocks.js';
 import { readButton } from '../../services/slack/buttons.js';
-import { squadMessage } from '../../wording/lapse-messages.js';
+import { bulletinMessage, inParts } from '../../wording/bulletins.js';
 import type { Button } from '../../wording/message.js';
-import { questionMessage } from '../../wording/owner-messages.js';
-import { inParts } from '../../wording/parts.js';
+import { questionMessages } from '../../wording/owner-messages.js';
 import { blocksSchema } from '../support/slack-blocks.js';
 import type { Json } from '../support/slack-server.js';
 
@@ -40,12 +39,18 @@ test.each([5, 300])('rows fit in one message, and a click gives back a page of %
 test('a long review and a long question lose no page to the size limit', () => {
   const pages = Array.from({ length: 100 }, (_, n) => `warehouse-dispatch-${n}-east`);
   const lines = pages.map((page) => `${page}: ${'R&D <"x"> '.repeat(20)}`);
-  const review = inParts({ headline: 'Review', sections: [{ heading: 'Pages', lines }] }).map(squadMessage);
+  const review = inParts({ headline: 'Review', sections: [{ heading: 'Pages', lines }] }).map(bulletinMessage);
   const person = { name: 'Mara Lindqvist', email: 'mara.lindqvist@example.com', github: 'mlindqvist' };
-  const question = questionMessage({ person, pages, until: 0, isReminder: false, to: 'squad' });
-  for (const messages of [review, [question]]) {
+  const question = questionMessages(
+    { person, pages, until: 0, isReminder: false, to: 'squad' },
+    pages.map((page) => ({ page, url: `https://example.com/${'x'.repeat(100)}`, writes: pages })),
+    { service: 'Depot' },
+  );
+  for (const messages of [review, question]) {
     const sent = messages.map((message) => JSON.stringify(toBlocks(message, 'depot')));
     expect(Math.max(...sent.map(({ length }) => length))).toBeLessThan(11_000);
-    expect(pages.filter((page) => !sent.join().includes(page))).toEqual([]);
+    expect(pages.filter((page) => !sent.join().includes(`${page}>:`) && !sent.join().includes(`${page}: `))).toEqual(
+      [],
+    );
   }
 });

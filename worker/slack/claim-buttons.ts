@@ -6,6 +6,7 @@ import { ownerText } from '../../register/page/owner.js';
 import { ownerWhoMayBe } from '../../register/page/owner-match.js';
 import { describePerson, matchPerson } from '../../register/person.js';
 import { just } from '../../wording/message.js';
+import { describeRunningClock, sentences } from '../../wording/sentences.js';
 import { type Handler, pageToday, pickedPerson, requireAddressee, tellSquadOnce } from './press.js';
 
 export const claim: Handler = async ({ temporal }, { id, page, by, clicker, button, thread }) => {
@@ -28,13 +29,19 @@ export const decline: Handler = async (services, press) => {
   requireAddressee(press);
   const { page, clicker, button } = press;
   const { people } = (await pageToday(services, press)).owner;
-  const claimants = (await services.lapses.describe(page))?.view.claim?.people ?? [];
+  const view = (await services.lapses.describe(page))?.view;
+  const claimants = view?.claim?.people ?? [];
   if ([...people, ...claimants].some((person) => person.email && matchPerson(person, clicker)))
     return just(`You have taken ${page} already. To give it up, tell the squad.`);
   const staying = people.find((person) => button.replaces && matchPerson(person, button.replaces));
-  const effect = staying ? ` The page still names ${describePerson(staying)}.` : '';
-  await tellSquadOnce(services, press, `${describePerson(clicker)} declined to be the owner of ${page}.${effect}`);
-  return just('Thank you. The squad is told, and nothing changes.');
+  const clock = view && describeRunningClock(view);
+  const effect = staying && `The page still names ${describePerson(staying)}.`;
+  await tellSquadOnce(
+    services,
+    press,
+    sentences(`${describePerson(clicker)} declined to be the owner of ${page}.`, effect, clock),
+  );
+  return just(sentences('Thank you. The squad is told.', clock));
 };
 
 /** Puts the clicker's name and email in the place of a loosely typed owner. */

@@ -10,7 +10,8 @@ import { colleague, refuseLeaver, requireEmail } from './colleague.js';
 import { dismiss, startClock } from './match-buttons.js';
 import { offboard } from './offboard-command.js';
 import type { Handler } from './press.js';
-import { allMine, handOver, mine, notMine } from './review-buttons.js';
+import { allMine, handOver, mine, notMine, vouch } from './review-buttons.js';
+import { askSuccessor } from './successor-button.js';
 
 export type Click = BlockAction<ButtonAction | UsersSelectAction>;
 
@@ -26,6 +27,8 @@ const HANDLERS: Record<Button['action'], Handler> = {
   notMine,
   startClock,
   dismiss,
+  vouch,
+  askSuccessor,
   offboard,
 };
 
@@ -47,7 +50,8 @@ export async function answerClick(services: SlackServices, click: Click): Promis
   if (!clicker) return just('Only a full member of this workspace can do that: not a guest, a bot or a visitor.');
   requireEmail(clicker);
   // The lapse refuses a leaver's claim itself, and a claim must be stored without waiting for anything.
-  if (button.action !== 'claim') await refuseLeaver(services, clicker);
+  if (button.action !== 'claim')
+    await refuseLeaver(services, clicker, { untilLastDay: ['handOver', 'suggest'].includes(button.action) });
 
   const audience = channel?.id === config.slack?.channel ? SQUAD : (`channel:${channel?.id}` as const);
   return HANDLERS[button.action](services, {

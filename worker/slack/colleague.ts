@@ -1,6 +1,6 @@
 import type { ConversationsMembersResponse, WebClient } from '@slack/web-api';
 import { LapseError } from '../../config/errors.js';
-import { standingNotices } from '../../lifecycle/departures.js';
+import { hasLeftCompany, standingNotices } from '../../lifecycle/departures.js';
 import type { Person } from '../../register/facts.js';
 import { describePerson } from '../../register/person.js';
 import { accountSchema, callerSchema, isColleague } from '../../services/slack/directory.js';
@@ -30,9 +30,14 @@ export function requireEmail(person: Person): Person {
   throw new LapseError('Slack did not give the email, so nothing was done. The app needs the users:read.email scope.');
 }
 
-/** Someone who only gave up certain pages is still here. */
-export async function refuseLeaver({ ledger, now }: Services, person: Person): Promise<void> {
-  if (standingNotices({ ledger: await ledger.held(), now: now() }, person).length > 0)
+/** Someone who only gave up certain pages is still here. With `untilLastDay`, so is a leaver who has not gone yet. */
+export async function refuseLeaver(
+  { ledger, now }: Services,
+  person: Person,
+  { untilLastDay = false } = {},
+): Promise<void> {
+  const world = { ledger: await ledger.held(), now: now() };
+  if (untilLastDay ? hasLeftCompany(world, person) : standingNotices(world, person).length > 0)
     throw new LapseError(
       `${describePerson(person)} has left or is leaving, so nothing was done. If that is wrong, tell the squad.`,
     );

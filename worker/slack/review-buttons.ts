@@ -1,12 +1,13 @@
-/** An owner's answers to the review. It is always the clicker who answers. */
+/** An owner's answers to the review. It is the clicker who answers, unless the squad vouches for somebody. */
 
 import { answer } from '../../client/owners.js';
 import type { OwnerAnswer } from '../../lifecycle/asking.js';
 import { ownerWhoMayBe } from '../../register/page/owner-match.js';
 import { describePerson, matchPerson } from '../../register/person.js';
-import { just, type Message } from '../../wording/message.js';
+import { buttonsFor, just, type Message } from '../../wording/message.js';
 import type { SlackServices } from '../services.js';
-import { type Handler, type Press, pickedPerson, requireAddressee } from './press.js';
+import { requireSquadMember } from './colleague.js';
+import { type Handler, type Press, pickedPerson, requireAddressee, tellSquadOnce } from './press.js';
 
 async function answerFor(
   services: SlackServices,
@@ -14,7 +15,11 @@ async function answerFor(
   given: Pick<OwnerAnswer, 'answer' | 'nominee'>,
 ): Promise<Message> {
   const { id, page, by, clicker } = press;
-  const { message, typedAs } = await answer(services.temporal, { ...given, page, by, person: clicker }, id);
+  const { message, typedAs, offersClaim } = await answer(
+    services.temporal,
+    { ...given, page, by, person: clicker },
+    id,
+  );
   const rows: Message['rows'] = typedAs && [
     {
       line: [
@@ -24,7 +29,7 @@ async function answerFor(
       buttons: [{ action: 'exact', subject: page, person: clicker, replaces: typedAs }],
     },
   ];
-  return { ...just(`${page}: ${message}`), rows };
+  return { ...just(`${page}: ${message}`), rows, buttons: offersClaim ? buttonsFor(page, 'claim', 'suggest') : [] };
 }
 
 const answering =
@@ -38,6 +43,27 @@ const answering =
 export const mine = answering('mine');
 export const handOver = answering('hand-over');
 export const notMine = answering('not-mine');
+
+/** The squad's word for an answer from somebody who only may be the owner. */
+export const vouch: Handler = async (services, press) => {
+  await requireSquadMember(services, press.user);
+  const {
+    id,
+    page,
+    by,
+    thread,
+    button: { person = {}, answered = { answer: 'mine' } },
+  } = press;
+  const { result, message } = await answer(services.temporal, { ...answered, page, by, person, squad: 'vouches' }, id);
+  if (result === 'accepted')
+    await tellSquadOnce(
+      services,
+      press,
+      `${by} says that ${page} means ${describePerson(person)}, so their answer counts.`,
+      thread,
+    );
+  return just(`${page}: ${message}`);
+};
 
 export const allMine: Handler = async (services, press) => {
   requireAddressee(press);

@@ -1,7 +1,7 @@
 import { isEnding } from '../../lifecycle/states.js';
-import { opening } from '../../wording/lapse-messages.js';
 import { just, type Message } from '../../wording/message.js';
 import type { Line } from '../../wording/prose.js';
+import { squadOpening } from '../../wording/squad-messages.js';
 import { byUrgency, toStatus, withDrift } from '../../wording/status-row.js';
 import { summaryOf } from '../../wording/status-summary.js';
 import { watcherWarnings, whyNoLapse } from '../../wording/watcher-warnings.js';
@@ -18,7 +18,7 @@ export async function statusMessage({ lapses, watcher, now }: Services, page: st
     if (!run?.state) return just(whyNoLapse(page, watched));
     const row = withDrift(toStatus(run), watched);
     if (row.drift) return just(`${page} is ${row.state}: ${summaryOf(row, now())}`);
-    return opening(run.view, now());
+    return squadOpening({ view: run.view, now: now(), usage: [], about: { url: run.view.url } });
   }
   const open = (await lapses.list())
     .map((run) => withDrift(toStatus(run), watched))

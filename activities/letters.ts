@@ -1,0 +1,105 @@
+/** The steps that post an invitation or a question. */
+
+import { MINUTE } from '../config/duration.js';
+import { TransientError } from '../config/errors.js';
+import type { Invitation, OwnerQuestion } from '../lifecycle/asking.js';
+import { type Audience, SQUAD } from '../lifecycle/audience.js';
+import type { Thread } from '../lifecycle/facts.js';
+import { reviewThread } from '../lifecycle/reviews.js';
+import { unique } from '../register/collections.js';
+import type { Person } from '../register/facts.js';
+import type { Page } from '../register/page/page.js';
+import {
+  hasPrincipals,
+  isRosterReadable,
+  principalsOf,
+  type Register,
+  requirePage,
+  rosterOf,
+  scopeClassIn,
+  unknownNamesOf,
+} from '../register/register.js';
+import { unreadScopesOf } from '../register/roster/edit.js';
+import { scopesOf } from '../register/roster/roster.js';
+import { isRetry } from '../services/attempt.js';
+import { postWithReplies } from '../services/chat.js';
+import type { Message } from '../wording/message.js';
+import { invitationMessage, questionMessages, type System } from '../wording/owner-messages.js';
+import { senderOf } from './compose.js';
+import type { ReadServices, WriteServices } from './services.js';
+
+/** A message, with what finds it again after a lost reply. */
+export interface Letter<Content> {
+  key: string;
+  since: number;
+  isRepeat: boolean;
+  content: Content;
+}
+
+export function audienceOf({ config }: ReadServices, { slug, owner }: Page, person?: Person): Audience {
+  const channel = config.pages[slug]?.channel ?? owner.channel;
+  return person?.email ? `colleague:${person.email}` : channel ? `channel:${channel}` : SQUAD;
+}
+
+export function systemOf({ files }: ReadServices, register: Register, slug: string): System {
+  const page = register.pages.get(slug);
+  return {
+    page: slug,
+    url: page && files.urlOf(page.path),
+    team: page?.owner.team,
+    writes: page && writesOf(register, page),
+  };
+}
+
+/** Every scope that may be a write, whether or not a freeze would remove it. Nothing, unless they can all be read. */
+function writesOf(register: Register, page: Page): string[] | undefined {
+  if (!isRosterReadable(register) || hasPrincipals(register, page) === 'unsure') return undefined;
+  const [roster, principals] = [rosterOf(register), principalsOf(register, page)];
+  if (unknownNamesOf(register, page).length > 0 && principals.length === 0) return undefined;
+  if (principals.some((principal) => unreadScopesOf(roster, principal))) return undefined;
+  const scopes = unique(principals.flatMap((principal) => scopesOf(roster, principal)));
+  return scopes.filter((scope) => scopeClassIn(register, scope) !== 'read');
+}
+
+/** Returns who was asked. */
+export async function postInvitation(services: WriteServices, letter: Letter<Invitation>): Promise<Audience> {
+  const { page: slug, nominee, reviewAt } = letter.content;
+  const [{ register }, run] = await Promise.all([services.snapshots.latest(), services.lapses.describe(slug)]);
+  const to = audienceOf(services, requirePage(register, slug), nominee);
+  const message = invitationMessage(letter.content, {
+    system: systemOf(services, register, slug),
+    sender: senderOf(services.config, register),
+    view: run?.view,
+    now: services.now(),
+    isForSquad: to === SQUAD,
+  });
+  await post(services, { ...letter, to, reviewAt }, [message]);
+  return to;
+}
+
+export async function postQuestion(services: WriteServices, letter: Letter<OwnerQuestion>): Promise<void> {
+  const { content, since } = letter;
+  const { register } = await services.snapshots.latest();
+  const systems = content.pages.map((slug) => systemOf(services, register, slug));
+  const messages = questionMessages(content, systems, senderOf(services.config, register));
+  await post(services, { ...letter, to: content.to, reviewAt: since }, messages);
+}
+
+async function post(
+  services: WriteServices,
+  { key, since, isRepeat, to, reviewAt }: Letter<unknown> & { to: Audience; reviewAt?: number },
+  messages: Message[],
+): Promise<void> {
+  const envelope = { key, maybeSentSince: isRepeat || isRetry() ? since : undefined };
+  // A counterpart's channel that is the squad's own is no separate audience, so nothing is posted to it.
+  if (to !== SQUAD && (await postWithReplies(services.chat, { ...envelope, to }, messages))) return;
+  const thread = reviewAt === undefined ? undefined : await threadOfReview(services, reviewAt);
+  await postWithReplies(services.chat, { ...envelope, to: SQUAD, thread }, messages);
+}
+
+/** The report is posted beside the questions, so it is waited for a while. */
+async function threadOfReview({ ledger, now }: WriteServices, reviewAt: number): Promise<Thread | undefined> {
+  const thread = reviewThread(await ledger.held(), reviewAt);
+  if (!thread && now() < reviewAt + 30 * MINUTE) throw new TransientError("The review's report is not posted yet.");
+  return thread;
+}

@@ -1,0 +1,41 @@
+/** Keeps a message short enough to be read. */
+
+import { BUTTONS, type ButtonText, type Message } from './message.js';
+import { toSlack } from './prose.js';
+
+const wordsIn = (text: string) => text.match(/\S+/g) ?? [];
+
+/** Every word that Slack is sent, with those of the buttons and their questions. */
+export function wordCount({ paragraphs, rows = [], buttons = [], footnote = [] }: Message): number {
+  const lines = [...paragraphs.flat(), ...rows.map(({ line }) => line), footnote].map(toSlack);
+  const labels = [...rows.flatMap((row) => row.buttons), ...buttons].flatMap(({ action }) => {
+    const { label, confirm }: ButtonText = BUTTONS[action];
+    return [label, ...Object.values<string>(confirm ?? {})];
+  });
+  return wordsIn([...lines, ...labels].join(' ')).length;
+}
+
+/** Writes it with less and less `detail`, from `most` down to 1, until it fits. */
+export function withinWords(limit: number, most: number, write: (detail: number) => Message): Message {
+  const message = write(most);
+  return most <= 1 || wordCount(message) <= limit ? message : withinWords(limit, most - 1, write);
+}
+
+/** Ends at a full stop if one comes late enough. Some scripts have no spaces, so characters are limited too. */
+export function firstWords(text: string, count: number): string {
+  const words = wordsIn(text);
+  const start = words
+    .slice(0, count)
+    .join(' ')
+    .slice(0, count * 15);
+  if (start === words.join(' ')) return start;
+  const sentences = /^.*[.!?](?= |$)/.exec(start)?.[0] ?? '';
+  return sentences.length > start.length / 2 ? sentences : `${start}…`;
+}
+
+/** The first few, and how many more there are. */
+export function firstFew(names: string[], count: number, total = names.length): string {
+  const shown = names.slice(0, count);
+  if (shown.length === 0) return String(total);
+  return shown.join(', ') + (total > shown.length ? ` and ${total - shown.length} more` : '');
+}

@@ -1,0 +1,89 @@
+/** Where a page stands, for somebody who has never heard of this tool. None of its own words appear here. */
+
+import { isoMinute, timeLeft } from '../config/dates.js';
+import type { State } from '../lifecycle/states.js';
+import type { LapseView, Leaver } from '../lifecycle/view.js';
+import type { Person } from '../register/facts.js';
+import { asRunningText } from '../register/page/running-text.js';
+import type { Briefing } from './about.js';
+import { firstFew, firstWords } from './brevity.js';
+import { type Line, nameOf } from './prose.js';
+
+export function namesOf(people: Person[]): string {
+  const names = people.map((person) => firstWords(nameOf(person), 5));
+  return names.length === 2 ? names.join(' and ') : firstFew(names, 2);
+}
+
+/** A blackout moves the real day. */
+export const lastMoment = ({ blackout, clock }: LapseView): number => blackout?.until ?? clock?.deadline ?? 0;
+
+/** While the roster cannot be read, it is safer to say that something is. */
+export const hasAccessAtStake = ({ atStake }: LapseView): boolean => atStake?.length !== 0;
+
+export function headlineOf({ view, sender: { service }, owners }: Briefing): string {
+  const { page, state, claim, blackout, surviving, rosterDiffers } = view;
+  const needs = `${page} needs a new owner by ${isoMinute(lastMoment(view))}`;
+  const keeps = rosterDiffers ? '' : ', and keeps its access';
+  const overdue = `${page} still has no owner${hasAccessAtStake(view) ? ', and is about to lose write access' : ''}`;
+  const headlines: Record<State, string> = {
+    watching: `${page} has an owner for now${keeps}`,
+    counting: needs,
+    due: blackout ? needs : overdue,
+    proposed: overdue,
+    claiming: `${namesOf(claim?.people ?? [])} offered to take over ${page}`,
+    claimed: owners.length > 0 ? `${page} is now owned by ${namesOf(owners)}` : `${page} has an owner again`,
+    frozen: `${page} has no owner, and loses ${surviving.length > 0 ? 'some of ' : ''}its write access`,
+    lapsed: `${page} is now recorded as having no owner${keeps}`,
+    declined: `${page} still needs an owner${rosterDiffers ? '' : ', but keeps its access for now'}`,
+    cancelled: `please disregard our message about ${page}, which was a mistake`,
+    retired: `${page} no longer needs an owner for us`,
+  };
+  return `${service}: ${state ? headlines[state] : `${page} stays as it was`}`;
+}
+
+export function reminderHeadline({ view, now, sender }: Briefing, isLast: boolean): string {
+  const left = timeLeft(lastMoment(view) - now);
+  return `${isLast ? 'Last reminder' : 'Reminder'} from ${sender.service}: ${view.page} has ${left} to find an owner`;
+}
+
+/** A last day that is still ahead is not ours to announce. */
+export function thoseGone({ view, now }: Briefing): Leaver[] {
+  return view.leavers.filter(({ leftAt, isTakenBack }) => leftAt <= now && !isTakenBack);
+}
+
+export function whyNoOwner(briefing: Briefing, words = 15): string {
+  const { byHand, reprieve, refreeze } = briefing.view;
+  const because = (reason?: string) => (reason ? ` (${firstWords(reason, words)})` : '');
+  if (reprieve) return `Its write access was given back for a while${because(reprieve.reason)}.`;
+  if (refreeze) return 'No system that has an owner needs its shared access any more.';
+  const gone = thoseGone(briefing);
+  const say = (isMove: boolean, one: string, several: string) => {
+    const people = gone.filter((it) => it.isMove === isMove).map(({ person }) => person);
+    return people.length > 0
+      ? [`Its ${people.length > 1 ? 'owners' : 'owner'}, ${namesOf(people)}, ${people.length > 1 ? several : one}.`]
+      : [];
+  };
+  const said = [
+    ...say(false, 'has left', 'have left'),
+    ...say(true, 'no longer looks after it', 'no longer look after it'),
+  ];
+  if (said.length > 0) return said.join(' ');
+  return byHand
+    ? `We believe that nobody looks after it${because(byHand.reason)}.`
+    : 'We know of nobody who looks after it.';
+}
+
+export function whatBreaks(markdown: string | undefined, words: number): Line {
+  const text = asRunningText(markdown ?? '');
+  return text ? [{ strong: 'What breaks:' }, ` ${firstWords(text, words)}`] : [];
+}
+
+/** Merged is not deployed. */
+export function whenItTakesEffect({ view: { deployed }, sender: { service } }: Briefing): string {
+  return deployed.length > 0
+    ? `That is in effect in ${firstFew(
+        deployed.map(({ environment }) => environment),
+        3,
+      )}.`
+    : `That takes effect when ${service} next deploys.`;
+}

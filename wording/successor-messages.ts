@@ -1,0 +1,76 @@
+/** What a leaver's manager, or a mover, is told. Each is asked for one name, and meets none of the tool's own words. */
+
+import { isoMinute } from '../config/dates.js';
+import { isRunning } from '../lifecycle/states.js';
+import type { Leaver } from '../lifecycle/view.js';
+import { type Briefing, pageLink, whereToAsk } from './about.js';
+import { buttonsFor, headed, type Message } from './message.js';
+import {
+  hasAccessAtStake,
+  headlineOf,
+  lastMoment,
+  namesOf,
+  reminderHeadline,
+  whatBreaks,
+  whenItTakesEffect,
+} from './standing.js';
+
+export interface Asked {
+  isManager: boolean;
+  /** Whose departure is the reason to ask them. Empty once that has been taken back. */
+  leavers: Leaver[];
+}
+
+/** The first message, as it is rewritten, and also the outcome. */
+export function successorRequest(briefing: Briefing, asked: Asked): Message {
+  const { view, about, sender } = briefing;
+  const { page, state } = view;
+  if (asked.leavers.length === 0 && state !== 'claimed' && state !== 'retired')
+    return headed(`Correction from ${sender.service}: please disregard our message about ${page}`, [[NOTHING_NEEDED]]);
+  if (!isRunning(state)) return outcome(briefing);
+  return headed(
+    `${sender.service}: who should take over ${page}?`,
+    [
+      [[pageLink(page, about.url), ` uses ${sender.service}. ${whyYou(asked)}`], [whatIsAsked(briefing)]],
+      [hasAccessAtStake(view) && whatBreaks(about.whatBreaks, 30)],
+    ],
+    {
+      buttons: buttonsFor(page, 'suggest'),
+      footnote: [
+        `Whoever you pick is asked, and can say no. ${asked.isManager ? 'You can pick yourself. ' : ''}`,
+        ...whereToAsk(sender, asked.isManager ? 'Not your report?' : 'Still yours?'),
+      ],
+    },
+  );
+}
+
+export function successorReminder(briefing: Briefing, asked: Asked): Message {
+  return headed(reminderHeadline(briefing, true), [[[whyYou(asked)], [whatIsAsked(briefing)]]], {
+    buttons: buttonsFor(briefing.view.page, 'suggest'),
+  });
+}
+
+const NOTHING_NEEDED = ['Nothing more is needed from you.'];
+
+function whyYou({ isManager, leavers }: Asked): string {
+  if (!isManager) return 'You were its owner, and we have been told that you no longer look after it.';
+  const change = leavers.some(({ isMove }) => isMove) ? 'no longer looks after it' : 'owned it, and has left';
+  return `${namesOf(leavers.map(({ person }) => person))} ${change}. We ask you as their manager.`;
+}
+
+function whatIsAsked({ view, now, sender }: Briefing): string {
+  const when = lastMoment(view) > now ? `by ${isoMinute(lastMoment(view))}` : 'now';
+  const effect = hasAccessAtStake(view) ? ` Without an owner, it loses its write access to ${sender.service}.` : '';
+  return `Please suggest someone ${when}.${effect}`;
+}
+
+function outcome(briefing: Briefing): Message {
+  const { page, state } = briefing.view;
+  if (state !== 'frozen' && state !== 'lapsed' && state !== 'declined')
+    return headed(headlineOf(briefing), [[NOTHING_NEEDED]]);
+  const text =
+    state === 'frozen'
+      ? `${whenItTakesEffect(briefing)} It gets that access back once somebody takes it over, so please suggest someone.`
+      : 'If you know who should take it over, please suggest them.';
+  return headed(headlineOf(briefing), [[[text]]], { buttons: buttonsFor(page, 'suggest') });
+}
