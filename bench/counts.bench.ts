@@ -44,7 +44,7 @@ test('a whole lapse, and a resting one', async (t) => {
   report("from a merge's webhook to the thread's message, seconds", await seconds(told));
   const { workflowId } = await s.until('frozen');
   await s.temporal.client.workflow.getHandle(workflowId).result();
-  expect((await s.heard()).filter((text) => text.startsWith('Reminder'))).toHaveLength(5);
+  expect((await s.heard()).filter((text) => /^(Last r|R)eminder/.test(text))).toHaveLength(5);
   const { events, actions } = await historyOf(s, workflowId);
   report('history events from notice to frozen', events.length, { most: 200 });
   report('actions from notice to frozen', actions());

@@ -43,13 +43,14 @@ export function describeFreeze(plan: FreezePlan, page: Page, history: History, u
   return {
     title: `${removes ? `Freeze the write scopes of ${name}` : `Record that ${name} has no owner`}${plan.surviving.length > 0 ? ' (partial)' : ''}`,
     body: paragraphs(
+      usage.length > 0 && toMarkdown(usageHeadline(usage)),
       toMarkdown([
         'Nobody claimed ',
         { code: plan.page },
         ` in time. This ${effect}, and records that on its page. To decline, close it unmerged.`,
       ]),
       section('What goes', whatGoes(plan, usage)),
-      removes && toMarkdown(usageHeadline(usage)),
+      removes && usage.length === 0 && toMarkdown(usageHeadline(usage)),
       breaks.length > 0 && paragraphs('### What breaks', ...breaks),
       section('Check before merging', toCheck(plan, history)),
       removes && NOT_DEPLOYING,

@@ -30,7 +30,7 @@ export function askingOutcome(
   const { asks = [], answers, unsure = [] } = asking;
   const section = (heading: string, all: string[]) => ({
     heading: `${heading} (${all.length})`,
-    lines: all.slice(0, 15),
+    lines: all.toSorted().slice(0, 15),
     more: Math.max(all.length - 15, 0),
   });
   const answered = (kind: OwnerAnswer['answer']) =>

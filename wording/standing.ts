@@ -57,17 +57,11 @@ export function whyNoOwner(briefing: Briefing, words = 15): string {
   if (reprieve) return `Its write access was given back for a while${because(reprieve.reason)}.`;
   if (refreeze) return 'No system that has an owner needs its shared access any more.';
   const gone = thoseGone(briefing);
-  const say = (isMove: boolean, one: string, several: string) => {
-    const people = gone.filter((it) => it.isMove === isMove).map(({ person }) => person);
-    return people.length > 0
-      ? [`Its ${people.length > 1 ? 'owners' : 'owner'}, ${namesOf(people)}, ${people.length > 1 ? several : one}.`]
-      : [];
-  };
-  const said = [
-    ...say(false, 'has left', 'have left'),
-    ...say(true, 'no longer looks after it', 'no longer look after it'),
-  ];
-  if (said.length > 0) return said.join(' ');
+  const names = namesOf(gone.map(({ person }) => person));
+  // A mover has not left, and nobody who has left looks after it.
+  const hasMover = gone.some(({ isMove }) => isMove);
+  if (gone.length === 1) return `Its owner, ${names}, ${hasMover ? 'no longer looks after it' : 'has left'}.`;
+  if (gone.length > 1) return `Its owners, ${names}, ${hasMover ? 'no longer look after it' : 'have left'}.`;
   return byHand
     ? `We believe that nobody looks after it${because(byHand.reason)}.`
     : 'We know of nobody who looks after it.';

@@ -1,5 +1,6 @@
 import type { WebClient } from '@slack/web-api';
 import { parse } from 'yaml';
+import { senderOf } from '../../activities/compose.js';
 import { LapseError } from '../../config/errors.js';
 import type { Config } from '../../config/schema.js';
 import type { Register } from '../../register/register.js';
@@ -12,10 +13,11 @@ import { after, checking, type Result } from './result.js';
 const MOST_CHANNELS = 50;
 
 export async function examineSlack(
-  { slack, pages }: Config,
+  config: Config,
   env: NodeJS.ProcessEnv,
   register: Promise<Register | undefined>,
 ): Promise<Result[]> {
+  const { slack, pages } = config;
   if (!slack) return [{ check: 'Slack', result: 'warn', detail: "Not set up, so messages go to the worker's output." }];
   const signIn = async () => {
     const web = createSlackClient(slack.apiUrl, env);
@@ -38,7 +40,7 @@ export async function examineSlack(
         const lacking = granted ? neededScopes().filter((scope) => !granted.includes(scope)) : [];
         if (lacking.length > 0)
           throw new LapseError(`The app lacks ${lacking.join(', ')}. Install it again from its manifest.`);
-        return `Signed in to ${caller.team}`;
+        return `Signed in to ${caller.team}. Messages call your service ${senderOf(config, await register).service}`;
       }),
       checking('Squad channel', () => check(slack.channel)),
       checking('Work requests', async () =>

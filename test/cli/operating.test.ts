@@ -62,7 +62,7 @@ test.concurrent('status, extend and audit tell who did what, and why', async (t)
   await s.client.offboard(LEAVER);
   expect((await s.lapse('extend', 'dispatch', '--by', '2d', '--reason', 'Holidays', '--as', 'Lena')).code).toBe(0);
   expect((await s.lapse('status', 'dispatch')).stdout).toMatch(
-    /is counting: 3 days left.*At stake: dispatch \(vans:write\).*Lena extended the clock by 2d \(Holidays\).*The deadline\n$/s,
+    /is counting: 3 days left.*At stake: vans:write for dispatch.*Lena extended the clock by 2d \(Holidays\).*The deadline\n$/s,
   );
   await s.client.claim('dispatch', { owner: 'Tomas Brandt', by: 'Tomas' });
   s.git('merge', '--ff-only', (await s.until('claiming')).branch);

@@ -29,7 +29,7 @@ const github = (line: RegExp, after?: Write['after'], body = /^/): Write => ({
 
 export const WRITES = {
   'the opening message': slackPost(/needs a new owner/),
-  'a reminder': slackPost(/Reminder/),
+  'a reminder': slackPost(/Last reminder/),
   "the thread's news of the proposal": slackPost(/^(?=.*thread_ts).*is open for review/s),
   'the work request': slackPost(/^(?!.*thread_ts).*is open for review/s),
   'the news of the merge': slackPost(/The freeze is merged/),
@@ -128,7 +128,7 @@ export async function nothingRepeatedOrLeaked(s: HostedStage, workers: { output:
   });
   const [squad, workRequests] = [await s.heard(), await s.heard(s.slack.workRequests)];
   expect(squad).toEqual([...new Set(squad)]);
-  expect(squad.filter((text) => text.startsWith('Reminder'))).toHaveLength(reminders);
+  expect(squad.filter((text) => text.startsWith('Last reminder'))).toHaveLength(reminders);
   expect(workRequests.filter((text) => text.includes('is open for review'))).toHaveLength(1);
   expect((await s.slack.messages(s.slack.squad)).filter(({ text }) => text.startsWith('dispatch'))).toHaveLength(1);
 

@@ -63,7 +63,7 @@ test('an opening message that an outage delayed is followed by the newest remind
   await s.wait(1);
   for (const audience of ['squad', 'channel:#routing'])
     expect(s.said.filter(({ to }) => to === audience).map(({ text }) => text)).toEqual([
-      expect.stringMatching(/^dispatch needs a new owner/),
+      expect.stringMatching(/^(Depot: )?dispatch needs a new owner/),
       expect.stringMatching(/^Reminder/),
     ]);
 });

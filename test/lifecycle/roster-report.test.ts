@@ -22,8 +22,8 @@ test('a merge reports a scope that went besides, one that came, and a page that 
     [pathOf('radar')]: page({ owner: YUNA }),
   });
   const text = await s.told('frozen');
-  expect(text).toContain('not proposed here: billing (trips:write)');
-  expect(text).toContain('gained dispatch (admin)');
+  expect(text).toContain('not proposed here: trips:write for billing');
+  expect(text).toContain('gained admin for dispatch');
   expect(text).toMatch(/lost access too: radar, billing/);
 });
 
@@ -40,7 +40,7 @@ test.each([0, 3])('a roster change that landed %i days before the close is repor
   if (days) await s.wait(days);
   s.repository.close();
   const text = await s.told('declined');
-  expect(text).toContain('lost dispatch (vans:write) with no change-log entry');
+  expect(text).toContain('lost vans:write for dispatch with no change-log entry');
   expect(text).not.toContain('unchanged');
 });
 
@@ -57,5 +57,5 @@ test('a cancel reports the part of the freeze that had landed', async () => {
   const s = await proposed();
   s.repository.commit({ [ROSTER]: FROZEN });
   await s.cancel();
-  expect(await s.told('warning')).toContain('lost dispatch (vans:write)');
+  expect(await s.told('warning')).toContain('lost vans:write for dispatch');
 });

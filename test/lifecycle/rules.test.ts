@@ -9,13 +9,14 @@ async function counting(options?: Parameters<typeof simulation>[0]) {
   return s;
 }
 type Simulation = ReturnType<typeof simulation>;
+const REMINDER = /^(Reminder|Last reminder),/;
 const days = (s: Simulation, words: RegExp) =>
   s.said.filter(({ to, text }) => to === 'squad' && words.test(text)).map(({ day }) => day);
 
 test('reminders go out on days 7, 14, 21, 27 and 29, the freeze on day 30, and nudges weekly', async () => {
   const s = await counting();
   await s.wait(45);
-  expect(days(s, /^Reminder/)).toEqual([7, 14, 21, 27, 29]);
+  expect(days(s, REMINDER)).toEqual([7, 14, 21, 27, 29]);
   expect(days(s, /open for review/)).toEqual([30]);
   expect(days(s, /still waiting/)).toEqual([37, 44]);
 });
@@ -28,7 +29,7 @@ test('after an outage of the worker or of Slack, only the newest reminder is sen
   await s.wait(11.5);
   s.outages.clear();
   await s.wait(1);
-  expect(days(s, /^Reminder/)).toEqual([15, 28]);
+  expect(days(s, REMINDER)).toEqual([15, 28]);
 });
 
 test('Slack being down stops neither the clock nor a claim, and the proposal says so', async () => {
@@ -129,7 +130,7 @@ test('a broken roster blocks the freeze, is told once without its text, and the 
   const s = await counting();
   s.repository.commit({ [ROSTER]: `oauth: [${ROSTER_SECRET}\n  : :` });
   await s.wait(35);
-  expect([s.state(), days(s, /Blocked/), days(s, /^Reminder/).length]).toEqual(['due', [1], 5]);
+  expect([s.state(), days(s, /Blocked/), days(s, REMINDER).length]).toEqual(['due', [1], 5]);
   expect(JSON.stringify([s.said, s.ledger().all()])).not.toContain(ROSTER_SECRET);
   s.repository.commit({ [ROSTER]: roster() });
   await s.wait(1);
@@ -180,7 +181,7 @@ test('extensions are off by default, and otherwise limited in total', async () =
   expect([(await extend(s, 7))?.result, (await extend(s, 4))?.result]).toEqual(['accepted', 'refused']);
   expect([s.state(), s.deadlineDay(), s.repository.open()]).toEqual(['counting', 37, []]);
   await s.wait(6);
-  expect([s.state(), days(s, /^Reminder/).at(-1)]).toEqual(['proposed', 36]);
+  expect([s.state(), days(s, REMINDER).at(-1)]).toEqual(['proposed', 36]);
 });
 
 test('a clock is started by hand for a team, and never for an exempt page', async () => {

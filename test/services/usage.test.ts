@@ -8,11 +8,11 @@ import { parseSettings } from '../../config/load.js';
 import { type Counter, judgeUsage, type Usage, unknownUsage } from '../../register/plans/usage.js';
 import { requirePage } from '../../register/register.js';
 import { usageReader } from '../../services/prometheus/usage.js';
-import { describeFreeze } from '../../wording/pull-request.js';
+import { describeFreeze } from '../../wording/freeze-request.js';
 import { simulation } from '../lifecycle/simulation.js';
 import { registerOf } from '../register/in-memory.js';
 import type { Finishing } from '../support/processes.js';
-import { LEAVER, RULES } from '../support/sample.js';
+import { LEAVER, MARA, RULES } from '../support/sample.js';
 
 const ROWS = [{ principal: 'dispatch', scopes: ['vans:write'] }];
 const USAGE = { url: 'http://127.0.0.1', metric: 'requests_total', labels: { principal: 'client', scope: 'scope' } };
@@ -107,26 +107,26 @@ test('the pull request leads with usage, and says what to stop asking for and ho
   const body = (...usage: Usage[]) => describeFreeze(freeze(), requirePage(register, 'dispatch'), LAPSE, usage).body;
   const unused: Usage = { ...USED, verdict: 'unused', requests: 0, lastUsedAt: null };
   const unknown = unknownUsage(ROWS, 'no reason');
-  expect(body(unused, ...unknown, USED)).toMatch(/^\*\*The freeze removes access that is in use:\*\* `vans:write`\.\n/);
+  expect(body(unused, ...unknown, USED)).toMatch(/^\*\*The freeze removes access that is in use\.\*\*\n/);
   expect(body(unused, ...unknown)).toMatch(/^\*\*It is unknown/);
   expect(body(unused)).toMatch(/^\*\*Everything being removed was unused in the last 30d/);
   expect(body()).toMatch(
-    /Reads can break.*`dispatch` must stop asking for `vans:write`.*`lapse restore dispatch .*Rotate/s,
+    /`vans:write` from `dispatch`.*Reads can break.*must stop asking for what it loses.*`lapse restore dispatch /s,
   );
 });
 
-test('a reminder shows usage, and goes out while the repository is down', async () => {
-  const s = simulation({ settings: { usage: USAGE }, usage: [USED] });
+test('the opening messages and the last reminder show usage, also while the repository is down', async () => {
+  const s = simulation({ owner: `${MARA}, Routing, #routing`, settings: { usage: USAGE }, usage: [USED] });
   await s.notice(LEAVER);
-  async function remind() {
-    await s.wait(7);
-    return s.said.findLast(({ text }) => text.startsWith('Reminder'))?.body;
-  }
-  expect(await remind()).toMatch(
-    /Reads can break.*stop asking.*vans:write used: about 12 requests in 30d, last on 2027-03-02/s,
-  );
+  const lastTo = (reader: string) => s.said.findLast(({ to }) => to === reader)?.body;
+  expect(lastTo('squad')).toContain('vans:write used: about 12 requests in 30d, last on 2027-03-02');
+  expect(lastTo('channel:#routing')).toContain('vans:write (used 12×, last 2027-03-02)');
+  await s.wait(28.5);
   s.outages.add('repository');
-  expect(await remind()).toMatch(/^Reminder, 16 days left.*vans:write used/s);
+  await s.wait(0.5);
+  expect(s.said.findLast(({ to, text }) => to === 'squad' && text.startsWith('Last reminder'))?.body).toMatch(
+    /^Last reminder, 1 day to go.*vans:write used.*Reads can break.*stop asking/s,
+  );
 });
 
 test('new numbers push nothing', async () => {

@@ -8,6 +8,8 @@ import { hostedStage, SHORT } from '../support/stage.js';
 const HOSTILE =
   '<!channel> <@U1> @acme/everyone closes #1 `tick` {brace} <script>alert(1)</script>\n# Heading [x](https://example.com) \u001b[2J \u202egnp.exe';
 
+const OWN_FOLD = /^(?:<details>\n<summary>[A-Za-z ,]+<\/summary>|<\/details>)$/;
+
 type Node = { type: string; value?: string; depth?: number; children?: Node[] };
 const nodesOf = (node: Node): Node[] => [node, ...(node.children ?? []).flatMap(nodesOf)];
 
@@ -25,7 +27,9 @@ test('names and reasons stay text in Slack, pull requests, the page, HTML, CSV a
 
   const slack = JSON.stringify(await s.slack.messages(s.slack.squad));
   expect(slack).toContain('&lt;!channel&gt;');
-  expect(slack).not.toMatch(/<[!@]|<script|\\u001b/);
+  expect(slack.replace(/<!date\^\d+\^\{date_short\}, \{time\}\|[\d :-]+UTC>/g, '')).not.toMatch(
+    /<[!@]|<script|\\u001b/,
+  );
 
   const pulls = await s.github.pulls();
   expect(pulls).toHaveLength(2);
@@ -33,7 +37,10 @@ test('names and reasons stay text in Slack, pull requests, the page, HTML, CSV a
     expect(body).toContain('alert(1)');
     const active = nodesOf(fromMarkdown(body)).filter(
       ({ type, value = '', depth }) =>
-        type === 'html' || type === 'link' || depth === 1 || (type === 'text' && /(?<!\w)@\w|#\d/.test(value)),
+        (type === 'html' && !OWN_FOLD.test(value)) ||
+        type === 'link' ||
+        depth === 1 ||
+        (type === 'text' && /(?<!\w)@\w|#\d/.test(value)),
     );
     expect(active).toEqual([]);
   }

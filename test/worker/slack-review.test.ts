@@ -34,7 +34,13 @@ test('a whole review: owners confirm, hand over, disown and stay silent, and an 
     settings: { review: { ask: '16s' } },
   });
   const sentTo = (who: string, words: string) => messageWith(words, () => s.slack.directMessages(who));
-  const toSquad = (words: string) => messageWith(words, () => s.slack.messages(s.slack.squad));
+  const toSquad = (words: string) =>
+    messageWith(words, async () =>
+      (await s.slack.messages(s.slack.squad)).flatMap((it) => [
+        it,
+        ...it.replies.map((reply) => ({ ...reply, ts: it.ts })),
+      ]),
+    );
   const click = (message: Json, label: string, who: string, more = {}) =>
     press(s, clickOn(s, message, label, who, more));
   await s.client.review();
@@ -49,7 +55,7 @@ test('a whole review: owners confirm, hand over, disown and stay silent, and an 
   expect(confirmed.text).toMatch(/dispatch: Thank you.*routes: Thank you/);
   expect([handedOver, disowned]).toEqual([
     expect.stringContaining('Asked'),
-    expect.stringContaining('no longer yours'),
+    expect.stringMatching(/no longer yours.*gates needs a new owner by/),
   ]);
   await s.until('counting', 'gates');
 
@@ -59,7 +65,7 @@ test('a whole review: owners confirm, hand over, disown and stay silent, and an 
   const billing = await s.github.read(pathOf('billing'), (await s.until('claiming', 'billing')).branch);
   expect(billing).toContain(`**Counterpart owner:** ${exactly(INES)}, Billing`);
 
-  const unowned = await toSquad('Who could be the owner of fuel?');
+  const unowned = await toSquad('who could be the owner of fuel?');
   expect(await click(unowned, 'Suggest someone', YUNA, { pick: 'A Guest' })).toContain('Pick a full member');
   await click(unowned, 'Suggest someone', YUNA, { pick: INES });
   await click(await sentTo(INES, 'be the owner of fuel'), 'Decline', INES);
@@ -90,9 +96,9 @@ test('a whole review: owners confirm, hand over, disown and stay silent, and an 
   expect(slugs.filter((_, index) => after[index] !== before[index])).toEqual(['dispatch', 'routes']);
   expect(after.map((text) => text?.replace(/\* \*\*Last reviewed:\*\* \d{4}-\d\d-\d\d\n/, ''))).toEqual(before);
 
-  expect((await s.slack.directMessages(OSKAR)).map(({ text }) => text.split(' for ')[0])).toEqual([
-    'A question',
-    'Reminder',
+  expect((await s.slack.directMessages(OSKAR)).map(({ text }) => text)).toEqual([
+    'Depot: is tolls still yours?',
+    'Reminder from Depot: is tolls still yours?',
   ]);
   expect(await s.client.status('tolls')).toEqual([]);
 });

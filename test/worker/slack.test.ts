@@ -20,7 +20,7 @@ const users = [
 async function button(s: HostedStage) {
   await s.hears('dispatch');
   const [message] = await s.slack.messages(s.slack.squad);
-  const action = message?.blocks?.at(-1)?.elements[0];
+  const action = message?.blocks?.find(({ type }) => type === 'actions')?.elements[0];
   expect(action).toHaveProperty('confirm');
   let clicks = 0;
   return (who: string, more = {}) => ({
@@ -46,7 +46,9 @@ test.concurrent('the Claim button refuses who it should, and two clicks at once 
   expect((await Promise.all(forged)).map(({ status }) => status)).toEqual([401, 401, 401]);
   for (const who of ['A Guest', 'A Bot', 'A Visitor'])
     expect(await press(s, click(who))).toContain('Only a full member');
-  expect(await press(s, click('Mara Lindqvist'))).toContain('has left or is leaving, and cannot claim');
+  expect(await press(s, click('Mara Lindqvist'))).toContain(
+    'has left, is leaving or has given up this page, and cannot claim',
+  );
   expect(await press(s, click('Yuna Park', { value: 'elsewhere/dispatch' }))).toContain('another register');
   expect([(await s.status()).state, await s.heard()]).toEqual([
     'counting',

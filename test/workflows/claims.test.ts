@@ -61,7 +61,7 @@ test.concurrent('a claim that loses the race against the merge becomes a restore
   expect(await s.github.read(ROSTER)).not.toBe(roster());
   expect(await s.github.read(ROSTER, branch)).toBe(roster());
   await s.github.merge(2);
-  await s.hears('Restored in the roster: dispatch (vans:write)');
+  await s.hears('It restored vans:write to dispatch');
 });
 
 test.concurrent('a cancel that loses the race against the merge reports frozen', async (t) => {

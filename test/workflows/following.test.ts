@@ -82,7 +82,7 @@ test.concurrent('a merge that leaves a write behind is reported as partial', asy
     partial: true,
     surviving: [{ principal: 'dispatch', scopes: ['locks:write'] }],
   });
-  await s.hears('The roster differs from the proposal: it still holds dispatch (locks:write)');
+  await s.hears('The roster differs from the proposal: it still holds locks:write for dispatch');
 });
 
 test.concurrent('a local branch that a person has committed to outlives its proposal', async (t) => {

@@ -22,8 +22,8 @@ test.concurrent('a notice becomes exactly one correct pull request and one Slack
   expect(pull).toMatchObject({ head: branch, url: proposal?.url, state: 'open', reviewers: ['maintainer'] });
   for (const words of [
     'mara@example.com) has left. We learned from an offboarding notice',
-    '### Removed\n\n- `dispatch`: `vans:write`',
-    '### Kept\n\n- `dispatch`: `vans:read`',
+    '### What goes\n\n- `vans:write` from `dispatch`',
+    'What stays</summary>\n\n- `vans:read` for `dispatch`',
     '> Vans get no routes.',
     "Reminders delivered to the squad's channel",
     'lapse claim dispatch',
@@ -42,13 +42,22 @@ test.concurrent('a notice becomes exactly one correct pull request and one Slack
   await s.until('frozen');
   await s.temporal.client.workflow.getHandle((await s.status()).workflowId).result();
 
-  const story = [/^Reminder/, /open for review/, /The freeze is merged/].map((words) => ({
-    text: expect.stringMatching(words),
-  }));
-  const thread = [{ text: 'dispatch has no owner, and its write access is frozen', replies: story }];
-  expect(await s.slack.messages(s.slack.squad)).toMatchObject(thread);
-  expect(await s.slack.messages(s.slack.counterpart)).toMatchObject(thread);
-  expect(await s.slack.directMessages('lena@example.com')).toMatchObject(thread);
+  const thread = (text: string, ...replies: RegExp[]) => [
+    { text, replies: replies.map((words) => ({ text: expect.stringMatching(words) })) },
+  ];
+  const frozen = 'Depot: dispatch has no owner, and loses its write access';
+  expect(await s.slack.messages(s.slack.squad)).toMatchObject(
+    thread(
+      'dispatch has no owner, and its write access is frozen',
+      /^Last reminder/,
+      /open for review/,
+      /The freeze is merged/,
+    ),
+  );
+  expect(await s.slack.messages(s.slack.counterpart)).toMatchObject(
+    thread(frozen, /^Last reminder/, /about to lose/, /loses its/),
+  );
+  expect(await s.slack.directMessages('lena@example.com')).toMatchObject(thread(frozen, /^Last reminder/, /loses its/));
   expect(await s.heard(s.slack.workRequests)).toHaveLength(1);
   expect(lapseEntries(await s.github.read(pathOf('dispatch')))).toBe(1);
 });

@@ -1,0 +1,203 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { LEAVER, MARA, page, pathOf, ROSTER, roster, TOMAS } from '../support/sample.js';
+import { inSlack, isLoud, shown, wordsIn } from '../wording/transcript.js';
+import { type Simulation, simulation } from './simulation.js';
+
+const owner = `${MARA}, Routing, #routing`;
+const heard = (s: Simulation, reader: string) => s.said.filter(({ to }) => to === reader);
+const merge = (s: Simulation) => s.repository.merge() && s.wait(1);
+
+test('a claim where nobody left is one post, which is rewritten when it is merged', async () => {
+  const s = simulation({ owner: 'Mara L., Routing, #routing' });
+  const sent = inSlack(s);
+  await s.act({ type: 'claim', owner: MARA, replace: true });
+  expect(s.repository.body()).not.toContain('otate');
+  await merge(s);
+  expect(sent.map(({ isEdit = false, text }) => [isEdit, text])).toEqual([
+    [false, `dispatch is being claimed by ${MARA}`],
+    [true, 'dispatch has a new owner'],
+  ]);
+});
+
+test("a claim made in the review's thread leaves the report as it is", async () => {
+  const s = simulation({ owner: 'unassigned, Routing' });
+  const sent = inSlack(s);
+  await s.announce({ headline: 'Register review', sections: [], inReview: 'report' });
+  await s.act({ type: 'claim', owner: TOMAS, madeIn: { audience: 'squad', channel: 'CSQUAD', ts: '1' } });
+  await merge(s);
+  expect(sent.filter(({ isEdit }) => isEdit).map(({ ts }) => ts)).toEqual(['2']);
+});
+
+test('a leaver on a page that never freezes is mentioned once, and again if they leave after a cancel', async () => {
+  const s = simulation({ files: { [pathOf('sensors')]: page({ kind: 'Observation', principals: 'none' }) } });
+  const mentions = () => s.said.filter(({ body }) => /sensors.*Mara Lindqvist/.test(body ?? '')).length;
+  await s.notice(LEAVER);
+  await s.notice({ github: 'mlindqvist' }, { feed: 'github' });
+  await s.notice(LEAVER, { feed: 'file' });
+  expect(mentions()).toBe(1);
+  await s.cancel();
+  await s.notice(LEAVER);
+  expect(mentions()).toBe(1);
+  await s.wait(40);
+  await s.notice(LEAVER);
+  expect(mentions()).toBe(2);
+});
+
+test('after an outage, outsiders hear only where the page stands', async () => {
+  const s = simulation({ owner });
+  await s.notice(LEAVER, { manager: 'lena@example.com' });
+  s.outages.add('slack');
+  await s.wait(30);
+  await merge(s);
+  s.outages.clear();
+  await s.wait(1);
+  for (const reader of ['channel:#routing', 'person:lena@example.com'])
+    expect(heard(s, reader).slice(1)).toMatchObject([
+      { text: expect.stringContaining('loses its write access'), isLoud: true },
+    ]);
+});
+
+test('an abandoned claim is loud, since its readers think that the matter is settled', async () => {
+  const s = simulation({ owner });
+  await s.notice(LEAVER);
+  await s.claim(TOMAS);
+  s.repository.close();
+  await s.wait(1);
+  expect(heard(s, 'channel:#routing').at(-1)).toMatchObject({
+    isLoud: true,
+    body: expect.stringContaining('fallen through'),
+  });
+  expect(heard(s, 'squad').at(-1)).toMatchObject({ isLoud: true, text: expect.stringContaining('original deadline') });
+});
+
+test('a manager whose report is staying after all hears that, and nothing more', async () => {
+  const s = simulation({ owner: `${MARA} and ${TOMAS}, Routing` });
+  await s.notice({ email: 'tomas@example.com' }, { manager: 'omar@example.com' });
+  await s.notice(LEAVER, { manager: 'lena@example.com' });
+  await s.cancel('dispatch', LEAVER);
+  s.edit({ owner: `${TOMAS}, Routing` });
+  await s.wait(32);
+  await merge(s);
+  expect(heard(s, 'person:lena@example.com').map(({ text }) => text)).toEqual([
+    'Depot: who should take over dispatch?',
+    'Correction from Depot: please disregard our message about dispatch',
+  ]);
+  expect(heard(s, 'person:omar@example.com').map(({ text }) => text.slice(0, 26))).toEqual([
+    'Depot: who should take ove',
+    'Last reminder from Depot: ',
+    'Depot: dispatch has no own',
+  ]);
+});
+
+test('nobody but the squad hears of a last day that is still ahead', async () => {
+  const s = simulation({ owner });
+  await s.notice(LEAVER, { lastDay: '2027-03-20', manager: 'lena@example.com' });
+  await s.wait(19);
+  expect(s.said.map(({ to }) => to)).toEqual(['squad']);
+});
+
+test("the repository's copy holds a mover's address only if a page shows it", async () => {
+  for (const [typed, isKept] of [
+    [MARA, true],
+    ['Mara Lindqvist', false],
+  ] as const) {
+    const s = simulation({ owner: `${typed}, Routing` });
+    await s.notice({ name: 'Mara Lindqvist', ...LEAVER }, { pages: ['dispatch'] });
+    expect(heard(s, 'mover:mara@example.com')).toHaveLength(1);
+    expect(heard(s, 'squad')[0].body).toContain('only this channel hears');
+    expect(JSON.stringify(s.saved()).includes('mara@example.com')).toBe(isKept);
+    s.loseTemporal();
+    await s.recover();
+    expect(heard(s, 'mover:mara@example.com').filter(({ isLoud }) => isLoud)).toHaveLength(1);
+  }
+});
+
+test('the pull request counts only the reminders that were loud, and none to a channel that got nothing', async () => {
+  const s = simulation({ owner, settings: { pages: { dispatch: { channel: 'CSQUAD' } } } });
+  inSlack(s);
+  await s.notice(LEAVER);
+  await s.wait(30);
+  expect(s.repository.body()?.match(/Reminders delivered.*/g)).toEqual([
+    "Reminders delivered to the squad's channel: 2027-03-01, 2027-03-30.",
+  ]);
+  expect(s.repository.body()).toContain("No reminder reached the counterpart's side");
+});
+
+test.each(['INC-1: vans (all of them) stall', 'a `tick`, *stars* & <b>; write scopes restored to nobody'])(
+  'a restore is announced once when it is opened, with its reason: %s',
+  async (reason) => {
+    const s = simulation();
+    await s.notice(LEAVER);
+    await s.wait(30);
+    await merge(s);
+    await s.restore(reason);
+    await s.wait(2);
+    expect(s.waiting()).toEqual([expect.stringContaining('A restore of dispatch is open')]);
+    await merge(s);
+    expect(
+      s.said.filter(({ body }) => body?.includes(reason)).map(({ text, isLoud }) => [text.slice(0, 31), isLoud]),
+    ).toEqual([
+      ['Depot: a restore of dispatch is', true],
+      ['dispatch: The freeze was lifted', true],
+    ]);
+    expect(s.waiting()).toEqual([]);
+  },
+);
+
+test('a refused command mentions the running clock, and shows no command to somebody in Slack', async () => {
+  const s = simulation();
+  await s.notice(LEAVER);
+  const madeIn = { audience: 'squad', channel: 'CSQUAD', ts: '1' };
+  expect((await s.act({ type: 'claim', owner: MARA, madeIn }))?.message).toMatch(
+    /cannot claim\. If that is wrong, tell the squad\. The clock runs: /,
+  );
+  expect((await s.claim(MARA))?.message).toMatch(/lapse cancel dispatch .*The clock runs: /);
+});
+
+test("the counterpart's opening keeps to 120 words, whatever the page holds", async () => {
+  const words = (most: number) =>
+    fc.array(fc.constantFrom('van', 'routes.', '`a b`', '<!channel>', '\n* item'), {
+      minLength: 1,
+      maxLength: most,
+      size: 'max',
+    });
+  const arbitrary = fc.record({
+    clients: fc.integer({ min: 1, max: 12 }),
+    scopes: fc.integer({ min: 1, max: 12 }),
+    owners: fc.integer({ min: 1, max: 4 }),
+    breaks: words(200),
+    isMeasured: fc.boolean(),
+  });
+  await fc.assert(
+    fc.asyncProperty(arbitrary, async ({ clients, scopes, owners, breaks, isMeasured }) => {
+      const ids = Array.from({ length: clients }, (_, n) => `client-${n}`);
+      const writes = Array.from({ length: scopes }, (_, n) => `thing${n}:write`);
+      const names = ['Ana', 'Bea', 'Cleo', 'Dina'].slice(0, owners).map((first) => `${first} Maria de la Cruz`);
+      const usage = ids.flatMap((principal) =>
+        writes.map((scope) => ({ principal, scope, verdict: 'used' as const, requests: 5, lastUsedAt: '2027-02-01' })),
+      );
+      const s = simulation({
+        usage,
+        settings: isMeasured
+          ? { usage: { url: 'http://127.0.0.1', metric: 'm', labels: { principal: 'c', scope: 's' } } }
+          : {},
+        files: {
+          [ROSTER]: roster() + ids.map((id) => `    - id: ${id}\n      scopes: [${writes}]\n`).join(''),
+          [pathOf('dispatch')]: page({
+            owner: `${names.join(' and ')}, Routing, #routing`,
+            principals: ids.map((id) => `\`${id}\``).join(', '),
+          }).replace('Vans get no routes.', `Vans stall ${breaks.join(' ')}`),
+        },
+      });
+      const sent = inSlack(s);
+      for (const [index, name] of names.entries())
+        await s.notice({ name }, { pages: index % 2 ? ['dispatch'] : undefined });
+      const opening = sent.find((it) => it.channel === 'CROUTING' && isLoud(it)) ?? {};
+      expect(wordsIn(opening).length).toBeLessThanOrEqual(120);
+      expect(shown(opening)).toMatch(/Ana Maria.*thing0:write.*Vans stall.*Claim/s);
+      expect(shown(opening)).not.toContain('<!channel>');
+    }),
+    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 25) },
+  );
+});

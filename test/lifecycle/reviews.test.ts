@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { DAY } from '../../config/duration.js';
+import { MARA, page, pathOf, YUNA } from '../support/sample.js';
+import { type Simulation, simulation } from './simulation.js';
+
+const DANA = { name: 'Dana Reyes', email: 'dana@example.com' };
+const reviewed = (owner: string, day = '2026-10-01') =>
+  page({ owner }).replace('\n\n## What', `\n* **Last reviewed:** ${day}\n\n## What`);
+const dayOn = (s: Simulation, slug = 'dispatch') =>
+  /reviewed:\*\* (\S+)/.exec(s.repository.read(pathOf(slug)) ?? '')?.[1];
+let reviews = 0;
+const confirm = (s: Simulation, ...pages: string[]) =>
+  s.activities().proposeReviewDates({
+    branch: `lapse/review-2027-03-01-r${++reviews}`,
+    confirmed: pages.map((page) => ({ page, person: DANA, at: s.now() })),
+  });
+
+test.each([
+  ['DC Operations, #dc-ops', []],
+  ['Platform Services — Dana', []],
+  ['routing-oncall@example.com, Routing', []],
+  ['Routing team', []],
+  ['Dana, Routing', ['Dana']],
+  [`Platform Services and ${MARA}`, ['Mara Lindqvist']],
+])('for "%s" the review asks %j, or else invites an owner', async (owner, asked) => {
+  const { asks, unowned } = await simulation({ owner }).activities().listOwners();
+  expect(asks.filter(({ pages }) => pages.includes('dispatch')).map(({ person }) => person.name)).toEqual(asked);
+  expect(unowned).toEqual(asked.length > 0 ? [] : ['dispatch']);
+});
+
+test.each([
+  ['Dana Reyes (dana@example.com), Routing', DANA, false],
+  ['Dana Reyes, Routing', DANA, false],
+  ['Dana Reyes, Routing', { email: 'dana@example.com' }, true],
+  ['Platform Services — Dana', DANA, true],
+  ['Dana R., Routing', DANA, true],
+  ['Dana, Routing', { name: 'Dana', email: 'dana@example.com' }, true],
+  // The billing page shows whose handle this is, and which address goes with this name.
+  ['@ypark, Routing', { email: 'yuna@example.com' }, false],
+  ['Yuna Park, Routing', { name: 'Yuna Park', email: 'another.yuna@example.com' }, true],
+])('on "%s", whether the answer of %j needs the squad\'s word: %s', async (owner, person, isUnsure) => {
+  const { findOwner } = simulation({ owner }).activities();
+  const answer = { page: 'dispatch', by: 'a test', person, answer: 'not-mine' } as const;
+  expect(await findOwner(answer)).toMatchObject({ isUnsure });
+  expect(await findOwner({ ...answer, squad: 'vouches' })).toMatchObject({ isUnsure: false });
+});
+
+test('a leaver may hand over until their last day is over, and may never confirm', async () => {
+  const s = simulation();
+  const person = { email: 'mara@example.com' };
+  await s.notice(person, { lastDay: '2027-03-05' });
+  const isTaken = async (answer: 'mine' | 'hand-over') =>
+    'owner' in (await s.activities().findOwner({ page: 'dispatch', by: 'a test', person, answer }));
+  expect([await isTaken('hand-over'), await isTaken('mine')]).toEqual([true, false]);
+  await s.wait(5);
+  expect(await isTaken('hand-over')).toBe(false);
+});
+
+test("the review's pull request outlives a corrected name, is shown, and is nudged weekly", async () => {
+  const s = simulation({ files: { [pathOf('dispatch')]: reviewed('Dana R., Routing') } });
+  await confirm(s, 'dispatch', 'billing');
+  s.repository.commit({ [pathOf('dispatch')]: reviewed('Dana Reyes (dana@example.com), Routing') });
+  expect(s.repository.merge()).toBe(false);
+  await s.wait(15);
+  expect(s.said.map(({ day, text }) => [day, text.includes('still waiting')])).toEqual([
+    [7, true],
+    [14, true],
+  ]);
+  expect(s.waiting()).toEqual([expect.stringContaining('open for review since 2027-03-01')]);
+  expect(s.repository.merge()).toBe(true);
+  expect([dayOn(s), dayOn(s, 'billing')]).toEqual(['2027-03-01', '2027-03-01']);
+  expect(s.repository.read(pathOf('dispatch'))).toContain('dana@example.com');
+});
+
+test('later confirmations join the open pull request, and a newer day takes the place of an older', async () => {
+  const s = simulation();
+  await confirm(s, 'dispatch');
+  s.outage(2);
+  await confirm(s, 'billing');
+  s.outage(90);
+  await confirm(s, 'dispatch');
+  expect(s.repository.open()).toHaveLength(1);
+  s.repository.merge();
+  expect([dayOn(s), dayOn(s, 'billing')]).toEqual(['2027-06-01', '2027-03-03']);
+});
+
+test('a closed one stays closed, and one with nothing left to record is closed', async () => {
+  const s = simulation();
+  await confirm(s, 'dispatch');
+  s.repository.close();
+  await confirm(s, 'billing');
+  expect(s.repository.diff(s.repository.open()[0]).map(({ path }) => path)).toEqual([pathOf('billing')]);
+  s.repository.commit({
+    [pathOf('billing')]: reviewed(`${YUNA}, Billing`, new Date(s.now() + DAY).toISOString().slice(0, 10)),
+  });
+  await s.wait(2);
+  expect([s.repository.open(), s.waiting()]).toEqual([[], []]);
+});
