@@ -63,13 +63,12 @@ export function counterpartOpening(briefing: Briefing): Message {
 export function counterpartReminder(briefing: Briefing, isLast: boolean, group?: string): Message {
   const { view } = briefing;
   const effect = hasAccessAtStake(view) ? ', or it loses write access' : '';
-  const call: Line = [
-    ...(isLast && group ? [{ mention: `@${group}`, id: group }, ' '] : []),
+  const lastCall: Line = [
+    ...(group ? [{ mention: `@${group}`, id: group }, ' '] : []),
     `${whyNoOwner(briefing)} Claim it by ${isoMinute(lastMoment(view))}${effect}.`,
   ];
-  return headed(reminderHeadline(briefing, isLast), [[call, isLast && stopAsking(view.atStake ?? [])]], {
-    buttons: buttonsOf(view),
-  });
+  const lines = isLast ? [lastCall, stopAsking(view.atStake ?? [])] : [[`One of your team should claim it${effect}.`]];
+  return headed(reminderHeadline(briefing, isLast), [lines], { buttons: buttonsOf(view) });
 }
 
 export function counterpartNews(briefing: Briefing, { type }: PageEvent, { text }: Said): Message {
