@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { scheduleId } from '../../workflows/ids.js';
 import { eventually, type Finishing } from '../support/processes.js';
 import { renewingServer } from '../support/renewing-server.js';
-import { LEAVER, ROSTER, roster, TOMAS } from '../support/sample.js';
+import { LEAVER, page, pathOf, ROSTER, roster, TOMAS } from '../support/sample.js';
 import { type HostedStage, hostedStage } from '../support/stage.js';
 import { HISTORIES } from './histories.js';
 
@@ -36,6 +36,20 @@ const STORIES: Record<string, (t: Finishing) => Promise<HostedStage>> = {
     await s.hears('Register review: 1 clock started');
     await s.client.confirm('billing', { person: 'yuna@example.com', notMine: true });
     await s.client.cancelSince('2020-01-01', { reason: 'A trial' });
+    return s;
+  },
+  async 'vouched-and-followed'(t) {
+    const files = {
+      [pathOf('dispatch')]: page({ owner: 'Dana, Routing' }),
+      [pathOf('billing')]: page({ owner: 'Billing team', principals: 'none' }),
+    };
+    const s = await hostedStage(t, { clock: NO_HURRY, files, settings: { review: { ask: '1d' } } });
+    await s.client.review();
+    await s.hears('still yours?');
+    for (const squad of [false, true]) await s.client.confirm('dispatch', { person: 'dana@example.com', squad });
+    await s.hears('The owners have answered');
+    await s.client.confirm('billing', { squad: true });
+    await s.hears('sets Last reviewed', s.slack.workRequests);
     return s;
   },
   async 'continued-as-new'(t) {
