@@ -7,7 +7,7 @@ import type { PageEvent } from '../lifecycle/events.js';
 import { type OwedMessage, peopleToAsk } from '../lifecycle/messages.js';
 import { leaversOf } from '../lifecycle/situation.js';
 import { subjectOf } from '../lifecycle/subject.js';
-import { type LapseView, leaverOf, viewOf } from '../lifecycle/view.js';
+import { type LapseView, viewOf } from '../lifecycle/view.js';
 import { isLastReminder } from '../lifecycle/volume.js';
 import type { World } from '../lifecycle/world.js';
 import { serviceOf } from '../register/page/service.js';
@@ -56,8 +56,11 @@ export function writerFor(
   return async (event) => {
     const isLast = Boolean(event && isLastReminder(event));
     if (reader === 'person' || reader === 'mover') {
-      const leavers = leaversOf(ledger, page).filter((it) => peopleToAsk(it).includes(to));
-      const asked = { isManager: reader === 'person', leavers: leavers.map(leaverOf) };
+      const departures = leaversOf(ledger, page);
+      const leavers = view.leavers.filter(
+        (_, index) => departures[index] && peopleToAsk(departures[index], now).includes(to),
+      );
+      const asked = { isManager: reader === 'person', leavers };
       return (isLast ? successorReminder : successorRequest)(briefing, asked);
     }
     const isSquad = reader === 'squad' || reader === 'work-requests';

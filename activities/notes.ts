@@ -5,6 +5,7 @@ import { SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
 import type { Receipt } from '../lifecycle/command-schema.js';
 import { type Draft, only } from '../lifecycle/facts.js';
 import { type Failing, isWorthTelling, type StepFailure } from '../lifecycle/failure.js';
+import { isRunning } from '../lifecycle/states.js';
 import type { Turn } from '../lifecycle/turn.js';
 import type { LapseView } from '../lifecycle/view.js';
 import { describeDoubt, NOTES } from '../wording/sentences.js';
@@ -44,6 +45,12 @@ export function takeNotes(
       subject: command.id,
       tell: isLate ? 'squad' : undefined,
     });
+  }
+
+  // The threads still say that they have left, and the cancel was no event of this page's.
+  for (const { person } of isRunning(view.state) ? view.leavers.filter(({ isTakenBack }) => isTakenBack) : []) {
+    const text = NOTES.takenBackElsewhere(person);
+    note({ event: 'cancelled', text, tell: 'everyone', subject: `${turn.page.clock?.id} ${text}` });
   }
 
   if (view.doubt) {

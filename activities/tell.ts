@@ -32,7 +32,6 @@ export interface TellInput {
 /** The thread's opening message is still true after these, and is not rewritten. */
 const KEEPS_OPENING: readonly EventType[] = [
   'reminder',
-  'refreshed',
   'nudge',
   'warning',
   'refused',

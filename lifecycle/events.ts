@@ -1,5 +1,7 @@
 /** Which facts are worth a line on the timeline, and who hears of each. */
 
+import { without } from '../register/collections.js';
+import type { PrincipalScopes } from '../register/facts.js';
 import { saysTheSame } from './departures.js';
 import { after, type Fact, newest, only, type PageFact } from './facts.js';
 import type { Ledger } from './ledger.js';
@@ -67,6 +69,12 @@ export function proposalOf(facts: PageFact[], branch: string): Fact<'proposal'> 
   return only(facts, 'proposal').findLast((it) => it.branch === branch);
 }
 
+/** What a refreshed freeze removes that it did not before, and that nobody has been warned of. */
+export function addedToFreeze({ branch, scopes }: Fact<'opened'>, before: PageFact[]): PrincipalScopes[] {
+  const last = only(before, 'opened').findLast((it) => it.branch === branch);
+  return last && proposalOf(before, branch)?.kind === 'freeze' ? without(scopes, last.scopes) : [];
+}
+
 function classify(ledger: Ledger, fact: PageFact, before: PageFact[]): [EventType, PageEvent['tell']?] | undefined {
   const wasOpen = () => isOpen(stateOf(situationOf(ledger, fact.page, fact.at, before)));
   switch (fact.type) {
@@ -97,9 +105,8 @@ function classify(ledger: Ledger, fact: PageFact, before: PageFact[]): [EventTyp
     case 'dropped':
       return fact.why === 'claimant-left' || fact.why === 'cancelled' ? ['abandoned', 'everyone'] : undefined;
     case 'opened':
-      return only(before, 'opened').some(({ branch }) => branch === fact.branch)
-        ? ['refreshed', 'squad']
-        : ['proposed', 'everyone'];
+      if (!only(before, 'opened').some(({ branch }) => branch === fact.branch)) return ['proposed', 'everyone'];
+      return ['refreshed', addedToFreeze(fact, before).length > 0 ? 'everyone' : 'squad'];
     case 'settled':
       if (fact.outcome === 'withdrawn') return touchesOwnAccess(fact) ? ['warning', 'everyone'] : ['withdrawn'];
       if (fact.outcome !== 'closed') return undefined;

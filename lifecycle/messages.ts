@@ -2,11 +2,11 @@
 import { DAY } from '../config/duration.js';
 import { unique } from '../register/collections.js';
 import { emailsIn } from '../register/person.js';
-import { type Audience, isOnePerson, SQUAD, WORK_REQUESTS } from './audience.js';
+import { type Audience, isOnePerson, readerOf, SQUAD, WORK_REQUESTS } from './audience.js';
 import { type EventType, eventsOf, type PageEvent } from './events.js';
 import { type Fact, only, type PageFact, type Thread } from './facts.js';
 import { isReviewThread } from './reviews.js';
-import { type Departure, leaversOf, type Situation, situationOf } from './situation.js';
+import { type Departure, isOnlyMove, leaversOf, type Situation, situationOf } from './situation.js';
 import { stateOf } from './state.js';
 import { isOpen, isRunning } from './states.js';
 import { type Volume, volumeFor } from './volume.js';
@@ -66,6 +66,7 @@ function owedInLapse(
   const outsiders = outsidersOf(world, page);
   // A channel that the page no longer names hears no more. A person hears how it ends.
   const stayOn = openings.filter((it) => it.thread && (isOnePerson(it.to) || claimedIn.includes(it as never)));
+  const hasJustLostAccess = events.some(({ type, fact }) => type === 'frozen' && fact.id === page.freeze?.id);
 
   return unique([SQUAD, WORK_REQUESTS, ...outsiders, ...stayOn.map(({ to }) => to)]).flatMap((to): OwedMessage[] => {
     const own = openings.filter((it) => it.to === to);
@@ -89,11 +90,10 @@ function owedInLapse(
       const volume = isOwed && volumeFor(to, event, heard);
       return volume ? [{ to, lapse, page, event, volume, thread: own.at(-1)?.thread }] : [];
     });
-    const needsOpening =
-      lapse !== '' &&
-      own.length === 0 &&
-      (to === SQUAD ? news.some(({ volume }) => volume !== 'edit') || clockRuns : clockRuns && to !== WORK_REQUESTS);
-    if (needsOpening) return [{ to, lapse, page, volume: 'loud' }];
+    const hasReasonToOpen =
+      to === SQUAD ? news.some(({ volume }) => volume !== 'edit') : readerOf(to) === 'channel' && hasJustLostAccess;
+    if (lapse !== '' && own.length === 0 && to !== WORK_REQUESTS && (clockRuns || hasReasonToOpen))
+      return [{ to, lapse, page, volume: 'loud' }];
     return news.filter(({ volume, thread }) => thread || volume !== 'edit');
   });
 }
@@ -112,22 +112,25 @@ function outsidersAt(world: World, { key, facts }: Situation, n: number): Audien
 
 /** Who can be reached beyond the squad. A person is found by email, never guessed from a name. */
 export function outsidersOf({ settings, ledger }: World, page: Situation): Audience[] {
-  const { seen, handStart, owners } = page;
+  const { seen, handStart, owners, now } = page;
   const channel = settings.pages[seen?.slug ?? '']?.channel ?? seen?.channel;
   // Nobody has said that these owners left, so they are told of a clock that was started over their heads.
   const overruled = owners.flatMap(
-    ({ person, departure, isGone }) => (handStart && isGone && !departure && person.email) || [],
+    ({ person, departure, isGone }) =>
+      (handStart && isGone && (!departure || departure.leftAt > now) && person.email) || [],
   );
   return unique([
     ...(channel ? [`channel:${channel}`] : []),
-    ...leaversOf(ledger, page).flatMap(peopleToAsk),
+    ...leaversOf(ledger, page).flatMap((departure) => peopleToAsk(departure, now)),
     ...overruled.map((email) => `colleague:${email}`),
   ]);
 }
 
-/** Who is likeliest to know a successor: the manager and, after a move, the mover. */
-export function peopleToAsk({ notices, knownAs }: Departure): Audience[] {
+/** Who is likeliest to know a successor: the manager and, after a move, the mover. Nobody, while a last day is ahead. */
+export function peopleToAsk(departure: Departure, now: number): Audience[] {
+  const { notices, knownAs, leftAt } = departure;
+  if (leftAt > now) return [];
   const [manager] = emailsIn(notices.find(({ manager }) => manager)?.manager ?? '');
-  const mover = notices.every(({ pages }) => pages) && knownAs.find(({ email }) => email)?.email;
+  const mover = isOnlyMove(departure, now) && knownAs.find(({ email }) => email)?.email;
   return [...(manager ? [`person:${manager}`] : []), ...(mover ? [`mover:${mover}`] : [])];
 }

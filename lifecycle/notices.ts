@@ -96,7 +96,9 @@ function admitOne(world: ReadWorld, { id, feed, by, at }: Batch, notice: Notice,
     !isRepeat(world, draft, moves && key) &&
     !standingNotices(world, linked, key).some((it) => it.id !== draft.id && it.namedOn.includes(key));
   const asides = asidesFor(register, notice, naming).map((aside) =>
-    aside.result === 'exempt' ? { ...aside, isNews: isNewsOn(keyOf(world, aside.page)) } : aside,
+    aside.result === 'exempt'
+      ? { ...aside, isAhead: leftAt(draft) > world.now, isNews: isNewsOn(keyOf(world, aside.page)) }
+      : aside,
   );
   const asked = asides.flatMap(({ result, source }) =>
     result === 'possible-match' && source?.problems.length === 0 ? source : [],
@@ -151,7 +153,12 @@ function outcomeOn(world: World, slug: string, notices: Fact<'notice'>[], { id, 
     const before = decisive(departure.notices.filter((it) => !it.id.startsWith(`${id}-`)));
     return !before || leftAt(before) !== departure.leftAt;
   });
-  const outcome = { page: slug, view, leavers: news.map(leaverOf), isRepeat: repeats && heard.length === 0 };
+  const outcome = {
+    page: slug,
+    view,
+    leavers: news.map((it) => leaverOf(it, world.now)),
+    isRepeat: repeats && heard.length === 0,
+  };
   if (!isActive(view.state)) return { ...outcome, result: 'resting' };
   if (news.length === 0 || (page.clock && page.clock.at < at && !page.claim))
     return { ...outcome, result: 'unchanged' };

@@ -18,6 +18,8 @@ export interface Aside {
   source?: Page;
   person: Person;
   isMove?: boolean;
+  /** Their last day is still ahead. */
+  isAhead?: boolean;
   /** No earlier notice has said as much of this page. */
   isNews?: boolean;
 }

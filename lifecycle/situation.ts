@@ -137,6 +137,12 @@ export function departuresIn(ledger: Ledger, lefts: Fact<'left'>[], declined?: P
   });
 }
 
+/** They are still with the company, though a notice may say that they will leave that too, later. */
+export function isOnlyMove({ notice, notices }: Departure, now: number): boolean {
+  const fromCompany = decisive(notices.filter(({ pages }) => !pages));
+  return Boolean(notice.pages) && (!fromCompany || leftAt(fromCompany) > now);
+}
+
 function ownersOf(
   facts: PageFact[],
   departures: Departure[],

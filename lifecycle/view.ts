@@ -13,7 +13,7 @@ import { outsidersOf } from './messages.js';
 import { isWanted } from './rules/proposals.js';
 import type { Evidence } from './rules/rule.js';
 import { waitingFor } from './rules/timing.js';
-import { type Departure, lastClock, leaversOf, type Situation } from './situation.js';
+import { type Departure, isOnlyMove, lastClock, leaversOf, type Situation } from './situation.js';
 import { isInDoubt, stateOf } from './state.js';
 import { isActive, isFrozen, type State } from './states.js';
 import { isTakenBack } from './taken-back.js';
@@ -84,7 +84,7 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
     state,
     team: page.seen?.team,
     leavers: leaversOf(ledger, page).map((it) => ({
-      ...leaverOf(it),
+      ...leaverOf(it, now),
       isTakenBack: it.notices.every((notice) => isTakenBack(ledger, notice, page.key)) || undefined,
     })),
     byHand: handStart && {
@@ -129,7 +129,14 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
   };
 }
 
-export function leaverOf({ knownAs: [person = {}], lefts, notices, notice, leftAt }: Departure): Leaver {
+export function leaverOf(departure: Departure, now: number): Leaver {
+  const {
+    knownAs: [person = {}],
+    lefts,
+    notices,
+    notice,
+    leftAt,
+  } = departure;
   const isByName = (it: Fact<'notice'>) =>
     !lefts.some(
       (left) =>
@@ -143,7 +150,7 @@ export function leaverOf({ knownAs: [person = {}], lefts, notices, notice, leftA
     source,
     lastDay,
     leftAt,
-    isMove: notices.every(({ pages }) => pages),
+    isMove: isOnlyMove(departure, now),
     isMatchedByName: notices.every((it) => !it.pages && isByName(it)),
   };
 }

@@ -33,32 +33,40 @@ const squad: Listener = (event, lapse) => {
   if (isClaimWithoutLoss(event, lapse)) return 'edit';
   const needsPerson =
     ['proposed', 'nudge', 'warning', 'blocked', 'undeliverable', 'refused'].includes(type) ||
+    threatensAccess(event) ||
     ((fact.type === 'frozen' || fact.type === 'owned') && Boolean(fact.missed?.length)) ||
     (fact.type === 'frozen' && tookMoreThanProposed(fact)) ||
     (fact.type === 'settled' && touchesOwnAccess(fact));
   return needsPerson || isLastReminder(event) || setsClockGoing(event, lapse) ? 'loud' : 'quiet';
 };
 
-const workRequests: Listener = ({ type, fact, tell }, { page }) => {
-  const isOpenProposal = type === 'proposed' && fact.type === 'opened' && fact.branch === page.proposal?.branch;
-  return isOpenProposal || tell === WORK_REQUESTS ? 'loud' : undefined;
-};
+const workRequests: Listener = ({ type, fact, tell }) =>
+  (type === 'proposed' && fact.type === 'opened') || tell === WORK_REQUESTS ? 'loud' : undefined;
 
 const counterpart: Listener = (event, lapse) => {
-  const { type, tell } = event;
+  const { type, tell, fact } = event;
   if (tell !== 'everyone') return type === 'departure' ? 'edit' : undefined;
   if (isOvertaken(event, lapse)) return undefined;
-  if (isClaimProposal(event) || isClaimWithoutLoss(event, lapse)) return 'edit';
-  const isLoud = ['reminder', 'proposed', 'frozen', 'lapsed'].includes(type) || setsClockGoing(event, lapse);
-  return isLoud ? 'loud' : 'quiet';
+  const isLoud = (it: PageEvent) =>
+    ['reminder', 'frozen', 'lapsed'].includes(it.type) || threatensAccess(it) || setsClockGoing(it, lapse);
+  if (speaksFor(event, lapse).some(isLoud)) return 'loud';
+  const isSaidByCorrection = lapse.events.some(
+    (it) => it.type === 'cancelled' && it.fact.at === fact.at && it.fact.n < fact.n,
+  );
+  return isClaimProposal(event) || isClaimWithoutLoss(event, lapse) || isSaidByCorrection ? 'edit' : 'quiet';
 };
 
-/** A manager or a mover is asked for one name, so they hear only how it ends. */
+/** A manager or a mover is asked for one name. They hear how it ends, and again only if access is at stake after all. */
 const bystander: Listener = (event, lapse) => {
   if (!changesStanding(event) || isOvertaken(event, lapse)) return undefined;
-  const hasEnded = !isActive(stateOf(lapse.page)) || !lapse.isConcerned;
-  const hasHeardOutcome = lapse.sent.findLast(({ loud }) => loud)?.kind === 'news';
-  return hasEnded && !hasHeardOutcome ? 'loud' : 'edit';
+  const { page, events, sent, isConcerned } = lapse;
+  const last = sent.findLast(({ loud }) => loud);
+  const hasHeardOutcome =
+    last?.kind === 'news' && !events.some((it) => it.fact.id === last.about && threatensAccess(it));
+  if (!hasHeardOutcome) return isActive(stateOf(page)) && isConcerned ? 'edit' : 'loud';
+  return isConcerned && speaksFor(event, lapse).some((it) => it.type === 'frozen' || threatensAccess(it))
+    ? 'loud'
+    : 'edit';
 };
 
 const LISTENERS: Record<Reader, Listener> = {
@@ -75,11 +83,12 @@ export function volumeFor(to: Audience, event: PageEvent, lapse: Lapse): Volume 
   return isStale(event, lapse) ? undefined : (LISTENERS[readerOf(to)] ?? counterpart)(event, lapse);
 }
 
-/** After an outage only the newest reminder is sent, and none that later news has made untrue. */
+/** After an outage only the newest reminder is sent, and nothing that has become untrue meanwhile. */
 function isStale({ type, fact }: PageEvent, { page, events }: Lapse): boolean {
+  if (fact.type === 'opened') return fact.branch !== page.proposal?.branch;
   if (type !== 'reminder' && type !== 'nudge') return false;
   if (type === 'reminder' && stateOf(page) !== 'counting') return true;
-  return events.some((later) => later.fact.n > fact.n && (later.tell === 'everyone' || later.type === type));
+  return events.some((later) => later.fact.n > fact.n && (changesStanding(later) || later.type === type));
 }
 
 export function isLastReminder({ type, fact, before }: PageEvent): boolean {
@@ -88,9 +97,16 @@ export function isLastReminder({ type, fact, before }: PageEvent): boolean {
 }
 
 /** A clock that starts or goes on in an old thread is as much news as an opening message. */
-function setsClockGoing({ type }: PageEvent, { page }: Lapse): boolean {
-  return type === 'restored' || (['counting', 'abandoned'].includes(type) && isRunning(stateOf(page)));
+function setsClockGoing({ type, fact }: PageEvent, { page }: Lapse): boolean {
+  const hasNewTerms = fact.type === 'resumed' && (fact.after !== 'recovery' || fact.deadline !== undefined);
+  return (
+    type === 'restored' || ((type === 'counting' || type === 'abandoned' || hasNewTerms) && isRunning(stateOf(page)))
+  );
 }
+
+/** A freeze has opened, or an open one has grown. */
+const threatensAccess = (event: PageEvent) =>
+  (event.type === 'proposed' || event.type === 'refreshed') && changesStanding(event);
 
 function tookMoreThanProposed({ changes, scopes }: Fact<'frozen'>): boolean {
   const { lost = [], incomplete = false } = changes ?? {};
@@ -118,4 +134,13 @@ export function changesStanding(event: PageEvent): boolean {
 function isOvertaken(event: PageEvent, { events }: Lapse): boolean {
   const isFollowed = events.some((later) => later.fact.n > event.fact.n && changesStanding(later));
   return isFollowed && changesStanding(event) && event.type !== 'cancelled';
+}
+
+/** The event, and those that it has overtaken. Its message is as loud as any of them would have been. */
+function speaksFor(event: PageEvent, { events, sent }: Lapse): PageEvent[] {
+  if (!changesStanding(event)) return [event];
+  const earlier = events.filter((it) => it.fact.n < event.fact.n && changesStanding(it));
+  const isHeard = ({ fact }: PageEvent) =>
+    sent.some(({ about, kind, n }) => about === fact.id || (kind === 'opening' && fact.n <= n));
+  return [...earlier.slice(earlier.findLastIndex(isHeard) + 1), event];
 }

@@ -49,7 +49,7 @@ export function counterpartOpening(briefing: Briefing): Message {
           ...scopeLines(atStake ?? [], detail, usage),
         ],
         [hasAccessAtStake(view) && whatBreaks(about.whatBreaks, 8 + 2 * detail)],
-        [['Is it yours now? Claim it. If not, suggest someone.']],
+        [['Is it yours now? Claim it, to be our contact. If not, suggest someone.']],
       ],
       {
         buttons: buttonsOf(view),
@@ -75,7 +75,7 @@ export function counterpartNews(briefing: Briefing, { type }: PageEvent, { text 
   const { view, sender } = briefing;
   const aside = (words: string) => headed(`${sender.service}, about ${view.page}: ${words}`, []);
   if (type === 'warning') return aside(text);
-  if (type === 'renamed') return aside('that is our new name for it. Nothing else has changed.');
+  if (type === 'renamed') return aside('we have renamed our record of this system. Nothing else has changed.');
   if (type === 'deployed') {
     const live = view.deployed.map(({ environment }) => environment).join(', ');
     const change = view.frozenScopes.length > 0 ? 'loss' : 'return';
@@ -90,12 +90,12 @@ export function counterpartNews(briefing: Briefing, { type }: PageEvent, { text 
 }
 
 /** A page that has its owner after all is nobody else's to claim. */
-const buttonsOf = (view: LapseView) =>
-  view.state === 'cancelled' || view.state === 'watching' ? [] : claimButtons(view);
+const buttonsOf = (view: LapseView) => (view.state === 'watching' ? [] : claimButtons(view));
 
 /** What has happened, where the headline alone would puzzle the reader. */
 const LEADS: Partial<Record<PageEvent['type'], string>> = {
   abandoned: 'The offer to take it over has fallen through.',
+  refreshed: 'More access is at stake than we said before.',
   extended: 'You have been given more time.',
   reverted: 'The last change has been undone.',
 };
@@ -134,7 +134,7 @@ function whatFollows(briefing: Briefing, detail: number): (Line | false | undefi
   if (!isRunning(state)) return [];
   if (state !== 'proposed') {
     const effect = hasAccessAtStake(view) ? ' to keep its write access' : '';
-    return [[`${whyNoOwner(briefing)} Claim it${effect}, or suggest someone.`]];
+    return [[`${whyNoOwner(briefing)} Claim it${effect}, or suggest someone.`], ...scopeLines(atStake, detail)];
   }
   return [
     [
@@ -163,9 +163,9 @@ function stopAsking(rows: PrincipalScopes[]): Line {
   const more = scopes.length > MOST_SCOPES ? ` and ${scopes.length - MOST_SCOPES} more` : '';
   return scopes.length > 0
     ? [
-        'Reads can break too, unless it then stops asking for ',
+        'If nobody does, it must stop asking for ',
         ...codes(scopes.slice(0, MOST_SCOPES)),
-        `${more} in its token requests.`,
+        `${more} in its token requests, or its reads can break too.`,
       ]
     : [];
 }

@@ -5,7 +5,7 @@ import { formatDuration } from '../config/duration.js';
 import { shellWord } from '../config/shell.js';
 import { isOwnClaim } from '../lifecycle/commands.js';
 import { whatWasReverted } from '../lifecycle/drift.js';
-import { type PageEvent, proposalOf, touchesOwnAccess } from '../lifecycle/events.js';
+import { addedToFreeze, type PageEvent, proposalOf, touchesOwnAccess } from '../lifecycle/events.js';
 import { type Deployment, type Fact, only, type RosterChanges } from '../lifecycle/facts.js';
 import type { Ledger } from '../lifecycle/ledger.js';
 import { type Departure, departuresIn, leaversOf, type Situation, situationOf } from '../lifecycle/situation.js';
@@ -64,7 +64,7 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
       if (type === 'renamed') return `The page ${slug} is now called ${fact.slug}. Its lapse goes on under that name.`;
       return `${fact.is === 'gone' ? 'The page was deleted.' : 'Only Actuation and Projection pages lapse, and this is no longer one.'} The lapse has ended.`;
     case 'left': {
-      const [leaver] = departuresIn(ledger, [fact]).map(leaverOf);
+      const [leaver] = departuresIn(ledger, [fact]).map((it) => leaverOf(it, fact.at));
       if (!leaver) return `${describePerson(fact.person)} has left.`;
       return type === 'repeat'
         ? `Heard again of ${describePerson(leaver.person)}, from ${sourceOf(leaver)}.`
@@ -103,10 +103,11 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
       return describeClaim(fact, page);
     case 'dropped':
       return `The claim of ${describePeople(page.claim?.people ?? [])} is dropped${fact.why === 'claimant-left' ? ', because they have left or given up the page' : ''}.`;
-    case 'opened':
-      return type === 'refreshed'
-        ? 'The base branch changed, so the proposal has a fresh commit. It needs reviewing again.'
-        : announcement(fact, page);
+    case 'opened': {
+      if (type !== 'refreshed') return announcement(fact, page);
+      const added = describeScopes(addedToFreeze(fact, before), 'from');
+      return `The base branch changed, so the proposal has a fresh commit. ${added && `It now also removes ${added}. `}It needs reviewing again.`;
+    }
     case 'nudge':
       return `The ${page.proposal?.kind} is still waiting for a person to merge or close it (opened ${isoDay(page.proposal?.firstOpened?.at ?? fact.at)}).`;
     case 'settled':
@@ -120,7 +121,7 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
           `The roster differs from the proposal: it still holds ${describeScopes(fact.missed ?? [])}.`,
         ...describeChanges(fact.changes, { lost: [...fact.scopes, ...(fact.missed ?? [])] }),
         fact.surviving.length > 0 && `It is partial. These may still write: ${describeScopes(fact.surviving)}.`,
-        page.claim ? 'The open claim will restore it.' : 'A claim restores it at any time.',
+        fact.scopes.length > 0 && (page.claim ? 'The open claim will restore it.' : 'A claim restores it at any time.'),
       );
     case 'owned': {
       const missed = fact.missed?.length ? describeScopes(fact.missed) : undefined;
@@ -194,9 +195,9 @@ function announcement({ scopes: rows, partial }: Fact<'opened'>, { proposal, cla
     const caveat = partial ? ' It cannot restore every scope, and names those that a person must put back.' : '';
     return `The change that records the new owner${claim ? `, ${describePeople(claim.people)},` : ''}${scopes && ` and restores ${scopes}`} is open for review.${caveat}`;
   }
-  const effect = scopes ? `removes ${scopes}` : 'records the lapse, with no scope to remove,';
+  const effect = scopes ? `removes ${scopes}` : 'records the lapse, with no scope to remove';
   const caveat = partial ? ' It is partial: it names possible writes that stay.' : '';
-  return `Nobody claimed the page in time. A change that ${effect} is open for review.${caveat} A claim still stops it.`;
+  return `Nobody claimed the page in time. The freeze is open for review. It ${effect}.${caveat} A claim still stops it.`;
 }
 
 function describeUnmerged(fact: Fact<'settled'>, page: Situation): string {

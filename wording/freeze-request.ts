@@ -24,6 +24,7 @@ import {
   titleName,
 } from './pull-request.js';
 import { describeAudience, describeCauses } from './sentences.js';
+import { whyNoOwner } from './standing.js';
 import { describeUsage, usageHeadline } from './usage.js';
 
 const QUOTE_LIMIT = 3000;
@@ -47,7 +48,7 @@ export function describeFreeze(plan: FreezePlan, page: Page, history: History, u
       toMarkdown([
         'Nobody claimed ',
         { code: plan.page },
-        ` in time. This ${effect}, and records that on its page. To decline, close it unmerged.`,
+        ` in time. ${whyNoOwner(history)} This ${effect}, and records that on its page. To decline, close it unmerged.`,
       ]),
       section('What goes', whatGoes(plan, usage)),
       removes && usage.length === 0 && toMarkdown(usageHeadline(usage)),
@@ -118,7 +119,7 @@ function toCheck({ removed, surviving, flags, notes, mentions, impact }: FreezeP
       { strong: 'This freeze is partial.' },
       unflagged.length > 0
         ? ` Possible writes remain: ${describeScopes(unflagged)}.`
-        : ' The possible writes below remain.',
+        : ' The flags below name the possible writes that remain.',
     ],
     ...flags.map((flag) => [...flagLine(flag), ...usedBy(flag.scope)]),
     ...notes.map((note) => [note]),
@@ -146,13 +147,13 @@ function unwarned({ delivered }: History): Line | false {
   return [{ strong: `${what} may not know of this.` }];
 }
 
-function story({ view, delivered: sent }: History): Line[] {
+function story({ view, now, delivered: sent }: History): Line[] {
   const { clock } = view;
   const delivered = sent.filter(({ printed }) => !printed);
   const daysOf = (audience: string) => delivered.filter(({ to }) => to === audience).map(({ at }) => isoDay(at));
   const extended = clock?.extendedBy ? ', extension included' : '';
   return [
-    ...describeCauses(view, Infinity),
+    ...describeCauses(view, now),
     clock && `The clock ran from ${isoMinute(clock.startedAt)} to ${isoMinute(clock.deadline)}${extended}.`,
     ...unique(delivered.map(({ to }) => to)).map(
       (to) => `Reminders delivered to ${describeAudience(to)}: ${daysOf(to).join(', ')}.`,

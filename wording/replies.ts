@@ -121,7 +121,7 @@ export function resultOf(outcome: Outcome, now: number): PageResult {
     return { page, result: 'unchanged', message: `${why}, so the move starts nothing.`, needsLook: true };
   }
   if (result === 'exempt') {
-    const change = outcome.isMove ? 'is giving it up' : 'is leaving or has left';
+    const change = outcome.isMove ? 'is giving it up' : outcome.isAhead ? 'is leaving' : 'has left';
     const message = `${whyExempt(source)} It names ${describePerson(ownerWhoMayBe(source.owner, person) ?? person)}, who ${change}. To find it another owner: lapse invite ${shellWord(page)}`;
     return { page, result, message, ...(outcome.isNews && { needsLook: true }) };
   }

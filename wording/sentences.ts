@@ -151,6 +151,8 @@ export const NOTES = {
     `${pages.join(', ')} shared a client with this page, and no longer says which clients are its own. Mend it or delete it: until then no freeze is proposed.`,
   blocked: (reason: string) =>
     `Blocked: ${reason} Nothing is lost, and the work resumes by itself once that is mended.`,
+  takenBackElsewhere: (person: Person) =>
+    `The notice of ${describePerson(person)} was taken back on another page. This clock goes on: if the notice was wrong here too, cancel it.`,
   unblocked: 'Working again.',
   undeliverable: (to: Audience, reason: string) =>
     `Messages are not reaching ${describeAudience(to)}: ${reason} The clock is not affected, and they are retried.`,

@@ -13,7 +13,7 @@ import type { Link, Said } from './events.js';
 import { type Button, buttonsFor, headed, type Message } from './message.js';
 import { codes, type Line } from './prose.js';
 import { describeBlackout, describeCauses, describePeople, sentences, whyWatching } from './sentences.js';
-import { lastMoment, whatBreaks } from './standing.js';
+import { whatBreaks } from './standing.js';
 import { usageHeadline, usageLines } from './usage.js';
 
 type ForSquad = Omit<Briefing, 'sender' | 'owners'>;
@@ -57,7 +57,7 @@ export function squadOpening(briefing: ForSquad): Message {
       isAtRisk(state) ? [...atStake(briefing), whatBreaks(about.whatBreaks, 30)] : [],
       [
         isFrozen(state) && surviving.length > 0 && [`The freeze is partial, and leaves ${describeScopes(surviving)}.`],
-        isFrozen(state) && ['A claim gives it an owner, and restores what was removed.'],
+        state === 'frozen' && ['A claim gives it an owner, and restores what was removed.'],
         hasOutcome && somebodyHasLeft(view, now) && [ROTATE_SECRETS],
         proposal && linkLine(proposal),
         state === 'counting' && !view.reachesCounterpart && [NOBODY_ELSE_HEARS],
@@ -72,13 +72,13 @@ export function squadOpening(briefing: ForSquad): Message {
 
 export function squadReminder(briefing: ForSquad, isLast: boolean): Message {
   const { view, now } = briefing;
-  const left = timeLeft(lastMoment(view) - now);
+  const left = timeLeft((view.clock?.deadline ?? now) - now);
   const headline = `${isLast ? 'Last reminder' : 'Reminder'}, ${left} to go: ${headlineOf(view)}`;
   const advice = scopesAtStake(view).length > 0 && [
     `${READS_CAN_BREAK} Each client must stop asking for these scopes.`,
   ];
   const details = [view.blackout && [describeBlackout(view.blackout)], ...atStake(briefing), advice];
-  return headed(headline, isLast ? [details] : [], { buttons: claimButtons(view) });
+  return headed(headline, [isLast ? details : details.slice(0, 1)], { buttons: claimButtons(view) });
 }
 
 export function squadNews(type: EventType, { text, link }: Said, view: LapseView): Message {
@@ -103,7 +103,9 @@ export function workRequest({ view, sender }: Briefing, { link }: Said): Message
 }
 
 export function claimButtons({ page, state }: LapseView): Button[] {
-  return !state || ['claiming', 'claimed', 'retired'].includes(state) ? [] : buttonsFor(page, 'claim', 'suggest');
+  return !state || ['claiming', 'claimed', 'cancelled', 'retired'].includes(state)
+    ? []
+    : buttonsFor(page, 'claim', 'suggest');
 }
 
 export function linkLine({ url, branch = '' }: Link): Line {
@@ -117,7 +119,7 @@ function headlineOf({ page, state, clock, blackout, claim, surviving, rosterDiff
     due: `${page} was not claimed in time: a freeze ${blackout ? `will be proposed on ${isoDay(blackout.until)}` : 'is being proposed'}`,
     proposed: `${page} was not claimed in time: a freeze is open for review`,
     claiming: `${page} is being claimed by ${describePeople(claim?.people ?? [])}`,
-    claimed: `${page} has a new owner`,
+    claimed: `${page} has an owner`,
     frozen: `${page} has no owner, and its write access is frozen${surviving.length > 0 ? ' (partial)' : ''}`,
     lapsed: `${page} has no owner${rosterDiffers ? '' : ', and lost no access'}`,
     declined: `${page}: the freeze was declined${rosterDiffers ? '' : ', so access is unchanged'}`,

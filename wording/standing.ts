@@ -33,10 +33,10 @@ export function headlineOf({ view, sender: { service }, owners }: Briefing): str
     claiming: `${namesOf(claim?.people ?? [])} offered to take over ${page}`,
     claimed: owners.length > 0 ? `${page} is now owned by ${namesOf(owners)}` : `${page} has an owner again`,
     frozen: `${page} has no owner, and loses ${surviving.length > 0 ? 'some of ' : ''}its write access`,
-    lapsed: `${page} is now recorded as having no owner${keeps}`,
+    lapsed: `${page} is now recorded as having no owner${keeps}${keeps && surviving.length > 0 ? ' for now' : ''}`,
     declined: `${page} still needs an owner${rosterDiffers ? '' : ', but keeps its access for now'}`,
     cancelled: `please disregard our message about ${page}, which was a mistake`,
-    retired: `${page} no longer needs an owner for us`,
+    retired: `we no longer need an owner for ${page}`,
   };
   return `${service}: ${state ? headlines[state] : `${page} stays as it was`}`;
 }
@@ -47,11 +47,11 @@ export function reminderHeadline({ view, now, sender }: Briefing, isLast: boolea
 }
 
 /** A last day that is still ahead is not ours to announce. */
-export function thoseGone({ view, now }: Briefing): Leaver[] {
+export function thoseGone({ view, now }: Pick<Briefing, 'view' | 'now'>): Leaver[] {
   return view.leavers.filter(({ leftAt, isTakenBack }) => leftAt <= now && !isTakenBack);
 }
 
-export function whyNoOwner(briefing: Briefing, words = 15): string {
+export function whyNoOwner(briefing: Pick<Briefing, 'view' | 'now'>, words = 15): string {
   const { byHand, reprieve, refreeze } = briefing.view;
   const because = (reason?: string) => (reason ? ` (${firstWords(reason, words)})` : '');
   if (reprieve) return `Its write access was given back for a while${because(reprieve.reason)}.`;
@@ -64,7 +64,7 @@ export function whyNoOwner(briefing: Briefing, words = 15): string {
   if (gone.length > 1) return `Its owners, ${names}, ${hasMover ? 'no longer look after it' : 'have left'}.`;
   return byHand
     ? `We believe that nobody looks after it${because(byHand.reason)}.`
-    : 'We know of nobody who looks after it.';
+    : 'It is not clear that anybody looks after it.';
 }
 
 export function whatBreaks(markdown: string | undefined, words: number): Line {

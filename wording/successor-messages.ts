@@ -25,7 +25,7 @@ export interface Asked {
 export function successorRequest(briefing: Briefing, asked: Asked): Message {
   const { view, about, sender } = briefing;
   const { page, state } = view;
-  if (asked.leavers.length === 0 && state !== 'claimed' && state !== 'retired')
+  if (asked.leavers.length === 0 && state !== 'claimed' && state !== 'retired' && state !== 'frozen')
     return headed(`Correction from ${sender.service}: please disregard our message about ${page}`, [[NOTHING_NEEDED]]);
   if (!isRunning(state)) return outcome(briefing);
   return headed(
@@ -54,8 +54,12 @@ const NOTHING_NEEDED = ['Nothing more is needed from you.'];
 
 function whyYou({ isManager, leavers }: Asked): string {
   if (!isManager) return 'You were its owner, and we have been told that you no longer look after it.';
-  const change = leavers.some(({ isMove }) => isMove) ? 'no longer looks after it' : 'owned it, and has left';
-  return `${namesOf(leavers.map(({ person }) => person))} ${change}. We ask you as their manager.`;
+  const names = namesOf(leavers.map(({ person }) => person));
+  const [has, looks] = leavers.length > 1 ? ['have', 'look'] : ['has', 'looks'];
+  const why = `We ask you as ${leavers.length > 1 ? 'their' : `${names}'s`} manager.`;
+  if (leavers.some(({ isTakenBack }) => isTakenBack))
+    return `It is not clear whether ${names} still ${looks} after it. ${why}`;
+  return `${names} ${leavers.some(({ isMove }) => isMove) ? `no longer ${looks} after it` : `owned it, and ${has} left`}. ${why}`;
 }
 
 function whatIsAsked({ view, now, sender }: Briefing): string {

@@ -81,7 +81,7 @@ test('a channel that the page names later is owed no earlier reminder', async ()
 test.each([
   ['is still open', 1, () => {}],
   ['has been merged', 0, (s: Simulation) => s.repository.merge()],
-])('after an outage, a freeze that %s gets %i work requests', async (_, count, meanwhile) => {
+])('after an outage, a freeze that %s gets %i requests for a review', async (_, count, meanwhile) => {
   const s = simulation();
   await s.notice(LEAVER);
   s.outages.add('slack');
@@ -91,5 +91,5 @@ test.each([
   s.outages.clear();
   await s.wait(1);
   expect(s.said.filter(({ to }) => to === 'work-requests')).toHaveLength(count);
-  expect(s.said.filter(({ to, text }) => to === 'squad' && text.includes('open for review'))).toHaveLength(1);
+  expect(s.said.filter(({ to, text }) => to === 'squad' && text.includes('open for review'))).toHaveLength(count);
 });

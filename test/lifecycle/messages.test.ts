@@ -16,7 +16,7 @@ test('a claim where nobody left is one post, which is rewritten when it is merge
   await merge(s);
   expect(sent.map(({ isEdit = false, text }) => [isEdit, text])).toEqual([
     [false, `dispatch is being claimed by ${MARA}`],
-    [true, 'dispatch has a new owner'],
+    [true, 'dispatch has an owner'],
   ]);
 });
 
@@ -200,4 +200,98 @@ test("the counterpart's opening keeps to 120 words, whatever the page holds", as
     }),
     { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 25) },
   );
+});
+
+const LENA = { manager: 'lena@example.com' };
+const lastLoud = (s: Simulation, reader: string) => heard(s, reader).findLast(({ isLoud }) => isLoud)?.body;
+async function proposed(options: Parameters<typeof simulation>[0] = {}) {
+  const s = simulation({ owner, ...options });
+  await s.notice(LEAVER, LENA);
+  await s.wait(30);
+  return s;
+}
+
+test('an open freeze that comes to remove more is loud', async () => {
+  const s = await proposed();
+  s.repository.commit({ [ROSTER]: roster({ dispatch: '[vans:read, vans:write, locks:write]' }) });
+  await s.wait(1);
+  expect(lastLoud(s, 'channel:#routing')).toMatch(/More access is at stake.*locks:write/s);
+  expect(lastLoud(s, 'squad')).toContain('It now also removes locks:write from dispatch');
+});
+
+test('a manager who was told that access stays hears of the next freeze, and of its merge', async () => {
+  const s = await proposed();
+  s.repository.close();
+  await s.wait(60);
+  await s.act({ type: 'start', reason: 'again', now: true });
+  await merge(s);
+  expect(
+    heard(s, 'person:lena@example.com')
+      .slice(2)
+      .map(({ text }) => text),
+  ).toEqual([
+    expect.stringContaining('keeps its access for now'),
+    expect.stringContaining('who should take over'),
+    expect.stringContaining('loses its write access'),
+  ]);
+});
+
+test.each(['cancel', 'claim'] as const)('a merge is loud though a %s comes in the same turn', async (command) => {
+  const s = await proposed();
+  s.repository.merge();
+  await (command === 'cancel' ? s.cancel() : s.claim(TOMAS));
+  expect(lastLoud(s, 'channel:#routing')).toMatch(/loses its write access|gives its write access back/);
+  expect(lastLoud(s, 'person:lena@example.com')).not.toContain('disregard');
+});
+
+test('a channel that could not be reached until after the merge still hears of it', async () => {
+  const s = simulation({ owner });
+  s.outages.add('slack');
+  await s.notice(LEAVER);
+  await s.wait(30);
+  await merge(s);
+  s.outages.clear();
+  await s.wait(1);
+  expect(heard(s, 'channel:#routing')).toMatchObject([{ text: expect.stringContaining('loses its write access') }]);
+});
+
+test.each([
+  ['has moved', (s: Simulation) => s.notice(LEAVER, { pages: ['dispatch'] })],
+  ['has a clock started by hand', (s: Simulation) => s.act({ type: 'start', reason: 'the team is gone' })],
+])('somebody who %s, and will leave in the autumn, is told, and nobody says that they have left', async (_, first) => {
+  const s = simulation({ owner });
+  await s.notice(LEAVER, { ...LENA, lastDay: '2027-09-30' });
+  await first(s);
+  await s.wait(31);
+  expect(s.state()).toBe('proposed');
+  expect(s.said.some(({ to }) => to.endsWith(':mara@example.com'))).toBe(true);
+  expect(JSON.stringify([s.said, s.repository.body()])).not.toMatch(/has left|otate|disregard/);
+});
+
+test('after a cancel on another page, no thread says any longer that they have left', async () => {
+  const s = simulation({ owner, files: { [pathOf('billing')]: page({ principals: '`billing`' }) } });
+  const sent = inSlack(s);
+  await s.notice(LEAVER, LENA);
+  const before = sent.length;
+  await s.cancel('billing');
+  const rewritten = sent.slice(before).filter(({ isEdit, text }) => isEdit && text.includes('dispatch'));
+  expect(rewritten.map(({ channel }) => channel).sort()).toEqual(['CROUTING', 'CSQUAD', 'DLENA']);
+  await s.wait(30);
+  expect([s.state(), JSON.stringify(sent.slice(before)).includes('has left')]).toEqual(['proposed', false]);
+});
+
+test('a page that comes back is loud, and a rename does not drop the last reminder', async () => {
+  const s = simulation({ owner });
+  await s.notice(LEAVER);
+  s.repository.commit({ [pathOf('dispatch')]: null });
+  await s.wait(26);
+  s.edit({ owner });
+  await s.wait(1);
+  expect(lastLoud(s, 'channel:#routing')).toMatch(/needs a new owner by 2027-04-04.*vans:write/s);
+  s.outages.add('slack');
+  await s.wait(6);
+  s.repository.commit({ [pathOf('dispatch')]: null, [pathOf('routing')]: page({ owner }) });
+  s.outages.clear();
+  await s.act({ type: 'wake' });
+  expect(lastLoud(s, 'channel:#routing')).toContain('Last reminder');
 });
