@@ -1,6 +1,6 @@
 /** The steps that post an invitation or a question. */
 
-import { MINUTE } from '../config/duration.js';
+import { DAY } from '../config/duration.js';
 import { TransientError } from '../config/errors.js';
 import type { Invitation, OwnerQuestion } from '../lifecycle/asking.js';
 import { type Audience, SQUAD } from '../lifecycle/audience.js';
@@ -97,9 +97,9 @@ async function post(
   await postWithReplies(services.chat, { ...envelope, to: SQUAD, thread }, messages);
 }
 
-/** The report is posted beside the questions, so it is waited for a while. */
+/** The report is posted beside the questions, so it is waited for, through an outage too. */
 async function threadOfReview({ ledger, now }: WriteServices, reviewAt: number): Promise<Thread | undefined> {
   const thread = reviewThread(await ledger.held(), reviewAt);
-  if (!thread && now() < reviewAt + 30 * MINUTE) throw new TransientError("The review's report is not posted yet.");
+  if (!thread && now() < reviewAt + 2 * DAY) throw new TransientError("The review's report is not posted yet.");
   return thread;
 }

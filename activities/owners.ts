@@ -1,15 +1,15 @@
 /** Who owns which page, and who may be asked or may answer. */
 
 import { LapseError } from '../config/errors.js';
+import { identify, isSuperseded, ownerFor } from '../lifecycle/answers.js';
 import type { Ask, Invitation, OwnerAnswer } from '../lifecycle/asking.js';
 import { hasLeftCompany, standingNotices } from '../lifecycle/departures.js';
 import { keyOf } from '../lifecycle/identity.js';
-import { withLinkedIdentifiers } from '../lifecycle/people.js';
 import { isActive } from '../lifecycle/states.js';
 import type { World } from '../lifecycle/world.js';
 import type { Person } from '../register/facts.js';
 import { hasIdentifier } from '../register/page/owner.js';
-import { individualsIn, isMatchable, ownerWhoMayBe } from '../register/page/owner-match.js';
+import { individualsIn } from '../register/page/owner-match.js';
 import type { Page } from '../register/page/page.js';
 import { matchPerson, personKeys } from '../register/person.js';
 import { requirePage } from '../register/register.js';
@@ -53,25 +53,30 @@ export async function vetInvitation(
 export type FoundOwner =
   { owner: Person; eligible: boolean; isUnsure?: boolean } | { refusal: string; offersClaim?: boolean };
 
-/** The owner, as the page names them today, for whom this person may answer. */
+/** The owner, as the page names them today, for whom this person may answer. It notes the answer, so that an older one cannot count after it. */
 export async function findOwner(
   services: WriteServices,
-  { page: slug, person, answer, squad }: OwnerAnswer,
+  { id, at, page: slug, person, answer, squad, givenAt }: OwnerAnswer & { id: string; at: number },
 ): Promise<FoundOwner> {
   const page = await readablePage(services, slug);
   if (typeof page === 'string') return { refusal: page };
   const { eligible } = page;
   if (squad === 'reviews') return { owner: person, eligible };
   const world = await readWorld(services);
-  const sure = page.owner.people.find(
-    (named) => isMatchable(named) && matchPerson(withLinkedIdentifiers(world, named), person),
-  );
-  const owner = sure ?? ownerWhoMayBe(page.owner, person);
-  if (!owner) return { refusal: OWNER_REPLIES.notTheOwner(person, page.owner.text), offersClaim: true };
+  const found = ownerFor(world, page, person);
+  // A bare handle may be nothing like its owner's address, and the squad can still know whose it is.
+  const [sole, another] = individualsIn(page.owner);
+  const owner = found?.owner ?? (squad && !givenAt && !another && !sole?.email ? sole : undefined);
+  if (!owner) return { refusal: OWNER_REPLIES.notTheOwner(person, page.owner.text), offersClaim: !squad };
   // A mover, or somebody whose last day is still ahead, may name a successor.
   const isGone = (it: Person) => (answer === 'hand-over' ? hasLeftCompany(world, it) : hasLeft(world, it, slug));
   if (isGone(owner) || isGone(person)) return { refusal: OWNER_REPLIES.hasLeftPage(person) };
-  return { owner, eligible, isUnsure: !sure && !squad };
+
+  const counts = Boolean(found?.isSure || squad);
+  const fact = { type: 'answer', id, at, slug, person, owner, answer, counts } as const;
+  if (givenAt && isSuperseded(world, fact, givenAt)) return { refusal: OWNER_REPLIES.superseded(person) };
+  await services.ledger.record([fact]);
+  return { owner, eligible, isUnsure: !counts };
 }
 
 /** Every named owner who is not known to have left, on pages of all kinds, and the eligible pages that name no person. */
@@ -92,7 +97,7 @@ export async function listOwners(services: WriteServices): Promise<{ asks: Ask[]
   for (const { page, person } of named) {
     if (hasLeft(world, person, page.slug)) continue;
     if ((await directories.ask(person)).standing === 'departed') continue;
-    const keys = isMatchable(person) ? personKeys(person) : [];
+    const keys = identify(world, person) ? personKeys(person) : [];
     const known = keys.map((key) => byKey.get(key)).find((ask) => ask && matchPerson(ask.person, person));
     const ask = known ?? {
       person,

@@ -1,79 +1,81 @@
 /** The one pull request that sets Last reviewed. The ledger holds what it is to record, so that it can be planned again. */
 
+import { posix } from 'node:path';
 import { isoDay } from '../config/dates.js';
+import { DAY } from '../config/duration.js';
 import { TransientError } from '../config/errors.js';
-import { DEFAULT_PREFIX } from '../lifecycle/branches.js';
+import { reviewBranch } from '../lifecycle/branches.js';
 import type { Fact } from '../lifecycle/facts.js';
 import type { Ledger } from '../lifecycle/ledger.js';
-import { confirmationsOn, type ReviewUpkeep } from '../lifecycle/reviews.js';
+import { confirmationsOn, confirmedPage, markFor, type ReviewUpkeep } from '../lifecycle/reviews.js';
+import { unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
+import { isPageFile, type Page } from '../register/page/page.js';
 import { lastReviewed, setLastReviewed } from '../register/page/reviewed.js';
 import { describePerson } from '../register/person.js';
-import { type Draft, type Ensured, ensurePullRequest, ensureWithdrawn } from '../services/pull-requests.js';
+import { type Draft, ensurePullRequest, ensureWithdrawn } from '../services/pull-requests.js';
 import type { Snapshot } from '../services/snapshots.js';
 import { describeReviewDates } from '../wording/review-outcome.js';
 import type { WriteServices } from './services.js';
 
-export interface ReviewDatesInput {
+export interface ReviewDatesProposal {
   branch: string;
-  confirmed: { page: string; person: Person; at: number }[];
-  opened?: ReviewDatesProposal;
+  url?: string;
+  warning?: string;
 }
-
-/** `branch` is the one that was used: one that was open already, or the new one with the configured prefix. */
-type ReviewDatesProposal = Ensured & { branch?: string };
 
 /** Adds the confirmed pages to the open pull request, or opens one. Nothing, if no date would change. */
 export async function proposeReviewDates(
   services: WriteServices,
-  { branch: named, confirmed, opened }: ReviewDatesInput,
+  { confirmed }: { confirmed: { page: string; person: Person; at: number }[] },
 ): Promise<ReviewDatesProposal | undefined> {
-  const { ledger, snapshots, watcher } = services;
+  const { ledger, snapshots, proposals, watcher, now } = services;
   const [held, snapshot] = await Promise.all([ledger.read(), snapshots.latest()]);
-  const { branch, isShared } = await branchFor(services, held, named);
+  const branch = await branchFor(services, held);
   const facts = confirmed.map(({ page: slug, person, at }): Fact<'reviewed'> => {
-    const day = isoDay(at);
-    return {
-      type: 'reviewed',
-      id: `${branch} ${slug} ${day}`,
-      at: services.now(),
-      branch,
-      slug,
-      day,
-      who: describePerson(person),
-    };
+    const [day, who, mark] = [isoDay(at), describePerson(person), markFor(snapshot.register, slug)];
+    return { type: 'reviewed', id: `${branch} ${slug} ${day}`, at: now(), branch, slug, mark, day, who };
   });
-  if (!draftOf(snapshot, branch, facts)) return opened;
+  if (!draftOf(snapshot, branch, facts, now()) && !hasUnreadablePage(snapshot, facts)) return undefined;
   await ledger.record(facts);
-  const draft = draftOf(snapshot, branch, confirmationsOn(await ledger.held(), branch));
-  const known = opened?.branch === branch ? opened : isShared ? {} : undefined;
-  const made = draft && (await ensurePullRequest(services, draft, known));
-  // The next attempt passes it over.
-  if (isShared && !made?.holdsDraft) throw new TransientError(`${branch} was settled or changed just now.`);
+
+  const draft = draftOf(snapshot, branch, confirmationsOn(await ledger.held(), branch), now());
+  if (!draft) return undefined;
+  const { number, url, warning } = await ensurePullRequest(services, draft);
+  // The next attempt takes a new branch.
+  if ((await proposals.find(branch, number))?.status !== 'open')
+    throw new TransientError(`${branch} was settled just now.`);
   await watcher.look().catch(() => {});
-  return made && { ...made, branch };
+  return { branch, url, warning };
 }
 
-/** The workflow knows no settings, and an earlier attempt may have had another prefix. */
-async function branchFor({ config, proposals }: WriteServices, ledger: Ledger, named: string) {
-  const name = named.slice(DEFAULT_PREFIX.length);
-  const open = await proposals.listOpen();
-  const own = open.find((branch) => branch.endsWith(name));
-  for (const branch of own ? [] : open) {
-    const isOurs = confirmationsOn(ledger, branch).length > 0 && (await proposals.tip(branch))?.plan;
-    if (isOurs) return { branch, isShared: true };
+/** The newest branch, unless a person has settled it or worked on it. A new one is numbered, so that two callers at once agree on it. */
+async function branchFor({ config, proposals, now }: WriteServices, ledger: Ledger): Promise<string> {
+  const earlier = unique(ledger.ofType('reviewed').map(({ branch }) => branch));
+  const last = earlier.at(-1);
+  const [proposal, tip] = last ? await Promise.all([proposals.find(last), proposals.tip(last)]) : [];
+  if (last && (proposal?.status ?? 'open') === 'open' && (!tip || tip.plan)) return last;
+  return reviewBranch(isoDay(now()), earlier.length + 1, config.proposals.branchPrefix);
+}
+
+/** The review took place whoever the page names now, so a later change of owner drops no date. */
+function draftOf(
+  { commit, register }: Snapshot,
+  branch: string,
+  facts: Fact<'reviewed'>[],
+  now: number,
+): Draft | undefined {
+  const newest = new Map<Page, Fact<'reviewed'>>();
+  for (const fact of facts.toSorted((a, b) => a.day.localeCompare(b.day))) {
+    const page = confirmedPage(register, fact);
+    if (page?.problems.length === 0) newest.set(page, fact);
   }
-  return { branch: own ?? config.proposals.branchPrefix + name, isShared: false };
-}
-
-/** The review took place whoever the page names now, so a later change of owner drops no date. None moves back. */
-function draftOf({ commit, register }: Snapshot, branch: string, facts: Fact<'reviewed'>[]): Draft | undefined {
-  const newest = new Map(facts.toSorted((a, b) => a.day.localeCompare(b.day)).map((fact) => [fact.slug, fact]));
-  const dates = [...newest.keys()].sort().flatMap((slug) => {
-    const [page, fact] = [register.pages.get(slug), newest.get(slug)];
-    const isDue = page && fact && page.problems.length === 0 && (lastReviewed(page) ?? '') < fact.day;
-    return isDue ? [{ ...fact, file: setLastReviewed(page, fact.day) }] : [];
-  });
+  // A date never moves back, unless it is in the future, and so a slip.
+  const isDue = (day: string, shown = '') => shown < day || shown > isoDay(now + DAY);
+  const dates = [...newest]
+    .filter(([page, { day }]) => isDue(day, lastReviewed(page)))
+    .map(([page, { who, day }]) => ({ slug: page.slug, who, day, file: setLastReviewed(page, day) }))
+    .sort((a, b) => a.slug.localeCompare(b.slug));
   if (dates.length === 0) return undefined;
   return {
     ...describeReviewDates(dates),
@@ -86,19 +88,27 @@ function draftOf({ commit, register }: Snapshot, branch: string, facts: Fact<'re
   };
 }
 
+/** A page that is broken or emptied has not been deleted, and its confirmation still stands. */
+function hasUnreadablePage({ register, entries }: Snapshot, facts: Fact<'reviewed'>[]): boolean {
+  const files = new Set([...entries.keys()].filter(isPageFile).map((path) => posix.parse(path).name));
+  return facts.some(({ slug }) => files.has(slug) && register.pages.get(slug)?.problems.length !== 0);
+}
+
 /** Gives each a fresh commit if it conflicts, closes one that has nothing left to record, and nudges its reviewers. */
 export async function followReviewDates(services: WriteServices, open: ReviewUpkeep[]): Promise<void> {
-  const { ledger, snapshots, proposals } = services;
+  const { ledger, snapshots, proposals, now } = services;
   for (const { branch, nudges } of open) {
     const [pullRequest, tip] = await Promise.all([proposals.find(branch), proposals.tip(branch)]);
     if (pullRequest?.status !== 'open') continue;
     const [held, snapshot] = await Promise.all([ledger.read(), snapshots.latest()]);
     const facts = confirmationsOn(held, branch);
-    const draft = draftOf(snapshot, branch, facts);
-    if (draft) await ensurePullRequest(services, draft, { number: pullRequest.number, plan: tip?.plan });
-    else if (facts.length > 0 && tip?.plan) {
-      await ensureWithdrawn(proposals, { branch, why: 'no page needs its date any more' });
-      continue;
+    if (facts.length > 0 && !hasUnreadablePage(snapshot, facts)) {
+      const draft = draftOf(snapshot, branch, facts, now());
+      if (!draft && tip?.plan) {
+        await ensureWithdrawn(proposals, { branch, why: 'no page needs its date any more' });
+        continue;
+      }
+      if (draft) await ensurePullRequest(services, draft, { number: pullRequest.number, plan: tip?.plan });
     }
     if (nudges > 0)
       await proposals.comment(

@@ -26,6 +26,8 @@ export interface OwnerAnswer {
   squad?: 'vouches' | 'reviews';
   /** The owner whom `person` only may be. The answer has no effect until the squad vouches for it. */
   mayBe?: Person;
+  /** For an answer that has waited for the squad: when it was first given. */
+  givenAt?: number;
 }
 
 export const THE_SQUAD: Person = { name: 'the squad' };

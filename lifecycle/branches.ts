@@ -18,7 +18,7 @@ export function isBranchOf(page: string, branch: string, prefix: string): boolea
   return /^(.*)-(?:freeze|claim)-\w+-\d+$/.exec(withoutPrefix(branch, prefix))?.[1] === branchStem(page);
 }
 
-export const reviewBranch = (day: string, id: string): string => `${DEFAULT_PREFIX}review-${day}-${id}`;
+export const reviewBranch = (day: string, serial: number, prefix: string): string => `${prefix}review-${day}-${serial}`;
 
 export function restoreBranch(page: string, id: string, prefix: string): string {
   return `${prefix}${branchStem(page)}-restore-${id}`;

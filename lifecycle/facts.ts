@@ -104,7 +104,9 @@ export const factSchema = z.discriminatedUnion('type', [
   }),
 
   /** An owner or the squad has confirmed a page, and this branch is to set its Last reviewed. */
-  fact('reviewed', { branch: text, slug: text, who: text, day: text }),
+  fact('reviewed', { branch: text, slug: text, mark: text.optional(), who: text, day: text }),
+  /** `person` has answered the review's question for `owner`. It `counts` unless it waits for the squad. Only Temporal holds it. */
+  fact('answer', { slug: text, person, owner: person, answer: text, counts: z.boolean() }),
 
   // What the base branch showed.
   pageFact('seen', {
@@ -225,7 +227,7 @@ export const factSchema = z.discriminatedUnion('type', [
 
 type AnyFact = z.output<typeof factSchema>;
 export type Fact<Type extends AnyFact['type'] = AnyFact['type']> = Extract<AnyFact, { type: Type }>;
-export type PageFact = Exclude<Fact, Fact<'notice' | 'undo' | 'reviewed' | 'sent'>>;
+export type PageFact = Exclude<Fact, Fact<'notice' | 'undo' | 'reviewed' | 'answer' | 'sent'>>;
 
 /** A page's fact before it has its id, time and place. */
 export type Draft<Type extends PageFact['type'] = PageFact['type']> = {

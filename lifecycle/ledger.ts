@@ -99,7 +99,7 @@ export class Ledger {
     return only(this.#under('unconfirmed'), 'notice');
   }
 
-  ofType<Type extends 'notice' | 'undo' | 'reviewed' | 'seen'>(type: Type): Fact<Type>[] {
+  ofType<Type extends 'notice' | 'undo' | 'reviewed' | 'answer' | 'seen'>(type: Type): Fact<Type>[] {
     return only(this.#under(type), type);
   }
 
@@ -125,6 +125,7 @@ function labelsOf(fact: Fact): string[] {
       ];
     case 'undo':
     case 'reviewed':
+    case 'answer':
       return [fact.type];
     case 'sent':
       return [`sent ${fact.page}`];

@@ -11,7 +11,7 @@ import { REVIEWS } from './reviews.js';
 
 /** Nothing, for a fact that only Temporal may hold. */
 export function publicCopy(ledger: Ledger, fact: Fact): Fact | undefined {
-  if (fact.type === 'note') return undefined;
+  if (fact.type === 'note' || fact.type === 'answer') return undefined;
   if (fact.type === 'sent') return fact.page === REVIEWS ? undefined : withoutPrivateAddress(ledger, fact);
   if (fact.type !== 'notice' || fact.redacted) return fact;
 

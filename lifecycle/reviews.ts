@@ -1,5 +1,9 @@
 /** What the ledger holds of the reviews: their threads, and the pages that were confirmed. */
 
+import { indexBy, memoize } from '../register/collections.js';
+import type { Page } from '../register/page/page.js';
+import { markKey, markOf } from '../register/page/rename.js';
+import type { Register } from '../register/register.js';
 import type { Fact, Thread } from './facts.js';
 import type { Ledger } from './ledger.js';
 
@@ -18,6 +22,20 @@ export function isReviewThread(ledger: Ledger, { channel, ts }: Thread): boolean
 /** What a branch is to record, oldest first. */
 export function confirmationsOn(ledger: Ledger, branch: string): Fact<'reviewed'>[] {
   return ledger.ofType('reviewed').filter((it) => it.branch === branch);
+}
+
+const markText = (page: Page) => `${markKey(markOf(page))} ${markOf(page).owner}`;
+const pagesByMark = memoize(({ pages }: Register) => indexBy(pages.values(), (page) => [markText(page)]));
+
+/** What finds the page again after a rename: its clients and its owner, unless another page has the same. */
+export function markFor(register: Register, slug: string): string | undefined {
+  const page = register.pages.get(slug);
+  return page && pagesByMark(register).get(markText(page))?.length === 1 ? markText(page) : undefined;
+}
+
+export function confirmedPage(register: Register, { slug, mark = '' }: Fact<'reviewed'>): Page | undefined {
+  const renamed = () => pagesByMark(register).get(mark) ?? [];
+  return register.pages.get(slug) ?? (renamed().length === 1 ? renamed()[0] : undefined);
 }
 
 /** A review's open pull request. The watcher sees to it whenever any of this has changed. */

@@ -20,9 +20,9 @@ export function bulletinMessage({ headline, sections, details, matches = [], ans
       line: [`• ${page}: ${text}`],
       buttons: (['startClock', 'dismiss'] as const).map((action) => ({ action, subject: page, person: leaver })),
     })),
-    ...answers.map(({ page, text, person, answer, nominee }) => ({
+    ...answers.map(({ page, text, person, answer, nominee, givenAt }) => ({
       line: [`• ${page}: ${text}`],
-      buttons: [{ action: 'vouch' as const, subject: page, person, answered: { answer, nominee } }],
+      buttons: [{ action: 'vouch' as const, subject: page, person, answered: { answer, nominee, givenAt } }],
     })),
   ];
   return headed(headline, paragraphs, { rows, footnote: details && ['The details are in the thread.'] });

@@ -155,9 +155,9 @@ function story({ view, now, delivered: sent }: History): Line[] {
   return [
     ...describeCauses(view, now),
     clock && `The clock ran from ${isoMinute(clock.startedAt)} to ${isoMinute(clock.deadline)}${extended}.`,
-    ...unique(delivered.map(({ to }) => to)).map(
-      (to) => `Reminders delivered to ${describeAudience(to)}: ${daysOf(to).join(', ')}.`,
-    ),
+    ...unique(delivered.map(({ to }) => to))
+      .sort()
+      .map((to) => `Reminders delivered to ${describeAudience(to)}: ${daysOf(to).join(', ')}.`),
     delivered.length < sent.length &&
       `Slack was not set up, so ${delivered.length > 0 ? 'some' : 'the'} reminders only went to the worker's output.`,
   ].flatMap((text) => (text ? [[text]] : []));

@@ -22,7 +22,7 @@ export interface Button {
   /** The owner who makes way. */
   replaces?: Person;
   /** What `person` answered, for the squad to vouch for. */
-  answered?: Pick<OwnerAnswer, 'answer' | 'nominee'>;
+  answered?: Pick<OwnerAnswer, 'answer' | 'nominee' | 'givenAt'>;
 }
 
 export interface ButtonText {

@@ -18,14 +18,19 @@ export const OWNER_REPLIES = {
   recorded: (proposal?: { url?: string; branch?: string }) =>
     proposal
       ? `The change that sets Last reviewed is open for review: ${proposal.url ?? proposal.branch}`
-      : 'Last reviewed is today already.',
+      : 'Last reviewed needs no change.',
   hasLeftPage: (person: Person) =>
     `${describePerson(person)} has left this page, or is leaving it. If that is wrong, ask the squad to cancel the notice.`,
   asked: (to: Audience) => `Asked ${describeAudience(to)}. The page has its new owner only once somebody accepts.`,
   notSent: (reason: string) => `The invitation was not sent. ${reason}`,
   stillMine: 'Thank you. The page is marked as reviewed when the review closes.',
   noReview: 'No review is asking now, so there is nothing to record. The page still names you.',
-  notMine: 'Thank you. The squad is told that the page is no longer yours.',
+  notMine: (owner: Person, bySquad: boolean) =>
+    bySquad
+      ? `The page is no longer ${describePerson(owner)}'s.`
+      : 'Thank you. The squad is told that the page is no longer yours.',
+  superseded: (person: Person) =>
+    `That answer of ${describePerson(person)} is out of date: there has been a newer answer or a claim since. Nothing was done.`,
 };
 
 export const describeInvited = (to: Audience): string => `Invited ${describeAudience(to)}.`;

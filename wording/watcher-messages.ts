@@ -67,6 +67,13 @@ export function cannotWatch(reason: string): SquadMessage {
   return { headline: 'The register cannot be watched', sections: [{ lines }] };
 }
 
+export function cannotRefreshReview(reason: string): SquadMessage {
+  return {
+    headline: "The review's pull request cannot be kept current",
+    sections: [{ lines: [reason, 'No clock is affected.'] }],
+  };
+}
+
 export const strayProposal = (branch: string): string =>
   `The proposal ${branch} is open, and no lapse follows it. It was reopened or left behind: close it, or merge it knowingly.`;
 

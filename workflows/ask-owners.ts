@@ -6,10 +6,8 @@ import {
   startChild,
   workflowInfo,
 } from '@temporalio/workflow';
-import { isoDay } from '../config/dates.js';
 import { HOUR } from '../config/duration.js';
 import { type Ask, type Asking, addAnswer, nextQuestion, unanswered } from '../lifecycle/asking.js';
-import { reviewBranch } from '../lifecycle/branches.js';
 import { isWellFormed } from '../lifecycle/command-schema.js';
 import { backoff } from '../lifecycle/failure.js';
 import { askingOutcome } from '../wording/review-outcome.js';
@@ -17,7 +15,7 @@ import { failureOf } from './failure.js';
 import { invitationId, taskQueueIn } from './ids.js';
 import { invitation } from './invitation.js';
 import { answerSignal } from './messages.js';
-import { type Activities, activity } from './proxies.js';
+import { activity } from './proxies.js';
 import { retrying } from './retry.js';
 import { announce } from './squad-messages.js';
 
@@ -47,17 +45,15 @@ export async function askOwners(asking: Asking): Promise<void> {
     }
   }
 
-  const branch = reviewBranch(isoDay(asking.startedAt), asking.id);
-  let opened: Awaited<ReturnType<Activities['proposeReviewDates']>>;
   let isAnnounced = false;
   // An answer that arrives during these last steps has been acknowledged, so they run again.
   do {
     hasNews = false;
     const confirmed = asking.answers.filter(({ answer }) => answer === 'mine');
-    opened = await step('Proposing the review dates', () =>
-      activity('Propose the review dates').proposeReviewDates({ branch, confirmed, opened }),
+    const opened = await step('Proposing the review dates', () =>
+      activity('Propose the review dates').proposeReviewDates({ confirmed }),
     );
-    if (!isAnnounced) await announce(askingOutcome(asking, opened && { ...opened, branch: opened.branch ?? branch }));
+    if (!isAnnounced) await announce(askingOutcome(asking, opened));
     isAnnounced = true;
   } while (hasNews);
 }

@@ -2,13 +2,13 @@ import {
   executeChild,
   getExternalWorkflowHandle,
   isCancellation,
+  patched,
   upsertMemo,
   workflowInfo,
 } from '@temporalio/workflow';
-import { isoDay } from '../config/dates.js';
 import type { AnswerResult, OwnerAnswer } from '../lifecycle/asking.js';
-import { reviewBranch } from '../lifecycle/branches.js';
 import type { SquadMessage } from '../lifecycle/reports.js';
+import { describePerson } from '../register/person.js';
 import {
   describeAnswer,
   disownedExemptPage,
@@ -34,10 +34,13 @@ export async function ownerAnswer(given: OwnerAnswer): Promise<AnswerResult> {
 
 async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
   const { page, by, answer, nominee, squad } = given;
-  const { workflowId, runId } = workflowInfo();
+  const { workflowId, runId, startTime } = workflowInfo();
+  const at = startTime.getTime();
   const taskQueue = taskQueueIn(workflowId);
   const step = retrying("An owner's answer");
-  const found = await step('Reading the page', () => activity('Find the owner on the page').findOwner(given));
+  const found = await step('Reading the page', () =>
+    activity('Find the owner on the page').findOwner({ ...given, id: runId, at }),
+  );
   if ('refusal' in found) return { result: 'refused', message: found.refusal, offersClaim: found.offersClaim };
   const { owner, eligible, isUnsure } = found;
 
@@ -54,32 +57,35 @@ async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
     announce({ ...message, inReview: isAsking ? 'reply' : undefined });
 
   if (isUnsure) {
-    await tellSquad(needsSquadsWord(given, owner), await tellReview({ ...given, mayBe: owner }));
+    const held = { ...given, mayBe: owner, givenAt: at };
+    await tellSquad(needsSquadsWord(held, owner), await tellReview(held));
     return { result: 'pending', message: OWNER_REPLIES.unsure(owner) };
   }
   if (answer === 'mine') {
     const typedAs = owner.email || squad ? undefined : owner;
     if (await tellReview()) return { result: 'accepted', message: OWNER_REPLIES.stillMine, typedAs };
     if (!squad) return { result: 'refused', message: OWNER_REPLIES.noReview, typedAs };
-    const branch = reviewBranch(isoDay(Date.now()), runId.slice(-8));
     const confirmed = [{ page, person: owner, at: Date.now() }];
     const opened = await step('Proposing the review date', () =>
-      activity('Propose the review date').proposeReviewDates({ branch, confirmed }),
+      activity('Propose the review date').proposeReviewDates({ confirmed }),
     );
     return { result: 'accepted', message: OWNER_REPLIES.recorded(opened) };
   }
   if (answer === 'hand-over') {
     const invited = await executeChild(invitation, {
       workflowId: invitationId(taskQueue, runId),
-      args: [{ page, by, nominee, replaces: owner }],
+      args: [{ page, by: squad ? describePerson(given.person) : by, nominee, replaces: owner }],
     });
     if (invited.result === 'accepted') await tellReview();
     return invited;
   }
 
+  const accepted = { result: 'accepted', message: OWNER_REPLIES.notMine(owner, Boolean(squad)) } as const;
   if (!eligible) {
-    await tellSquad(disownedExemptPage(owner, page), await tellReview());
-    return { result: 'accepted', message: OWNER_REPLIES.notMine };
+    const message = disownedExemptPage(owner, page);
+    if (patched('quiet-while-asking')) await tellSquad(message, await tellReview());
+    else await announce(message).then(() => tellReview());
+    return accepted;
   }
   // The notice names the owner as the page does, since that may be too loose for any other to match.
   const notice = { person: owner, source: `their own answer (${by})`, pages: [page] };
@@ -87,5 +93,5 @@ async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
   const resting = pages.items.find(({ result }) => result === 'resting');
   if (resting) await announce(disownedWithoutClock(owner, page, resting.message));
   await tellReview();
-  return { result: 'accepted', message: OWNER_REPLIES.notMine };
+  return accepted;
 }

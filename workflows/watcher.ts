@@ -4,7 +4,7 @@ import { isWellFormed } from '../lifecycle/command-schema.js';
 import { backoff, isWorthTelling, type StepFailure } from '../lifecycle/failure.js';
 import type { ReviewUpkeep } from '../lifecycle/reviews.js';
 import { NOTHING_SEEN, type WatcherStatus } from '../lifecycle/status.js';
-import { cannotWatch } from '../wording/watcher-messages.js';
+import { cannotRefreshReview, cannotWatch } from '../wording/watcher-messages.js';
 import { failureOf } from './failure.js';
 import {
   deploymentSignal,
@@ -58,6 +58,7 @@ export async function watcher(carried?: WatcherState): Promise<void> {
 
   let [poll, nextLook, failures, isTold] = [MINUTE, 0, 0, false];
   let upkeep: ReviewUpkeep[] = [];
+  let isUpkeepTold = false;
   const steps = {
     oldClocks: () => activity("Take over an earlier version's saved clocks").importOldClocks(),
     save: () => activity('Save the ledger in the repository').saveLedger(),
@@ -70,7 +71,18 @@ export async function watcher(carried?: WatcherState): Promise<void> {
       wanted.reviewDates ||= due.length > 0 && JSON.stringify(due) !== JSON.stringify(upkeep);
       upkeep = due;
     },
-    reviewDates: () => activity("Keep the review's pull request current").followReviewDates(upkeep),
+    // Its failure must not pass for a blind watcher, nor hide one.
+    async reviewDates() {
+      try {
+        await activity("Keep the review's pull request current").followReviewDates(upkeep);
+        isUpkeepTold = false;
+      } catch (error) {
+        const { needsPerson, reason } = failureOf(error);
+        if (needsPerson && !isUpkeepTold) await announce(cannotRefreshReview(reason));
+        // The next look then finds it due again.
+        [upkeep, isUpkeepTold] = [[], isUpkeepTold || needsPerson];
+      }
+    },
   };
 
   for (;;) {

@@ -54,7 +54,11 @@ export function toActions(buttons: Button[], register: string, position: number)
 const brief = (person?: Person): Person | undefined => (person?.email ? { email: person.email } : person);
 
 const personSchema = z.object({ name: z.string(), email: z.string(), github: z.string() }).partial();
-const answerSchema = z.object({ answer: z.enum(['mine', 'hand-over', 'not-mine']), nominee: personSchema.optional() });
+const answerSchema = z.object({
+  answer: z.enum(['mine', 'hand-over', 'not-mine']),
+  nominee: personSchema.optional(),
+  givenAt: z.number().optional(),
+});
 const peopleSchema = z.object({ person: personSchema, replaces: personSchema, answered: answerSchema }).partial();
 
 /** The button that was pressed, unless it is another register's or a later release's. */

@@ -8,10 +8,8 @@ const reviewed = (owner: string, day = '2026-10-01') =>
   page({ owner }).replace('\n\n## What', `\n* **Last reviewed:** ${day}\n\n## What`);
 const dayOn = (s: Simulation, slug = 'dispatch') =>
   /reviewed:\*\* (\S+)/.exec(s.repository.read(pathOf(slug)) ?? '')?.[1];
-let reviews = 0;
 const confirm = (s: Simulation, ...pages: string[]) =>
   s.activities().proposeReviewDates({
-    branch: `lapse/review-2027-03-01-r${++reviews}`,
     confirmed: pages.map((page) => ({ page, person: DANA, at: s.now() })),
   });
 
@@ -40,7 +38,7 @@ test.each([
   ['Yuna Park, Routing', { name: 'Yuna Park', email: 'another.yuna@example.com' }, true],
 ])('on "%s", whether the answer of %j needs the squad\'s word: %s', async (owner, person, isUnsure) => {
   const { findOwner } = simulation({ owner }).activities();
-  const answer = { page: 'dispatch', by: 'a test', person, answer: 'not-mine' } as const;
+  const answer = { id: 'a', at: 0, page: 'dispatch', by: 'a test', person, answer: 'not-mine' } as const;
   expect(await findOwner(answer)).toMatchObject({ isUnsure });
   expect(await findOwner({ ...answer, squad: 'vouches' })).toMatchObject({ isUnsure: false });
 });
@@ -50,7 +48,8 @@ test('a leaver may hand over until their last day is over, and may never confirm
   const person = { email: 'mara@example.com' };
   await s.notice(person, { lastDay: '2027-03-05' });
   const isTaken = async (answer: 'mine' | 'hand-over') =>
-    'owner' in (await s.activities().findOwner({ page: 'dispatch', by: 'a test', person, answer }));
+    'owner' in
+    (await s.activities().findOwner({ id: answer, at: s.now(), page: 'dispatch', by: 'a test', person, answer }));
   expect([await isTaken('hand-over'), await isTaken('mine')]).toEqual([true, false]);
   await s.wait(5);
   expect(await isTaken('hand-over')).toBe(false);
@@ -95,4 +94,68 @@ test('a closed one stays closed, and one with nothing left to record is closed',
   });
   await s.wait(2);
   expect([s.repository.open(), s.waiting()]).toEqual([[], []]);
+});
+
+test('a name that two known people have is asked in the channel, and neither answers for it unvouched', async () => {
+  const namesake = (email: string) => page({ owner: `Omar Khan (${email}), Finance`, principals: 'none' });
+  const files = { [pathOf('one')]: namesake('omar@example.com'), [pathOf('two')]: namesake('okhan@example.com') };
+  const { listOwners, findOwner } = simulation({ owner: 'Omar Khan, Routing, #routing', files }).activities();
+  expect((await listOwners()).asks.find(({ pages }) => pages.includes('dispatch'))).toMatchObject({
+    to: 'channel:#routing',
+    pages: ['dispatch'],
+  });
+  const person = { name: 'Omar Khan', email: 'omar@example.com' };
+  expect(await findOwner({ id: 'a', at: 0, page: 'dispatch', by: 'a test', person, answer: 'not-mine' })).toMatchObject(
+    { isUnsure: true },
+  );
+});
+
+test.each([
+  ['nothing', true],
+  ['her own correction', false],
+  ['her claim', false],
+  ["another Dana's answer", true],
+  ["another Dana's answer that was vouched for", false],
+])('after %s, the squad can still vouch for an earlier "not mine": %s', async (since, isTaken) => {
+  const s = simulation({ owner: 'Dana, Routing' });
+  let answers = 0;
+  const answer = (more: object) => {
+    s.outage(1);
+    return s.activities().findOwner({
+      id: `${++answers}`,
+      at: s.now(),
+      page: 'dispatch',
+      by: 'a test',
+      person: DANA,
+      answer: 'not-mine',
+      ...more,
+    });
+  };
+  await answer({});
+  const givenAt = s.now();
+  if (since === 'her own correction') await answer({ answer: 'mine' });
+  if (since === 'her claim') await s.claim('Dana Reyes (dana@example.com)');
+  const person = { name: 'Dana Holm', email: 'dholm@example.com' };
+  if (since.startsWith('another'))
+    await answer({ answer: 'mine', person, squad: since.includes('vouched') ? 'vouches' : undefined });
+  expect('owner' in (await answer({ squad: 'vouches', givenAt }))).toBe(isTaken);
+  expect(JSON.stringify(s.saved())).not.toContain('dholm@');
+});
+
+test('a confirmation outlives a rename and a broken page, and mends a date in the future', async () => {
+  const text = reviewed(`${MARA}, Routing`, '2072-01-01');
+  const s = simulation({ files: { [pathOf('dispatch')]: text } });
+  await confirm(s, 'dispatch');
+  s.repository.commit({ [pathOf('dispatch')]: '' });
+  await s.wait(1);
+  s.repository.commit({ [pathOf('dispatch')]: null, [pathOf('vans')]: text });
+  await s.wait(1);
+  expect([s.repository.merge(), dayOn(s, 'vans')]).toEqual([true, '2027-03-01']);
+});
+
+test('two confirmations at once share one pull request', async () => {
+  const s = simulation();
+  await Promise.all([confirm(s, 'dispatch'), confirm(s, 'billing')]);
+  await s.wait(1);
+  expect(s.repository.open().map((branch) => s.repository.diff(branch).length)).toEqual([2]);
 });

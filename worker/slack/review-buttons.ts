@@ -1,8 +1,9 @@
 /** An owner's answers to the review. It is the clicker who answers, unless the squad vouches for somebody. */
 
+import { readWorld } from '../../activities/world.js';
 import { answer } from '../../client/owners.js';
+import { ownerFor } from '../../lifecycle/answers.js';
 import type { OwnerAnswer } from '../../lifecycle/asking.js';
-import { ownerWhoMayBe } from '../../register/page/owner-match.js';
 import { describePerson, matchPerson } from '../../register/person.js';
 import { buttonsFor, just, type Message } from '../../wording/message.js';
 import type { SlackServices } from '../services.js';
@@ -68,11 +69,12 @@ export const vouch: Handler = async (services, press) => {
 export const allMine: Handler = async (services, press) => {
   requireAddressee(press);
   const { clicker, button } = press;
-  // A mere likeness on a page that they were not asked about may be somebody else.
-  const asked = button.person?.email ? [button.person, clicker] : [button.person ?? {}];
-  const pages = [...(await services.snapshots.latest()).register.pages.values()].filter(({ owner }) => {
-    const named = ownerWhoMayBe(owner, clicker);
-    return named && asked.some((person) => matchPerson(named, person));
+  const world = await readWorld(services);
+  const pages = [...world.register.pages.values()].filter((page) => {
+    const found = ownerFor(world, page, clicker);
+    if (!found) return false;
+    // A mere likeness on a page that they were not asked about may be somebody else.
+    return button.person?.email ? found.isSure : matchPerson(found.owner, button.person ?? {});
   });
   if (pages.length === 0) return just('None of these pages names you as its owner, and only an owner can answer.');
   const replies = await Promise.all(
