@@ -5,6 +5,7 @@ import type { Command, Receipt } from '../lifecycle/command-schema.js';
 import { isOwnClaim } from '../lifecycle/commands.js';
 import { newest } from '../lifecycle/facts.js';
 import { Journal } from '../lifecycle/journal.js';
+import { outsidersOf } from '../lifecycle/messages.js';
 import { readingOf } from '../lifecycle/reading.js';
 import type { Evidence } from '../lifecycle/rules/rule.js';
 import { makingWay, type Situation, situationOf } from '../lifecycle/situation.js';
@@ -112,7 +113,7 @@ async function plan({ usage }: WriteServices, page: Situation, evidence: Evidenc
   const description = describeFreeze(
     planned,
     requirePage(register, slug),
-    { view, now, delivered },
+    { view, now, delivered, outsiders: outsidersOf(evidence, page) },
     await usage(register, planned.removed),
   );
   return { ...planned, ...description, scopes: planned.removed, partial: planned.surviving.length > 0 };

@@ -36,8 +36,9 @@ export function writerFor(
   services: ReadServices,
   world: World,
   slug: string,
-  { to, page }: OwedMessage,
+  owed: OwedMessage,
 ): (event?: PageEvent) => Promise<Message> {
+  const { to, page } = owed;
   const { ledger, now, register } = world;
   const subject = subjectOf(world, slug);
   const reading = subject.key === page.key ? subject.reading : undefined;
@@ -60,7 +61,7 @@ export function writerFor(
       const leavers = view.leavers.filter(
         (_, index) => departures[index] && peopleToAsk(departures[index], now).includes(to),
       );
-      const asked = { isManager: reader === 'person', leavers };
+      const asked = { isManager: reader === 'person', leavers, isCorrection: owed.event?.type === 'cancelled' };
       return (isLast ? successorReminder : successorRequest)(briefing, asked);
     }
     const isSquad = reader === 'squad' || reader === 'work-requests';

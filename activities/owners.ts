@@ -5,6 +5,7 @@ import { identify, isSuperseded, ownerFor } from '../lifecycle/answers.js';
 import type { Ask, Invitation, OwnerAnswer } from '../lifecycle/asking.js';
 import { hasLeftCompany, standingNotices } from '../lifecycle/departures.js';
 import { keyOf } from '../lifecycle/identity.js';
+import { markFor } from '../lifecycle/reviews.js';
 import { isActive } from '../lifecycle/states.js';
 import type { World } from '../lifecycle/world.js';
 import type { Person } from '../register/facts.js';
@@ -61,20 +62,29 @@ export async function findOwner(
   const page = await readablePage(services, slug);
   if (typeof page === 'string') return { refusal: page };
   const { eligible } = page;
-  if (squad === 'reviews') return { owner: person, eligible };
   const world = await readWorld(services);
-  const found = ownerFor(world, page, person);
+  const found = squad === 'reviews' ? { owner: person, isSure: true } : ownerFor(world, page, person);
   // A bare handle may be nothing like its owner's address, and the squad can still know whose it is.
   const [sole, another] = individualsIn(page.owner);
-  const owner = found?.owner ?? (squad && !givenAt && !another && !sole?.email ? sole : undefined);
+  const owner = found?.owner ?? (squad && !givenAt && !another && !sole?.email && !sole?.name ? sole : undefined);
   if (!owner) return { refusal: OWNER_REPLIES.notTheOwner(person, page.owner.text), offersClaim: !squad };
   // A mover, or somebody whose last day is still ahead, may name a successor.
   const isGone = (it: Person) => (answer === 'hand-over' ? hasLeftCompany(world, it) : hasLeft(world, it, slug));
   if (isGone(owner) || isGone(person)) return { refusal: OWNER_REPLIES.hasLeftPage(person) };
 
   const counts = Boolean(found?.isSure || squad);
-  const fact = { type: 'answer', id, at, slug, person, owner, answer, counts } as const;
-  if (givenAt && isSuperseded(world, fact, givenAt)) return { refusal: OWNER_REPLIES.superseded(person) };
+  const fact = {
+    type: 'answer',
+    id,
+    at,
+    slug,
+    mark: markFor(world.register, slug),
+    person,
+    owner,
+    answer,
+    counts,
+  } as const;
+  if (squad && isSuperseded(world, fact, givenAt)) return { refusal: OWNER_REPLIES.superseded(person) };
   await services.ledger.record([fact]);
   return { owner, eligible, isUnsure: !counts };
 }
@@ -97,8 +107,9 @@ export async function listOwners(services: WriteServices): Promise<{ asks: Ask[]
   for (const { page, person } of named) {
     if (hasLeft(world, person, page.slug)) continue;
     if ((await directories.ask(person)).standing === 'departed') continue;
-    const keys = identify(world, person) ? personKeys(person) : [];
-    const known = keys.map((key) => byKey.get(key)).find((ask) => ask && matchPerson(ask.person, person));
+    const identity = identify(world, person);
+    const keys = personKeys(identity);
+    const known = keys.map((key) => byKey.get(key)).find((ask) => ask && matchPerson(ask.person, identity));
     const ask = known ?? {
       person,
       pages: [],

@@ -7,7 +7,13 @@ import { TransientError } from '../config/errors.js';
 import { reviewBranch } from '../lifecycle/branches.js';
 import type { Fact } from '../lifecycle/facts.js';
 import type { Ledger } from '../lifecycle/ledger.js';
-import { confirmationsOn, confirmedPage, markFor, type ReviewUpkeep } from '../lifecycle/reviews.js';
+import {
+  confirmationsOn,
+  confirmedPage,
+  markFor,
+  type ReviewDatesProposal,
+  type ReviewUpkeep,
+} from '../lifecycle/reviews.js';
 import { unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { isPageFile, type Page } from '../register/page/page.js';
@@ -18,35 +24,31 @@ import type { Snapshot } from '../services/snapshots.js';
 import { describeReviewDates } from '../wording/review-outcome.js';
 import type { WriteServices } from './services.js';
 
-export interface ReviewDatesProposal {
-  branch: string;
-  url?: string;
-  warning?: string;
-}
-
-/** Adds the confirmed pages to the open pull request, or opens one. Nothing, if no date would change. */
+/** Adds the confirmed pages to the open pull request, or opens one. */
 export async function proposeReviewDates(
   services: WriteServices,
   { confirmed }: { confirmed: { page: string; person: Person; at: number }[] },
-): Promise<ReviewDatesProposal | undefined> {
+): Promise<ReviewDatesProposal> {
   const { ledger, snapshots, proposals, watcher, now } = services;
   const [held, snapshot] = await Promise.all([ledger.read(), snapshots.latest()]);
   const branch = await branchFor(services, held);
+  const marks = new Map(held.ofType('answer').map(({ slug, mark }) => [slug, mark]));
   const facts = confirmed.map(({ page: slug, person, at }): Fact<'reviewed'> => {
-    const [day, who, mark] = [isoDay(at), describePerson(person), markFor(snapshot.register, slug)];
+    const [day, who, mark] = [isoDay(at), describePerson(person), marks.get(slug) ?? markFor(snapshot.register, slug)];
     return { type: 'reviewed', id: `${branch} ${slug} ${day}`, at: now(), branch, slug, mark, day, who };
   });
-  if (!draftOf(snapshot, branch, facts, now()) && !hasUnreadablePage(snapshot, facts)) return undefined;
+  const unreadable = unreadablePages(snapshot, facts);
+  if (!draftOf(snapshot, branch, facts, now())) return { unreadable };
   await ledger.record(facts);
 
   const draft = draftOf(snapshot, branch, confirmationsOn(await ledger.held(), branch), now());
-  if (!draft) return undefined;
+  if (!draft) return { unreadable };
   const { number, url, warning } = await ensurePullRequest(services, draft);
   // The next attempt takes a new branch.
   if ((await proposals.find(branch, number))?.status !== 'open')
     throw new TransientError(`${branch} was settled just now.`);
   await watcher.look().catch(() => {});
-  return { branch, url, warning };
+  return { branch, url, warning, unreadable };
 }
 
 /** The newest branch, unless a person has settled it or worked on it. A new one is numbered, so that two callers at once agree on it. */
@@ -89,9 +91,11 @@ function draftOf(
 }
 
 /** A page that is broken or emptied has not been deleted, and its confirmation still stands. */
-function hasUnreadablePage({ register, entries }: Snapshot, facts: Fact<'reviewed'>[]): boolean {
+function unreadablePages({ register, entries }: Snapshot, facts: Fact<'reviewed'>[]): string[] {
   const files = new Set([...entries.keys()].filter(isPageFile).map((path) => posix.parse(path).name));
-  return facts.some(({ slug }) => files.has(slug) && register.pages.get(slug)?.problems.length !== 0);
+  return unique(facts.map(({ slug }) => slug)).filter(
+    (slug) => files.has(slug) && register.pages.get(slug)?.problems.length !== 0,
+  );
 }
 
 /** Gives each a fresh commit if it conflicts, closes one that has nothing left to record, and nudges its reviewers. */
@@ -102,7 +106,7 @@ export async function followReviewDates(services: WriteServices, open: ReviewUpk
     if (pullRequest?.status !== 'open') continue;
     const [held, snapshot] = await Promise.all([ledger.read(), snapshots.latest()]);
     const facts = confirmationsOn(held, branch);
-    if (facts.length > 0 && !hasUnreadablePage(snapshot, facts)) {
+    if (facts.length > 0 && unreadablePages(snapshot, facts).length === 0) {
       const draft = draftOf(snapshot, branch, facts, now());
       if (!draft && tip?.plan) {
         await ensureWithdrawn(proposals, { branch, why: 'no page needs its date any more' });

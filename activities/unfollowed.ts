@@ -30,7 +30,8 @@ export async function lookAtUnfollowed(
 ): Promise<Unfollowed> {
   const { config, proposals } = services;
   const found: Unfollowed = { waiting: [], messages: [], told: [], upkeep: [] };
-  const workRequests = config.slack?.workRequests && WORK_REQUESTS;
+  const workRequests =
+    config.slack?.workRequests && config.slack.workRequests !== config.slack.channel ? WORK_REQUESTS : undefined;
   for (const branch of branches) {
     const proposal = await proposals.find(branch);
     if (proposal?.status !== 'open') continue;

@@ -6,8 +6,9 @@ import type { AnswerResult, Invitation, OwnerAnswer } from '../lifecycle/asking.
 import type { Person } from '../register/facts.js';
 import { parseOwner } from '../register/page/owner.js';
 import { describeRunningClock, sentences } from '../wording/sentences.js';
-import { answerId, invitationId } from '../workflows/ids.js';
-import type { Temporal } from './connection.js';
+import { answerId, askingId, invitationId } from '../workflows/ids.js';
+import { answerSignal } from '../workflows/messages.js';
+import { promptly, type Temporal, unlessMissing } from './connection.js';
 import { resultOf, startJob } from './jobs.js';
 import { lapsesOf } from './lapses.js';
 
@@ -24,6 +25,13 @@ export async function answer(temporal: Temporal, given: OwnerAnswer, id: string 
   const workflowId = answerId(temporal.taskQueue, id);
   await startJob(temporal, 'ownerAnswer', { ...ONCE, workflowId, args: [given] });
   return withClock(temporal, given.page, await resultOf(temporal, workflowId, 'The answer'));
+}
+
+/** Tells the review that a handover was declined. Returns whether one is asking, and so will list that in its outcome. */
+export async function reportDeclined(temporal: Temporal, handover: OwnerAnswer): Promise<boolean> {
+  const asking = temporal.client.workflow.getHandle(askingId(temporal.taskQueue));
+  const signal = () => asking.signal(answerSignal, { ...handover, isDeclined: true }).then(() => true, unlessMissing);
+  return (await promptly(temporal, signal)) ?? false;
 }
 
 /** Neither an invitation nor an answer stops a clock, and whoever gave one may think so. */

@@ -22,6 +22,8 @@ export interface OwnerAnswer {
   person: Person;
   answer: 'mine' | 'hand-over' | 'not-mine';
   nominee?: Person;
+  /** The nominee of a handover has said no. */
+  isDeclined?: boolean;
   /** The squad `vouches` that `person` is the owner, or `reviews` the page itself. */
   squad?: 'vouches' | 'reviews';
   /** The owner whom `person` only may be. The answer has no effect until the squad vouches for it. */

@@ -34,6 +34,8 @@ export function publicCopy(ledger: Ledger, fact: Fact): Fact | undefined {
     person[identifier] && !kept[identifier] ? checkOf(fact.id, identifier, person[identifier]) : undefined;
   return {
     ...rest,
+    // Here the sender is the owner, whose address the page may not show.
+    by: fact.feed === 'answer' ? undefined : fact.by,
     person: { ...kept, ...(aliases.length > 0 && { aliases }), hasNamesake: person.hasNamesake },
     withheld: { email: check('email'), github: check('github') },
     redacted: true,

@@ -34,8 +34,17 @@ export function markFor(register: Register, slug: string): string | undefined {
 }
 
 export function confirmedPage(register: Register, { slug, mark = '' }: Fact<'reviewed'>): Page | undefined {
-  const renamed = () => pagesByMark(register).get(mark) ?? [];
-  return register.pages.get(slug) ?? (renamed().length === 1 ? renamed()[0] : undefined);
+  const [marked, another] = pagesByMark(register).get(mark) ?? [];
+  return marked && !another ? marked : register.pages.get(slug);
+}
+
+/** It has no branch if no date would change. */
+export interface ReviewDatesProposal {
+  branch?: string;
+  url?: string;
+  warning?: string;
+  /** The confirmed pages that cannot be given their date. */
+  unreadable?: string[];
 }
 
 /** A review's open pull request. The watcher sees to it whenever any of this has changed. */

@@ -27,9 +27,12 @@ interface Lapse {
 
 type Listener = (event: PageEvent, lapse: Lapse) => Volume | undefined;
 
+/** Nobody is told of these, but the opening message must not go on saying otherwise. */
+const OUTDATES_OPENING: readonly EventType[] = ['departure', 'withdrawn'];
+
 const squad: Listener = (event, lapse) => {
   const { type, fact, tell } = event;
-  if (!tell || tell === WORK_REQUESTS) return type === 'departure' ? 'edit' : undefined;
+  if (!tell || tell === WORK_REQUESTS) return OUTDATES_OPENING.includes(type) ? 'edit' : undefined;
   if (isClaimWithoutLoss(event, lapse)) return 'edit';
   const needsPerson =
     ['proposed', 'nudge', 'warning', 'blocked', 'undeliverable', 'refused'].includes(type) ||
@@ -45,10 +48,10 @@ const workRequests: Listener = ({ type, fact, tell }) =>
 
 const counterpart: Listener = (event, lapse) => {
   const { type, tell, fact } = event;
-  if (tell !== 'everyone') return type === 'departure' ? 'edit' : undefined;
+  if (tell !== 'everyone') return OUTDATES_OPENING.includes(type) ? 'edit' : undefined;
   if (isOvertaken(event, lapse)) return undefined;
   const isLoud = (it: PageEvent) =>
-    ['reminder', 'frozen', 'lapsed'].includes(it.type) || threatensAccess(it) || setsClockGoing(it, lapse);
+    ['reminder', 'frozen', 'lapsed', 'warning'].includes(it.type) || threatensAccess(it) || setsClockGoing(it, lapse);
   if (speaksFor(event, lapse).some(isLoud)) return 'loud';
   const isSaidByCorrection = lapse.events.some(
     (it) => it.type === 'cancelled' && it.fact.at === fact.at && it.fact.n < fact.n,
@@ -56,18 +59,33 @@ const counterpart: Listener = (event, lapse) => {
   return isClaimProposal(event) || isClaimWithoutLoss(event, lapse) || isSaidByCorrection ? 'edit' : 'quiet';
 };
 
-/** A manager or a mover is asked for one name. They hear how it ends, and again only if access is at stake after all. */
+/** A manager or a mover is asked for one name. They hear how it ends, and again only if they are needed after all. */
 const bystander: Listener = (event, lapse) => {
-  if (!changesStanding(event) || isOvertaken(event, lapse)) return undefined;
-  const { page, events, sent, isConcerned } = lapse;
-  const last = sent.findLast(({ loud }) => loud);
-  const hasHeardOutcome =
-    last?.kind === 'news' && !events.some((it) => it.fact.id === last.about && threatensAccess(it));
-  if (!hasHeardOutcome) return isActive(stateOf(page)) && isConcerned ? 'edit' : 'loud';
-  return isConcerned && speaksFor(event, lapse).some((it) => it.type === 'frozen' || threatensAccess(it))
-    ? 'loud'
-    : 'edit';
+  if (!changesStanding(event)) return event.type === 'withdrawn' ? 'edit' : undefined;
+  if (isOvertaken(event, lapse)) return undefined;
+  const news = speaksFor(event, lapse);
+  const hasHeardOutcome = hasHeardHowItEnded(lapse);
+  const isLoud = (it: PageEvent) => {
+    if (!lapse.isConcerned) return !hasHeardOutcome && it.type === 'cancelled';
+    if (!isActive(stateOf(lapse.page))) return !hasHeardOutcome || it.type === 'frozen';
+    if (threatensAccess(it)) return hasHeardOutcome || it.type === 'refreshed';
+    return it.type !== 'restored' && setsClockGoing(it, lapse);
+  };
+  return news.some(isLoud) ? 'loud' : 'edit';
 };
+
+/** Whether the last thing that notified them was a correction, or came while no clock ran. */
+function hasHeardHowItEnded({ ledger, page, events, sent }: Lapse): boolean {
+  const last = sent.findLast(({ loud = true }) => loud);
+  if (last?.kind !== 'news') return false;
+  const then = situationOf(
+    ledger,
+    page.key,
+    last.at,
+    page.facts.filter(({ n }) => n <= last.n),
+  );
+  return !isActive(stateOf(then)) || events.some(({ type, fact }) => type === 'cancelled' && fact.id === last.about);
+}
 
 const LISTENERS: Record<Reader, Listener> = {
   squad,

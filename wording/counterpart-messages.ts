@@ -73,8 +73,9 @@ export function counterpartReminder(briefing: Briefing, isLast: boolean, group?:
 
 export function counterpartNews(briefing: Briefing, { type }: PageEvent, { text }: Said): Message {
   const { view, sender } = briefing;
-  const aside = (words: string) => headed(`${sender.service}, about ${view.page}: ${words}`, []);
-  if (type === 'warning') return aside(text);
+  const lead = `${sender.service}, about ${view.page}`;
+  const aside = (words: string) => headed(`${lead}: ${words}`, []);
+  if (type === 'warning') return headed(`${lead}: its access is affected`, [[[text]]], { buttons: buttonsOf(view) });
   if (type === 'renamed') return aside('we have renamed our record of this system. Nothing else has changed.');
   if (type === 'deployed') {
     const live = view.deployed.map(({ environment }) => environment).join(', ');

@@ -2,7 +2,7 @@
 
 import { isoDay, isoMinute } from '../config/dates.js';
 import { shellWord } from '../config/shell.js';
-import { isOnCounterpartsSide } from '../lifecycle/audience.js';
+import { type Audience, isOnCounterpartsSide } from '../lifecycle/audience.js';
 import type { Fact } from '../lifecycle/facts.js';
 import { type LapseView, somebodyHasLeft } from '../lifecycle/view.js';
 import { describeScopes, indexBy, unique, without } from '../register/collections.js';
@@ -34,6 +34,8 @@ interface History {
   view: LapseView;
   now: number;
   delivered: Pick<Fact<'sent'>, 'at' | 'to' | 'printed'>[];
+  /** Who is to be warned now. A warning to an earlier channel, or one that was taken back, is none. */
+  outsiders: Audience[];
 }
 
 export function describeFreeze(plan: FreezePlan, page: Page, history: History, usage: Usage[] = []): Description {
@@ -137,9 +139,9 @@ function toCheck({ removed, surviving, flags, notes, mentions, impact }: FreezeP
   return lines.filter((line) => line !== false);
 }
 
-function unwarned({ delivered }: History): Line | false {
+function unwarned({ delivered, outsiders }: History): Line | false {
   const reached = delivered.filter(({ printed }) => !printed);
-  if (reached.some(({ to }) => isOnCounterpartsSide(to))) return false;
+  if (reached.some(({ to }) => isOnCounterpartsSide(to) && outsiders.includes(to))) return false;
   const what =
     reached.length > 0
       ? "No reminder reached the counterpart's side, so they"
@@ -153,7 +155,7 @@ function story({ view, now, delivered: sent }: History): Line[] {
   const daysOf = (audience: string) => delivered.filter(({ to }) => to === audience).map(({ at }) => isoDay(at));
   const extended = clock?.extendedBy ? ', extension included' : '';
   return [
-    ...describeCauses(view, now),
+    ...describeCauses({ ...view, leavers: view.leavers.filter(({ leftAt }) => leftAt <= now) }, now),
     clock && `The clock ran from ${isoMinute(clock.startedAt)} to ${isoMinute(clock.deadline)}${extended}.`,
     ...unique(delivered.map(({ to }) => to))
       .sort()

@@ -16,7 +16,7 @@ export const OWNER_REPLIES = {
   unsure: (owner: Person) =>
     `Thank you. The page says only "${describePerson(owner)}", so the squad is asked to confirm who that is. The answer counts once they have.`,
   recorded: (proposal?: { url?: string; branch?: string }) =>
-    proposal
+    proposal?.branch
       ? `The change that sets Last reviewed is open for review: ${proposal.url ?? proposal.branch}`
       : 'Last reviewed needs no change.',
   hasLeftPage: (person: Person) =>
@@ -30,7 +30,7 @@ export const OWNER_REPLIES = {
       ? `The page is no longer ${describePerson(owner)}'s.`
       : 'Thank you. The squad is told that the page is no longer yours.',
   superseded: (person: Person) =>
-    `That answer of ${describePerson(person)} is out of date: there has been a newer answer or a claim since. Nothing was done.`,
+    `That answer of ${describePerson(person)} is out of date: the page has another owner, or there has been a newer answer or a claim. Nothing was done.`,
 };
 
 export const describeInvited = (to: Audience): string => `Invited ${describeAudience(to)}.`;

@@ -2,6 +2,7 @@
 
 import { type Asking, type OwnerAnswer, unanswered } from '../lifecycle/asking.js';
 import type { SquadMessage } from '../lifecycle/reports.js';
+import type { ReviewDatesProposal } from '../lifecycle/reviews.js';
 import { describePerson } from '../register/person.js';
 import { whatWasAnswered } from './owner-replies.js';
 import { toMarkdown } from './prose.js';
@@ -23,11 +24,12 @@ export function describeReviewDates(dates: { slug: string; who: string; day: str
   };
 }
 
-export function askingOutcome(
-  asking: Asking,
-  proposal: { branch: string; url?: string; warning?: string } | undefined,
-): SquadMessage {
+export function askingOutcome(asking: Asking, proposal: ReviewDatesProposal | undefined): SquadMessage {
   const { asks = [], answers, unsure = [] } = asking;
+  const silent = unanswered({
+    ...asking,
+    answers: [...answers, ...unsure.map((it) => ({ ...it, person: it.mayBe ?? {}, at: 0 }))],
+  });
   const section = (heading: string, all: string[]) => ({
     heading: `${heading} (${all.length})`,
     lines: all.toSorted().slice(0, 15),
@@ -37,26 +39,27 @@ export function askingOutcome(
     answers
       .filter(({ answer }) => answer === kind)
       .map(
-        ({ page, person, nominee }) =>
-          `${page}: ${describePerson(person)}${nominee ? `, who invited ${describePerson(nominee)}` : ''}`,
+        ({ page, person, nominee, isDeclined }) =>
+          `${page}: ${describePerson(person)}${nominee ? `, who invited ${describePerson(nominee)}` : ''}${isDeclined ? '. They declined, so find somebody else' : ''}`,
       );
   const open = (reached: boolean) =>
-    unanswered(asking)
+    silent
       .filter(({ ask }) => ask.sent > 0 === reached)
       .map(
         ({ ask, pages }) =>
           `${pages.join(', ').slice(0, 200)}: ${describePerson(ask.person)}${reached ? '' : `. ${ask.unreachable ?? 'Slack did not take the message.'}`}`,
       );
-  const record = proposal
+  const record = proposal?.branch
     ? [
         `The change that sets Last reviewed is open for review: ${proposal.url ?? proposal.branch}`,
         ...(proposal.warning ? [proposal.warning] : []),
       ]
     : [];
   return {
-    headline: `The owners have answered the review: ${answered('mine').length} confirmed, ${unanswered(asking).length} silent`,
+    headline: `The owners have answered the review: ${answered('mine').length} confirmed, ${silent.length} silent`,
     sections: [
       { lines: record },
+      section('Confirmed, but unreadable: mend each, and run lapse confirm PAGE --squad', proposal?.unreadable ?? []),
       section('Not theirs, so find each another owner', answered('not-mine')),
       section('Being handed over', answered('hand-over')),
       section('Silent, which starts nothing: ask their team', open(true)),

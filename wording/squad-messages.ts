@@ -13,7 +13,7 @@ import type { Link, Said } from './events.js';
 import { type Button, buttonsFor, headed, type Message } from './message.js';
 import { codes, type Line } from './prose.js';
 import { describeBlackout, describeCauses, describePeople, sentences, whyWatching } from './sentences.js';
-import { whatBreaks } from './standing.js';
+import { lastMoment, whatBreaks } from './standing.js';
 import { usageHeadline, usageLines } from './usage.js';
 
 type ForSquad = Omit<Briefing, 'sender' | 'owners'>;
@@ -72,7 +72,7 @@ export function squadOpening(briefing: ForSquad): Message {
 
 export function squadReminder(briefing: ForSquad, isLast: boolean): Message {
   const { view, now } = briefing;
-  const left = timeLeft((view.clock?.deadline ?? now) - now);
+  const left = timeLeft(lastMoment(view) - now);
   const headline = `${isLast ? 'Last reminder' : 'Reminder'}, ${left} to go: ${headlineOf(view)}`;
   const advice = scopesAtStake(view).length > 0 && [
     `${READS_CAN_BREAK} Each client must stop asking for these scopes.`,
@@ -112,11 +112,17 @@ export function linkLine({ url, branch = '' }: Link): Line {
   return url ? [{ link: url, text: 'Open the pull request' }] : ['Branch: ', { code: branch }];
 }
 
-function headlineOf({ page, state, clock, blackout, claim, surviving, rosterDiffers }: LapseView): string {
+function headlineOf(view: LapseView): string {
+  const { page, state, blackout, doubt, claim, surviving, rosterDiffers } = view;
+  const when = doubt
+    ? 'waits until its owner is clear'
+    : blackout
+      ? `will be proposed on ${isoDay(blackout.until)}`
+      : 'is being proposed';
   const headlines: Record<State, string> = {
     watching: `${page} is losing an owner`,
-    counting: `${page} needs a new owner by ${isoMinute(clock?.deadline ?? 0)}`,
-    due: `${page} was not claimed in time: a freeze ${blackout ? `will be proposed on ${isoDay(blackout.until)}` : 'is being proposed'}`,
+    counting: `${page} needs a new owner by ${isoMinute(lastMoment(view))}`,
+    due: `${page} was not claimed in time: a freeze ${when}`,
     proposed: `${page} was not claimed in time: a freeze is open for review`,
     claiming: `${page} is being claimed by ${describePeople(claim?.people ?? [])}`,
     claimed: `${page} has an owner`,

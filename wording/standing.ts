@@ -28,7 +28,7 @@ export function headlineOf({ view, sender: { service }, owners }: Briefing): str
   const headlines: Record<State, string> = {
     watching: `${page} has an owner for now${keeps}`,
     counting: needs,
-    due: blackout ? needs : overdue,
+    due: view.doubt ? `it is not clear who owns ${page}, so it may lose write access` : blackout ? needs : overdue,
     proposed: overdue,
     claiming: `${namesOf(claim?.people ?? [])} offered to take over ${page}`,
     claimed: owners.length > 0 ? `${page} is now owned by ${namesOf(owners)}` : `${page} has an owner again`,
@@ -60,9 +60,14 @@ export function whyNoOwner(briefing: Pick<Briefing, 'view' | 'now'>, words = 15)
   const names = namesOf(gone.map(({ person }) => person));
   // A mover has not left, and nobody who has left looks after it.
   const hasMover = gone.some(({ isMove }) => isMove);
-  if (gone.length === 1) return `Its owner, ${names}, ${hasMover ? 'no longer looks after it' : 'has left'}.`;
-  if (gone.length > 1) return `Its owners, ${names}, ${hasMover ? 'no longer look after it' : 'have left'}.`;
-  return byHand
+  const [owner, went] =
+    gone.length > 1
+      ? ['owners', hasMover ? 'no longer look after it' : 'have left']
+      : ['owner', hasMover ? 'no longer looks after it' : 'has left'];
+  const isByHand = byHand && !byHand.atOnce;
+  if (gone.length > 0)
+    return `Its ${owner}, ${names}, ${went}.${isByHand ? ` We know of no other${because(byHand.reason)}.` : ''}`;
+  return isByHand
     ? `We believe that nobody looks after it${because(byHand.reason)}.`
     : 'It is not clear that anybody looks after it.';
 }

@@ -19,14 +19,18 @@ export interface Asked {
   isManager: boolean;
   /** Whose departure is the reason to ask them. Empty once that has been taken back. */
   leavers: Leaver[];
+  isCorrection: boolean;
 }
 
 /** The first message, as it is rewritten, and also the outcome. */
 export function successorRequest(briefing: Briefing, asked: Asked): Message {
   const { view, about, sender } = briefing;
   const { page, state } = view;
-  if (asked.leavers.length === 0 && state !== 'claimed' && state !== 'retired' && state !== 'frozen')
-    return headed(`Correction from ${sender.service}: please disregard our message about ${page}`, [[NOTHING_NEEDED]]);
+  if (asked.leavers.length === 0 && state !== 'claimed' && state !== 'retired' && state !== 'frozen') {
+    return asked.isCorrection
+      ? headed(`Correction from ${sender.service}: please disregard our message about ${page}`, [[NOTHING_NEEDED]])
+      : headed(`${sender.service}: nothing more is needed from you about ${page}`, []);
+  }
   if (!isRunning(state)) return outcome(briefing);
   return headed(
     `${sender.service}: who should take over ${page}?`,

@@ -27,8 +27,8 @@ function resumed({ clock, proposal }: Situation, why: Fact<'resumed'>['after'], 
 
 export const pageIsGone: Rule = ({ seen }, { isGone }) => {
   if (!isGone || !seen || seen.is === 'gone') return undefined;
-  const { slug, people, unsure, team, mark, twins } = seen;
-  return { type: 'seen', is: 'gone', slug, people, unsure, team, mark, twins };
+  const { slug, people, unsure, team, channel, mark, twins } = seen;
+  return { type: 'seen', is: 'gone', slug, people, unsure, team, channel, mark, twins };
 };
 
 export const pageHasChanged: Rule = (page, { reading, damaged, register, ledger, settings, now }) => {

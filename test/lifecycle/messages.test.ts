@@ -84,6 +84,8 @@ test('a manager whose report is staying after all hears that, and nothing more',
     'Correction from Depot: please disregard our message about dispatch',
   ]);
   expect(heard(s, 'person:omar@example.com').map(({ text }) => text.slice(0, 26))).toEqual([
+    // Once for each clock.
+    'Depot: who should take ove',
     'Depot: who should take ove',
     'Last reminder from Depot: ',
     'Depot: dispatch has no own',
@@ -294,4 +296,73 @@ test('a page that comes back is loud, and a rename does not drop the last remind
   s.outages.clear();
   await s.act({ type: 'wake' });
   expect(lastLoud(s, 'channel:#routing')).toContain('Last reminder');
+});
+
+test("a team that has lapsed hears when another page's freeze takes their shared client's writes", async () => {
+  const s = await proposed({ files: { [pathOf('billing')]: page({ owner: `${TOMAS}, Billing` }) } });
+  await merge(s);
+  expect(lastLoud(s, 'channel:#routing')).toContain('keeps its access for now');
+  await s.notice({ email: 'tomas@example.com' });
+  await s.wait(31);
+  expect(lastLoud(s, 'channel:#routing')).toContain('removes vans:write from dispatch is open for review');
+  await merge(s);
+  await s.wait(3);
+  expect(heard(s, 'channel:#routing').slice(-2)).toMatchObject([
+    { isLoud: true, text: expect.stringContaining('its access is affected') },
+    { isLoud: true, text: expect.stringContaining('loses its write access') },
+  ]);
+});
+
+test.each([
+  [
+    'a claim falls through',
+    async (s: Simulation) => {
+      await s.claim(TOMAS);
+      s.repository.close();
+    },
+  ],
+  [
+    'the freeze grows',
+    (s: Simulation) => s.repository.commit({ [ROSTER]: roster({ dispatch: '[vans:write, locks:write]' }) }),
+  ],
+])('a manager is asked again when %s', async (_, happen) => {
+  const s = await proposed();
+  await happen(s);
+  await s.wait(1);
+  expect(heard(s, 'person:lena@example.com').slice(2)).toMatchObject([
+    { isLoud: true, text: 'Depot: who should take over dispatch?' },
+  ]);
+});
+
+test('a warning that was taken back does not count for the pull request', async () => {
+  const s = simulation({ owner: `${MARA} and ${TOMAS}, Routing` });
+  inSlack(s);
+  await s.notice({ email: 'tomas@example.com' });
+  await s.notice(LEAVER, LENA);
+  await s.cancel('dispatch', LEAVER);
+  s.edit({ owner: `${TOMAS}, Routing` });
+  await s.wait(32);
+  expect(s.repository.body()).toContain("No reminder reached the counterpart's side");
+});
+
+test.each([
+  ['is deleted', null, 'we no longer need an owner'],
+  ['comes to name somebody unclear', page({ owner: 'Kim, Routing, #routing' }), 'it is not clear who owns'],
+])("when the page %s, the channel's first message says so", async (_, text, words) => {
+  const s = simulation({ owner });
+  const sent = inSlack(s);
+  await s.notice(LEAVER);
+  await s.wait(30);
+  s.repository.commit({ [pathOf('dispatch')]: text });
+  await s.wait(1);
+  expect(sent.findLast(({ channel, isEdit }) => channel === 'CROUTING' && isEdit)?.text).toContain(words);
+});
+
+test('a mover who then leaves the company is sent nothing more', async () => {
+  const s = simulation({ owner });
+  await s.notice(LEAVER, { pages: ['dispatch'] });
+  await s.notice(LEAVER, { lastDay: '2027-03-20' });
+  await s.wait(30);
+  await merge(s);
+  expect(heard(s, 'mover:mara@example.com')).toHaveLength(1);
 });

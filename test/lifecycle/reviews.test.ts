@@ -159,3 +159,36 @@ test('two confirmations at once share one pull request', async () => {
   await s.wait(1);
   expect(s.repository.open().map((branch) => s.repository.diff(branch).length)).toEqual([2]);
 });
+
+const given = { id: 'a', at: 0, page: 'dispatch', by: 'a test', answer: 'not-mine' } as const;
+
+test('an owner with a name and a handle is not a namesake with an email', async () => {
+  const files = { [pathOf('billing')]: page({ owner: 'Omar Khan (omar@example.com), Finance', principals: 'none' }) };
+  const { listOwners, findOwner } = simulation({ owner: 'Omar Khan (@okhan), Routing', files }).activities();
+  expect((await listOwners()).asks.map(({ pages }) => pages)).toEqual([['billing'], ['dispatch']]);
+  expect(await findOwner({ ...given, person: { name: 'Omar Khan', email: 'omar@example.com' } })).toMatchObject({
+    isUnsure: true,
+  });
+});
+
+test.each(['Dana (@dholm)', 'Dana H.', '@tbrandt', 'Tomas Brandt (@tbrandt)'])(
+  "the squad's word for Dana does not land on her successor %s",
+  async (successor) => {
+    const s = simulation({ owner: 'Dana, Routing' });
+    const person = { email: 'dana@example.com' };
+    await s.activities().findOwner({ ...given, person });
+    s.edit({ owner: `${successor}, Routing` });
+    expect(await s.activities().findOwner({ ...given, id: 'b', at: 1, person, squad: 'vouches' })).toHaveProperty(
+      'refusal',
+    );
+  },
+);
+
+test('a page that is renamed before the review closes gets its date, and one that is broken is named', async () => {
+  const s = simulation();
+  await s.activities().findOwner({ ...given, answer: 'mine', person: { email: 'mara@example.com' } });
+  const another = page({ owner: 'Dana, Yard', principals: 'none' });
+  s.repository.commit({ [pathOf('dispatch')]: another, [pathOf('vans')]: page(), [pathOf('billing')]: '' });
+  expect(await confirm(s, 'dispatch', 'billing')).toMatchObject({ unreadable: ['billing'] });
+  expect(s.repository.diff(s.repository.open()[0]).map(({ path }) => path)).toEqual([pathOf('vans')]);
+});

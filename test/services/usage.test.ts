@@ -24,7 +24,7 @@ const USED: Usage = {
   lastUsedAt: '2027-03-02T10:00:00.000Z',
   window: '30d',
 };
-const LAPSE = { view: { leavers: [] }, delivered: [] } as never;
+const LAPSE = { view: { leavers: [] }, delivered: [], outsiders: [], now: 0 } as never;
 
 async function askServer(t: Finishing, listener: RequestListener, env: object = { LAPSE_USAGE_TOKEN: 'usage-token' }) {
   const server = createServer(listener).listen(0, '127.0.0.1');

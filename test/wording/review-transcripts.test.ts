@@ -67,7 +67,10 @@ test('what each reader of a review reads, and what a leaver is asked', async (t)
   await inChannel(s.slack.counterpart, 'who could be the owner of gates');
   const forDana = await inChannel(s.slack.counterpart, 'for Dana');
   await press(await sentTo(MARA, 'still yours?'), 'All still mine', MARA);
-  await press(await sentTo(YUNA, 'still yours?'), 'Hand over', YUNA, { pick: NOOR });
+  const forYuna = await sentTo(YUNA, 'still yours?');
+  await press(forYuna, 'Hand over', YUNA, { pick: DANA });
+  await press(await sentTo(DANA, 'take over billing'), 'Decline', DANA);
+  await press(forYuna, 'Hand over', YUNA, { pick: NOOR });
   await press(await sentTo(NOOR, 'take over billing'), 'Accept', NOOR, { channel: `D${NOOR}` });
   await s.hears('a change for billing is open', s.slack.workRequests);
   await s.hears('billing is being claimed');
@@ -113,7 +116,11 @@ test('what each reader of a review reads, and what a leaver is asked', async (t)
     [MARA, 'owner'],
     [NOOR, 'nominee'],
   ])
-    names.set(posts.find(({ text }) => text.includes(who === MARA ? 'these 2 systems' : 'would you'))?.channel, reader);
+    names.set(
+      posts.find(({ text }) => text.includes(who === MARA ? 'these 2 systems' : 'would you take over dispatch'))
+        ?.channel,
+      reader,
+    );
   const steady = (text: string) =>
     [MARA, YUNA, INES, NOOR]
       .reduce((all, who) => all.replaceAll(`<@${s.slack.user(who).id}>`, `@${who}`), text)

@@ -1,7 +1,9 @@
 /** The buttons that find a page its owner. The lapse itself answers a claim in the thread. */
 
 import { perform } from '../../client/commands.js';
-import { invite } from '../../client/owners.js';
+import { invite, reportDeclined } from '../../client/owners.js';
+import { reviewThread } from '../../lifecycle/reviews.js';
+import { isActive } from '../../lifecycle/states.js';
 import { ownerText } from '../../register/page/owner.js';
 import { ownerWhoMayBe } from '../../register/page/owner-match.js';
 import { describePerson, matchPerson } from '../../register/person.js';
@@ -36,11 +38,10 @@ export const decline: Handler = async (services, press) => {
   const staying = people.find((person) => button.replaces && matchPerson(person, button.replaces));
   const clock = view && describeRunningClock(view);
   const effect = staying && `The page still names ${describePerson(staying)}.`;
-  await tellSquadOnce(
-    services,
-    press,
-    sentences(`${describePerson(clicker)} declined to be the owner of ${page}.`, effect, clock),
-  );
+  const handover = staying && ({ page, by: press.by, person: staying, answer: 'hand-over', nominee: clicker } as const);
+  const isInReview = handover && !isActive(view?.state) && (await reportDeclined(services.temporal, handover));
+  const text = sentences(`${describePerson(clicker)} declined to be the owner of ${page}.`, effect, clock);
+  await tellSquadOnce(services, press, text, isInReview ? reviewThread(await services.ledger.held()) : undefined);
   return just(sentences('Thank you. The squad is told.', clock));
 };
 
