@@ -3,13 +3,12 @@
 import { SECOND } from '../config/duration.js';
 import { SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
 import type { Receipt } from '../lifecycle/command-schema.js';
-import type { EventType } from '../lifecycle/events.js';
 import { type Draft, only } from '../lifecycle/facts.js';
 import { type Failing, isWorthTelling, type StepFailure } from '../lifecycle/failure.js';
+import { sharedFreezeNews } from '../lifecycle/shared-freezes.js';
 import { isRunning } from '../lifecycle/states.js';
 import type { Turn } from '../lifecycle/turn.js';
 import type { LapseView } from '../lifecycle/view.js';
-import { without } from '../register/collections.js';
 import { describeDoubt, NOTES } from '../wording/sentences.js';
 
 interface Troubles {
@@ -55,14 +54,7 @@ export function takeNotes(
     note({ event: 'cancelled', text, tell: 'everyone', subject: `${turn.page.clock?.id} ${text}` });
   }
 
-  // A shared client is frozen by the last page that lists it, whose messages do not reach this page's team.
-  const { freeze, facts } = turn.page;
-  const ownLosses = only(facts, 'frozen').flatMap(({ scopes, missed = [] }) => [...scopes, ...missed]);
-  const lost = view.state === 'frozen' ? without(view.frozenScopes, ownLosses) : [];
-  const toEveryone = (event: EventType, text: string) =>
-    note({ event, text, tell: 'everyone', subject: `${freeze?.id} ${text}` });
-  if (view.sharedAtStake) toEveryone('warning', NOTES.sharedAtStake(view.sharedAtStake));
-  if (lost.length > 0) toEveryone('frozen', NOTES.sharedLost(lost));
+  for (const draft of sharedFreezeNews(turn.page, turn.evidence)) turn.record(draft);
 
   if (view.doubt) {
     const text = describeDoubt(view.doubt);

@@ -1,7 +1,7 @@
 /** Who owns which page, and who may be asked or may answer. */
 
 import { LapseError } from '../config/errors.js';
-import { identify, isSuperseded, ownerFor } from '../lifecycle/answers.js';
+import { identify, isSuperseded, mayMeanNamesake, ownerFor } from '../lifecycle/answers.js';
 import type { Ask, Invitation, OwnerAnswer } from '../lifecycle/asking.js';
 import { hasLeftCompany, standingNotices } from '../lifecycle/departures.js';
 import { keyOf } from '../lifecycle/identity.js';
@@ -12,7 +12,7 @@ import type { Person } from '../register/facts.js';
 import { hasIdentifier } from '../register/page/owner.js';
 import { individualsIn } from '../register/page/owner-match.js';
 import type { Page } from '../register/page/page.js';
-import { matchPerson, personKeys } from '../register/person.js';
+import { matchPerson, mergePeople, personKeys } from '../register/person.js';
 import { requirePage } from '../register/register.js';
 import { openDirectories } from '../services/directories/directory.js';
 import { OWNER_REPLIES } from '../wording/owner-replies.js';
@@ -72,7 +72,8 @@ export async function findOwner(
   const isGone = (it: Person) => (answer === 'hand-over' ? hasLeftCompany(world, it) : hasLeft(world, it, slug));
   if (isGone(owner) || isGone(person)) return { refusal: OWNER_REPLIES.hasLeftPage(person) };
 
-  const counts = Boolean(found?.isSure || squad);
+  const isSure = found?.isSure && !(answer === 'not-mine' && mayMeanNamesake(world, page, owner, person));
+  const counts = Boolean(isSure || squad);
   const fact = {
     type: 'answer',
     id,
@@ -84,7 +85,7 @@ export async function findOwner(
     answer,
     counts,
   } as const;
-  if (squad && isSuperseded(world, fact, givenAt)) return { refusal: OWNER_REPLIES.superseded(person) };
+  if (squad && isSuperseded(world, fact, { givenAt, isSure })) return { refusal: OWNER_REPLIES.superseded(person) };
   await services.ledger.record([fact]);
   return { owner, eligible, isUnsure: !counts };
 }
@@ -118,6 +119,8 @@ export async function listOwners(services: WriteServices): Promise<{ asks: Ask[]
       failures: 0,
       retryAt: 0,
     };
+    // An answer names the owner as its own page does, and must be known for theirs.
+    ask.person = mergePeople(ask.person, person);
     ask.pages.push(page.slug);
     asks.add(ask);
     for (const key of keys) byKey.set(key, ask);

@@ -61,12 +61,8 @@ async function branchFor({ config, proposals, now }: WriteServices, ledger: Ledg
 }
 
 /** The review took place whoever the page names now, so a later change of owner drops no date. */
-function draftOf(
-  { commit, register }: Snapshot,
-  branch: string,
-  facts: Fact<'reviewed'>[],
-  now: number,
-): Draft | undefined {
+function draftOf(snapshot: Snapshot, branch: string, facts: Fact<'reviewed'>[], now: number): Draft | undefined {
+  const { commit, register } = snapshot;
   const newest = new Map<Page, Fact<'reviewed'>>();
   for (const fact of facts.toSorted((a, b) => a.day.localeCompare(b.day))) {
     const page = confirmedPage(register, fact);
@@ -80,7 +76,7 @@ function draftOf(
     .sort((a, b) => a.slug.localeCompare(b.slug));
   if (dates.length === 0) return undefined;
   return {
-    ...describeReviewDates(dates),
+    ...describeReviewDates(dates, unreadablePages(snapshot, facts)),
     branch,
     commit,
     pages: dates.map(({ slug }) => slug),
@@ -106,13 +102,11 @@ export async function followReviewDates(services: WriteServices, open: ReviewUpk
     if (pullRequest?.status !== 'open') continue;
     const [held, snapshot] = await Promise.all([ledger.read(), snapshots.latest()]);
     const facts = confirmationsOn(held, branch);
-    if (facts.length > 0 && unreadablePages(snapshot, facts).length === 0) {
-      const draft = draftOf(snapshot, branch, facts, now());
-      if (!draft && tip?.plan) {
-        await ensureWithdrawn(proposals, { branch, why: 'no page needs its date any more' });
-        continue;
-      }
-      if (draft) await ensurePullRequest(services, draft, { number: pullRequest.number, plan: tip?.plan });
+    const draft = draftOf(snapshot, branch, facts, now());
+    if (draft) await ensurePullRequest(services, draft, { number: pullRequest.number, plan: tip?.plan });
+    else if (facts.length > 0 && tip?.plan && unreadablePages(snapshot, facts).length === 0) {
+      await ensureWithdrawn(proposals, { branch, why: 'no page needs its date any more' });
+      continue;
     }
     if (nudges > 0)
       await proposals.comment(

@@ -9,7 +9,8 @@ import { matchPerson } from '../register/person.js';
 import { type Fact, only } from './facts.js';
 import { keyOf } from './identity.js';
 import { isAmong, namedAlike, withLinkedIdentifiers } from './people.js';
-import type { World } from './world.js';
+import { pagesThatMayName } from './possible-matches.js';
+import type { ReadWorld, World } from './world.js';
 
 /** What shows somebody to be this owner. A first name does not, and nor does a name that a known person may share. */
 export function identify(world: World, named: Person): Person {
@@ -34,16 +35,35 @@ export function ownerFor(
 }
 
 /**
- * Whether the squad's word comes too late: the page has another owner than the answer was for. For a button, which holds
- * the time of its answer, also if its giver has since answered again or claimed the page, or another answer has counted.
+ * Whether a page that gives only a name may mean a namesake: the name is known from another team's page, or somebody
+ * else has answered to it. That is too little to start a clock on.
  */
-export function isSuperseded(world: World, { id, slug, person, owner }: Fact<'answer'>, since = Infinity): boolean {
+export function mayMeanNamesake({ ledger, register }: ReadWorld, page: Page, owner: Person, person: Person): boolean {
+  if (hasIdentifier(owner)) return false;
+  const isOfOtherTeam = (other: Page) =>
+    other.owner.team !== page.owner.team && isAmong(person, other.owner.people.filter(hasIdentifier));
+  const isRival = (it: Fact<'answer'>) =>
+    it.slug === page.slug && matchPerson(it.owner, owner) && !matchPerson(it.person, person);
+  return pagesThatMayName(register, person).some(isOfOtherTeam) || ledger.ofType('answer').some(isRival);
+}
+
+/**
+ * Whether the squad's word comes too late. `givenAt` is the time of the answer that a button holds, which must be on
+ * record as that person's newest, with no claim of theirs or other answer for that owner since.
+ */
+export function isSuperseded(
+  world: World,
+  { id, slug, person, owner }: Fact<'answer'>,
+  { givenAt, isSure }: { givenAt?: number; isSure?: boolean },
+): boolean {
   const { ledger } = world;
   const answers = ledger.ofType('answer').filter((it) => it.slug === slug && it.id !== id);
   const own = answers.findLast((it) => matchPerson(it.person, person));
+  const hasAnotherOwner = own?.counts === false && !isSure && !isDeepStrictEqual(own.owner, owner);
+  if (hasAnotherOwner || givenAt === undefined) return hasAnotherOwner;
   return (
-    (own?.counts === false && !isDeepStrictEqual(own.owner, owner)) ||
-    answers.some((it) => it.at > since && (it === own || (it.counts && matchPerson(it.owner, owner)))) ||
-    only(ledger.ofPage(keyOf(world, slug)), 'claim').some(({ at, people }) => at > since && isAmong(person, people))
+    own?.at !== givenAt ||
+    answers.some((it) => it.at > givenAt && it.counts && matchPerson(it.owner, owner)) ||
+    only(ledger.ofPage(keyOf(world, slug)), 'claim').some(({ at, people }) => at > givenAt && isAmong(person, people))
   );
 }

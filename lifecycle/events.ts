@@ -119,6 +119,8 @@ function classify(ledger: Ledger, fact: PageFact, before: PageFact[]): [EventTyp
       if (where(last) !== where(fact)) return ['deployed', 'everyone'];
       return fact.late.some((name) => !last?.late.includes(name)) ? ['warning', 'squad'] : undefined;
     }
+    case 'sharedFreeze':
+      return [fact.branch ? 'warning' : 'frozen', 'everyone'];
     case 'owned':
       return ['claimed', 'everyone'];
     case 'lifted':

@@ -151,6 +151,9 @@ export const factSchema = z.discriminatedUnion('type', [
   /** A freeze left these for another page's sake, and no owned page needs them now. */
   pageFact('refreeze', { scopes }),
 
+  /** Another page's freeze takes these from a client that they share. It is open on `branch`, or else merged. */
+  pageFact('sharedFreeze', { scopes, branch: text.optional() }),
+
   // What lapse decided, and must not decide again.
   pageFact('begun', {}),
   pageFact('watching', { staying: people, until: instant.optional() }),

@@ -66,14 +66,17 @@ function owedInLapse(
   const outsiders = outsidersOf(world, page);
   // A channel that the page no longer names hears no more. A person hears how it ends.
   const stayOn = openings.filter((it) => it.thread && (isOnePerson(it.to) || claimedIn.includes(it as never)));
-  const hasJustLostAccess = events.some(({ type, fact }) => type === 'frozen' && fact.id === page.freeze?.id);
+  const isLosingAccess = events.some(
+    ({ type, fact }) => page.freeze && (fact.type === 'sharedFreeze' || (type === 'frozen' && fact === page.freeze)),
+  );
 
   return unique([SQUAD, WORK_REQUESTS, ...outsiders, ...stayOn.map(({ to }) => to)]).flatMap((to): OwedMessage[] => {
     const own = openings.filter((it) => it.to === to);
     const isNews = ({ type, fact }: PageEvent) => {
       if (to === WORK_REQUESTS) return true;
       if (!own[0]) return to === SQUAD;
-      if (fact.n > own[0].n) return true;
+      // No opening message says that another page's freeze is open.
+      if (fact.n > own[0].n || (fact.type === 'sharedFreeze' && type === 'warning')) return true;
       if (to === SQUAD) return !isSaidByOpening(type, fact, own[0].n, page);
       // An opening message that was held up does not stand in for the reminder that fell due meanwhile.
       return type === 'reminder' && outsidersAt(world, page, fact.n).includes(to);
@@ -91,7 +94,7 @@ function owedInLapse(
       return volume ? [{ to, lapse, page, event, volume, thread: own.at(-1)?.thread }] : [];
     });
     const hasReasonToOpen =
-      to === SQUAD ? news.some(({ volume }) => volume !== 'edit') : readerOf(to) === 'channel' && hasJustLostAccess;
+      to === SQUAD ? news.some(({ volume }) => volume !== 'edit') : readerOf(to) === 'channel' && isLosingAccess;
     if (lapse !== '' && own.length === 0 && to !== WORK_REQUESTS && (clockRuns || hasReasonToOpen))
       return [{ to, lapse, page, volume: 'loud' }];
     return news.filter(({ volume, thread }) => thread || volume !== 'edit');

@@ -9,12 +9,12 @@ import { blackoutAt, remindersOwed } from './clock.js';
 import { type Drift, driftOf } from './drift.js';
 import { proposalOf, touchesOwnAccess } from './events.js';
 import { after, type Deployment, type Fact, newest, only } from './facts.js';
-import { keyOf } from './identity.js';
 import { outsidersOf } from './messages.js';
 import { isWanted } from './rules/proposals.js';
 import type { Evidence } from './rules/rule.js';
 import { waitingFor } from './rules/timing.js';
-import { type Departure, isOnlyMove, lastClock, leaversOf, type Situation, situationOf } from './situation.js';
+import { openSharedFreezes, type SharedFreeze } from './shared-freezes.js';
+import { type Departure, isOnlyMove, lastClock, leaversOf, type Situation } from './situation.js';
 import { isInDoubt, stateOf } from './state.js';
 import { isActive, isFrozen, type State } from './states.js';
 import { isTakenBack } from './taken-back.js';
@@ -54,8 +54,8 @@ export interface LapseView {
   surviving: PrincipalScopes[];
   /** What a freeze took, and the roster still lacks. */
   frozenScopes: PrincipalScopes[];
-  /** For a page that has lapsed: what another page's open freeze would take from a client that they share. */
-  sharedAtStake?: PrincipalScopes[];
+  /** For a page that has lapsed: the other pages' open freezes that take from a client that they share. */
+  sharedFreezes?: SharedFreeze[];
   /** The roster changed otherwise than proposed, so nothing may say that access is as it was. */
   rosterDiffers: boolean;
   reachesCounterpart: boolean;
@@ -121,7 +121,7 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
     atStake: isActive(state) ? effect?.removed : [],
     surviving: (isFrozen(state) ? afterFreeze : isActive(state) && effect?.surviving) || [],
     frozenScopes,
-    sharedAtStake: isFrozen(state) ? inSharersFreezes(page, evidence) : undefined,
+    sharedFreezes: isFrozen(state) ? openSharedFreezes(evidence, page) : undefined,
     // A page that is not frozen, though its freeze took scopes, has had them put back.
     rosterDiffers:
       state !== 'frozen' &&
@@ -172,14 +172,6 @@ export function stillToLeave({ leavers, state }: LapseView, now: number): Leaver
 /** The newest merge that took scopes from the roster or gave some back. */
 export function lastRosterChange({ standing }: Situation): Fact<'frozen' | 'lifted' | 'owned'> | undefined {
   return only(standing, 'frozen', 'lifted', 'owned').findLast(({ scopes }) => scopes.length > 0);
-}
-
-function inSharersFreezes({ seen, now }: Situation, evidence: Evidence): PrincipalScopes[] | undefined {
-  const rows = (seen?.sharers ?? [])
-    .map((slug) => situationOf(evidence.ledger, keyOf(evidence, slug), now))
-    .flatMap((other) => (stateOf(other) === 'proposed' && other.proposal?.opened?.scopes) || [])
-    .filter(({ principal }) => seen?.mark?.clients.includes(principal));
-  return rows.length > 0 ? byPrincipal(rows) : undefined;
 }
 
 function shownProposal(page: Situation, state: State | undefined): LapseView['proposal'] {

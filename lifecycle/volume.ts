@@ -104,6 +104,7 @@ export function volumeFor(to: Audience, event: PageEvent, lapse: Lapse): Volume 
 /** After an outage only the newest reminder is sent, and nothing that has become untrue meanwhile. */
 function isStale({ type, fact }: PageEvent, { page, events }: Lapse): boolean {
   if (fact.type === 'opened') return fact.branch !== page.proposal?.branch;
+  if (fact.type === 'sharedFreeze') return events.some((later) => later.fact.n > fact.n && changesStanding(later));
   if (type !== 'reminder' && type !== 'nudge') return false;
   if (type === 'reminder' && stateOf(page) !== 'counting') return true;
   return events.some((later) => later.fact.n > fact.n && (changesStanding(later) || later.type === type));

@@ -140,6 +140,10 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
         ...describeChanges(fact.changes, { gained: fact.scopes }),
       );
     }
+    case 'sharedFreeze':
+      return fact.branch
+        ? `It shares a client with another system, and now neither has an owner. A change that removes ${describeScopes(fact.scopes, 'from')} is open for review. That access stays if either gets an owner first.`
+        : `Another page's freeze has removed ${describeScopes(fact.scopes, 'from')}, a client that they share.`;
     case 'deployed':
       return describeDeployment(
         fact,

@@ -30,7 +30,7 @@ export const OWNER_REPLIES = {
       ? `The page is no longer ${describePerson(owner)}'s.`
       : 'Thank you. The squad is told that the page is no longer yours.',
   superseded: (person: Person) =>
-    `That answer of ${describePerson(person)} is out of date: the page has another owner, or there has been a newer answer or a claim. Nothing was done.`,
+    `That answer of ${describePerson(person)} may be out of date: the page has changed, or there has been a newer answer or a claim. Nothing was done. Ask them to answer again.`,
 };
 
 export const describeInvited = (to: Audience): string => `Invited ${describeAudience(to)}.`;

@@ -5,10 +5,13 @@ import type { SquadMessage } from '../lifecycle/reports.js';
 import type { ReviewDatesProposal } from '../lifecycle/reviews.js';
 import { describePerson } from '../register/person.js';
 import { whatWasAnswered } from './owner-replies.js';
-import { toMarkdown } from './prose.js';
+import { codes, toMarkdown } from './prose.js';
 import type { Description } from './pull-request.js';
 
-export function describeReviewDates(dates: { slug: string; who: string; day: string }[]): Description {
+export function describeReviewDates(
+  dates: { slug: string; who: string; day: string }[],
+  unreadable: string[],
+): Description {
   const shown = dates
     .slice(0, 200)
     .map(({ slug, who, day }) => `- ${toMarkdown([{ code: slug }, `: ${who.slice(0, 150)}, on ${day}`])}`);
@@ -20,6 +23,9 @@ export function describeReviewDates(dates: { slug: string; who: string; day: str
       '',
       ...shown,
       ...more,
+      ...(unreadable.length > 0
+        ? ['', toMarkdown(['Confirmed too, but left out until it can be read: ', ...codes(unreadable.slice(0, 50))])]
+        : []),
     ].join('\n'),
   };
 }

@@ -153,10 +153,6 @@ export const NOTES = {
     `Blocked: ${reason} Nothing is lost, and the work resumes by itself once that is mended.`,
   takenBackElsewhere: (person: Person) =>
     `The notice of ${describePerson(person)} was taken back on another page. This clock goes on: if the notice was wrong here too, cancel it.`,
-  sharedAtStake: (scopes: PrincipalScopes[]) =>
-    `It shares a client with another system, and now neither has an owner. A change that removes ${describeScopes(scopes, 'from')} is open for review. That access stays if either gets an owner first.`,
-  sharedLost: (scopes: PrincipalScopes[]) =>
-    `Another page's freeze has removed ${describeScopes(scopes, 'from')}, a client that they share.`,
   unblocked: 'Working again.',
   undeliverable: (to: Audience, reason: string) =>
     `Messages are not reaching ${describeAudience(to)}: ${reason} The clock is not affected, and they are retried.`,

@@ -366,3 +366,25 @@ test('a mover who then leaves the company is sent nothing more', async () => {
   await merge(s);
   expect(heard(s, 'mover:mara@example.com')).toHaveLength(1);
 });
+
+test('a team that has lapsed is warned of each freeze of its shared client, in a new channel too, and not again after a recovery', async () => {
+  const s = await proposed({ files: { [pathOf('billing')]: page({ owner: `${TOMAS}, Billing` }) } });
+  await merge(s);
+  await s.notice({ email: 'tomas@example.com' });
+  await s.wait(31);
+  s.repository.close();
+  await s.wait(90);
+  s.configure({ pages: { dispatch: { channel: '#fleet' } } });
+  await s.act({ type: 'start', reason: 'again', now: true }, 'billing');
+  await s.wait(1);
+  await merge(s);
+  await s.wait(50);
+  s.loseTemporal();
+  await s.recover();
+  await s.wait(2);
+  expect(heard(s, 'channel:#fleet').map(({ text, isLoud }) => isLoud && text)).toEqual([
+    expect.stringContaining('having no owner'),
+    expect.stringContaining('its access is affected'),
+    expect.stringContaining('loses its write access'),
+  ]);
+});

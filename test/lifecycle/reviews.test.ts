@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY } from '../../config/duration.js';
+import { unanswered } from '../../lifecycle/asking.js';
 import { MARA, page, pathOf, YUNA } from '../support/sample.js';
 import { type Simulation, simulation } from './simulation.js';
 
@@ -191,4 +192,57 @@ test('a page that is renamed before the review closes gets its date, and one tha
   s.repository.commit({ [pathOf('dispatch')]: another, [pathOf('vans')]: page(), [pathOf('billing')]: '' });
   expect(await confirm(s, 'dispatch', 'billing')).toMatchObject({ unreadable: ['billing'] });
   expect(s.repository.diff(s.repository.open()[0]).map(({ path }) => path)).toEqual([pathOf('vans')]);
+});
+
+test.each([
+  ['Finance', 'not-mine', true],
+  ['Finance', 'mine', false],
+  ['Routing', 'not-mine', false],
+] as const)(
+  "a bare name whose address is on a page of %s: whether %s needs the squad's word: %s",
+  async (team, answer, isUnsure) => {
+    const files = { [pathOf('billing')]: page({ owner: `Omar Khan (omar@example.com), ${team}`, principals: 'none' }) };
+    const { findOwner } = simulation({ owner: 'Omar Khan, Routing', files }).activities();
+    expect(
+      await findOwner({ ...given, answer, person: { name: 'Omar Khan', email: 'omar@example.com' } }),
+    ).toMatchObject({ isUnsure });
+  },
+);
+
+test("a button does nothing once its answer is not on record, and works once the giver's name is written in full", async () => {
+  const s = simulation({ owner: 'Dana, Routing' });
+  const vouch = { ...given, id: 'b', at: 9, person: DANA, squad: 'vouches', givenAt: 5 } as const;
+  expect(await s.activities().findOwner(vouch)).toHaveProperty('refusal');
+  await s.activities().findOwner({ ...given, at: 5, person: DANA });
+  s.edit({ owner: 'Dana Reyes (dana@example.com), Routing' });
+  expect(await s.activities().findOwner(vouch)).toMatchObject({ isUnsure: false });
+});
+
+test('an owner whom pages name in different ways has answered once they have confirmed them all', async () => {
+  const files = { [pathOf('archive')]: page({ owner: 'Yuna Park (yuna@example.com), Billing', principals: 'none' }) };
+  const { asks } = await simulation({ owner: '@ypark, Billing', files }).activities().listOwners();
+  const answers = Object.entries({
+    archive: { email: 'yuna@example.com' },
+    billing: { email: 'yuna@example.com' },
+    dispatch: { github: 'ypark' },
+  });
+  expect(asks).toHaveLength(1);
+  expect(
+    unanswered({
+      id: '',
+      startedAt: 0,
+      until: 0,
+      asks,
+      answers: answers.map(([page, person]) => ({ ...given, page, person })),
+    }),
+  ).toEqual([]);
+});
+
+test('a broken page holds up no other confirmation', async () => {
+  const s = simulation();
+  await confirm(s, 'dispatch', 'billing');
+  s.edit({ kind: 'Actuation / Projection' });
+  await s.wait(1);
+  expect(s.repository.body()).toContain('left out until it can be read: `dispatch`');
+  expect(s.repository.merge()).toBe(true);
 });
