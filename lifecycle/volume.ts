@@ -2,10 +2,10 @@
 
 import { without } from '../register/collections.js';
 import { type Audience, type Reader, readerOf, WORK_REQUESTS } from './audience.js';
-import { type EventType, type PageEvent, proposalOf, touchesOwnAccess } from './events.js';
+import { changesStanding, type Hearing, isClaimProposal, isOvertaken, isStale, speaksFor } from './backlog.js';
+import { type EventType, type PageEvent, touchesOwnAccess } from './events.js';
 import type { Fact } from './facts.js';
-import type { Ledger } from './ledger.js';
-import { lastClock, type Situation, situationOf } from './situation.js';
+import { lastClock, situationOf } from './situation.js';
 import { hasLostOwner, stateOf } from './state.js';
 import { isActive, isRunning } from './states.js';
 
@@ -15,17 +15,7 @@ import { isActive, isRunning } from './states.js';
  */
 export type Volume = 'loud' | 'quiet' | 'edit';
 
-interface Lapse {
-  ledger: Ledger;
-  page: Situation;
-  events: PageEvent[];
-  /** What this audience has been sent. */
-  sent: Fact<'sent'>[];
-  /** The lapse still has a reason to write to this audience, which a cancel can take away. */
-  isConcerned: boolean;
-}
-
-type Listener = (event: PageEvent, lapse: Lapse) => Volume | undefined;
+type Listener = (event: PageEvent, lapse: Hearing) => Volume | undefined;
 
 /** Nobody is told of these, but the opening message must not go on saying otherwise. */
 const OUTDATES_OPENING: readonly EventType[] = ['departure', 'withdrawn'];
@@ -75,7 +65,7 @@ const bystander: Listener = (event, lapse) => {
 };
 
 /** Whether the last thing that notified them was a correction, or came while no clock ran. */
-function hasHeardHowItEnded({ ledger, page, events, sent }: Lapse): boolean {
+function hasHeardHowItEnded({ ledger, page, events, sent }: Hearing): boolean {
   const last = sent.findLast(({ loud = true }) => loud);
   if (last?.kind !== 'news') return false;
   const then = situationOf(
@@ -96,18 +86,9 @@ const LISTENERS: Record<Reader, Listener> = {
   mover: bystander,
 };
 
-export function volumeFor(to: Audience, event: PageEvent, lapse: Lapse): Volume | undefined {
+export function volumeFor(to: Audience, event: PageEvent, lapse: Hearing): Volume | undefined {
   // A claim's signal may name any audience.
   return isStale(event, lapse) ? undefined : (LISTENERS[readerOf(to)] ?? counterpart)(event, lapse);
-}
-
-/** After an outage only the newest reminder is sent, and nothing that has become untrue meanwhile. */
-function isStale({ type, fact }: PageEvent, { page, events }: Lapse): boolean {
-  if (fact.type === 'opened') return fact.branch !== page.proposal?.branch;
-  if (fact.type === 'sharedFreeze') return events.some((later) => later.fact.n > fact.n && changesStanding(later));
-  if (type !== 'reminder' && type !== 'nudge') return false;
-  if (type === 'reminder' && stateOf(page) !== 'counting') return true;
-  return events.some((later) => later.fact.n > fact.n && (changesStanding(later) || later.type === type));
 }
 
 export function isLastReminder({ type, fact, before }: PageEvent): boolean {
@@ -116,7 +97,7 @@ export function isLastReminder({ type, fact, before }: PageEvent): boolean {
 }
 
 /** A clock that starts or goes on in an old thread is as much news as an opening message. */
-function setsClockGoing({ type, fact }: PageEvent, { page }: Lapse): boolean {
+function setsClockGoing({ type, fact }: PageEvent, { page }: Hearing): boolean {
   const hasNewTerms = fact.type === 'resumed' && (fact.after !== 'recovery' || fact.deadline !== undefined);
   return (
     type === 'restored' || ((type === 'counting' || type === 'abandoned' || hasNewTerms) && isRunning(stateOf(page)))
@@ -132,34 +113,9 @@ function tookMoreThanProposed({ changes, scopes }: Fact<'frozen'>): boolean {
   return incomplete || without(lost, scopes).length > 0;
 }
 
-const isClaimProposal = ({ fact, before }: PageEvent) =>
-  fact.type === 'opened' && proposalOf(before, fact.branch)?.kind === 'claim';
-
 /** Such as a corrected name, or a first owner: nobody has left, and no access is at stake. */
-function isClaimWithoutLoss({ fact, before }: PageEvent, { ledger }: Lapse): boolean {
+function isClaimWithoutLoss({ fact, before }: PageEvent, { ledger }: Hearing): boolean {
   if (fact.type !== 'claim' && !(fact.type === 'owned' && fact.byClaim && fact.scopes.length === 0)) return false;
   const page = situationOf(ledger, fact.page, fact.at, before);
   return !hasLostOwner(page) && !page.freeze;
-}
-
-const ASIDES: readonly EventType[] = ['reminder', 'renamed', 'deployed', 'warning'];
-
-/** Outsiders are told where the page stands now, and not what happened. These events are the reasons to tell them. */
-export function changesStanding(event: PageEvent): boolean {
-  return event.tell === 'everyone' && !ASIDES.includes(event.type) && !isClaimProposal(event);
-}
-
-/** Of several such events, the last one says it all. A correction is always sent. */
-function isOvertaken(event: PageEvent, { events }: Lapse): boolean {
-  const isFollowed = events.some((later) => later.fact.n > event.fact.n && changesStanding(later));
-  return isFollowed && changesStanding(event) && event.type !== 'cancelled';
-}
-
-/** The event, and those that it has overtaken. Its message is as loud as any of them would have been. */
-function speaksFor(event: PageEvent, { events, sent }: Lapse): PageEvent[] {
-  if (!changesStanding(event)) return [event];
-  const earlier = events.filter((it) => it.fact.n < event.fact.n && changesStanding(it));
-  const isHeard = ({ fact }: PageEvent) =>
-    sent.some(({ about, kind, n }) => about === fact.id || (kind === 'opening' && fact.n <= n));
-  return [...earlier.slice(earlier.findLastIndex(isHeard) + 1), event];
 }

@@ -44,12 +44,18 @@ export function counterpartOpening(briefing: Briefing): Message {
       headlineOf(briefing),
       [
         [
-          [`Your team's `, pageLink(page, about.url), ` uses ${sender.service}. ${whyNoOwner(briefing, 2 + detail)}`],
+          ["Your team's ", pageLink(page, about.url), ` uses ${sender.service}. ${whyNoOwner(briefing, 2 + detail)}`],
           [`Unless somebody takes it over, ${loss}`],
           ...scopeLines(atStake ?? [], detail, usage),
         ],
         [hasAccessAtStake(view) && whatBreaks(about.whatBreaks, 8 + 2 * detail)],
-        [['Is it yours now? Claim it, to be our contact. If not, suggest someone.']],
+        [
+          [
+            detail > 1
+              ? 'Is it yours now? Claim it, to be our contact. If not, suggest someone.'
+              : 'Claim it, or suggest someone.',
+          ],
+        ],
       ],
       {
         buttons: buttonsOf(view),
@@ -119,7 +125,7 @@ function whatFollows(briefing: Briefing, detail: number): (Line | false | undefi
   if (state === 'claimed') {
     const restored = proposal?.kind === 'claim' && proposal.scopes.length > 0;
     const lacking = frozenScopes.length > 0 && [
-      `Some write access is still missing. `,
+      'Some write access is still missing. ',
       ...whereToAsk(sender, 'Need it?'),
     ];
     const done = restored ? `It gets its write access back. ${whenItTakesEffect(briefing)}` : 'Nothing more is needed.';
