@@ -46,7 +46,9 @@ test.for(Object.entries(SOURCES))(
     const demo = await lapse('demo').done;
     expect(demo).toMatchObject({
       code: 0,
-      stdout: expect.stringMatching(/sensor-feed: exempt.*The claim is merged.*### Removed.*^- +- routes:write/ms),
+      stdout: expect.stringMatching(
+        /To #routing: Depot: dispatch needs a new owner.*What breaks:.*is now owned by Tomas.*### What goes.*^- +- routes:write/ms,
+      ),
     });
 
     cpSync(join(root, 'node_modules/ownership-lapse/examples/register'), root, { recursive: true });
