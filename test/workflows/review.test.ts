@@ -172,5 +172,11 @@ test.concurrent("an answer that may be the owner's waits for the squad, whose ow
   );
   expect((await s.lapse('status')).stdout).toContain(branch);
 
+  // The answer was for an owner field that has changed since, so it must be given again.
+  expect(await s.lapse(...notMine, '--squad')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('out of date'),
+  });
+  await s.client.confirm('dispatch', { person: 'dana@example.com', notMine: true });
   expect((await s.lapse(...notMine, '--squad')).stdout).toContain('The clock runs: dispatch needs a new owner by');
 });
