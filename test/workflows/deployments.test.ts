@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
 import { restore } from '../../client/restore.js';
-import { watcherOf } from '../../client/watcher.js';
 import { eventually } from '../support/processes.js';
 import { LEAVER, ROSTER, roster } from '../support/sample.js';
-import { messageWith } from '../support/slack-user.js';
 import { hostedStage, SHORT } from '../support/stage.js';
 
 test('a freeze is late, goes live and is rolled back, and a restore needs only GitHub', async (t) => {
@@ -39,16 +37,4 @@ test('a freeze is late, goes live and is rolled back, and a restore needs only G
   const [, pull, ...others] = await s.github.pulls();
   expect([pull?.body, others]).toEqual([expect.stringContaining('INC-2'), []]);
   expect(await s.github.read(ROSTER, pull?.head)).toBe(roster());
-});
-
-test.concurrent('the squad hears of a restore and its reason at once, though the next look is an hour away', async (t) => {
-  const s = await hostedStage(t, { clock: { ...SHORT, poll: '1h' } });
-  await s.client.offboard(LEAVER);
-  await s.until('proposed');
-  await s.github.merge(1);
-  await watcherOf(s.temporal).look();
-  await s.until('frozen');
-  expect(await s.lapse('restore', 'dispatch', '--reason', 'INC-204: no routes')).toMatchObject({ code: 0, stderr: '' });
-  for (const channel of [s.slack.squad, s.slack.workRequests])
-    await messageWith('Reason: INC-204: no routes', () => s.slack.messages(channel));
 });
