@@ -44,8 +44,11 @@ export function bookOf(
 
   async function send(batch: string): Promise<void> {
     if (await promptly(temporal, () => handle.signal(appendSignal, batch).then(() => true, unlessMissing))) return;
-    // A book that was terminated can still say what it held.
-    for (const each of [...(await readFrom(undefined)).batches, batch]) {
+    // A book that was terminated can still say what it held. One that another worker has just begun is not asked,
+    // since during an upgrade no worker is polling yet.
+    const run = await promptly(temporal, () => handle.describe().catch(unlessMissing));
+    const held = run && run.status.name !== 'RUNNING' ? (await readFrom(undefined)).batches : [];
+    for (const each of [...held, batch]) {
       const options = {
         workflowId,
         taskQueue,
