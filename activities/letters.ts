@@ -51,14 +51,15 @@ export function systemOf({ files }: ReadServices, register: Register, slug: stri
   };
 }
 
-/** Every scope that may be a write, whether or not a freeze would remove it. Nothing, unless they can all be read. */
+/** Every scope that may be a write, whether or not a freeze would remove it. Undefined where that is not known. */
 function writesOf(register: Register, page: Page): string[] | undefined {
   if (!isRosterReadable(register) || hasPrincipals(register, page) === 'unsure') return undefined;
   const [roster, principals] = [rosterOf(register), principalsOf(register, page)];
-  if (unknownNamesOf(register, page).length > 0 && principals.length === 0) return undefined;
   if (principals.some((principal) => unreadScopesOf(roster, principal))) return undefined;
   const scopes = unique(principals.flatMap((principal) => scopesOf(roster, principal)));
-  return scopes.filter((scope) => scopeClassIn(register, scope) !== 'read');
+  const writes = scopes.filter((scope) => scopeClassIn(register, scope) !== 'read');
+  // A client that the roster lacks may write by some other means.
+  return writes.length === 0 && unknownNamesOf(register, page).length > 0 ? undefined : writes;
 }
 
 /** Returns who was asked. */

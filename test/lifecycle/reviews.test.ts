@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY } from '../../config/duration.js';
 import { unanswered } from '../../lifecycle/asking.js';
-import { MARA, page, pathOf, YUNA } from '../support/sample.js';
+import { FROZEN, MARA, page, pathOf, ROSTER, YUNA } from '../support/sample.js';
 import { type Simulation, simulation } from './simulation.js';
 
 const DANA = { name: 'Dana Reyes', email: 'dana@example.com' };
@@ -246,3 +246,22 @@ test('a broken page holds up no other confirmation', async () => {
   expect(s.repository.body()).toContain('left out until it can be read: `dispatch`');
   expect(s.repository.merge()).toBe(true);
 });
+
+test.each([
+  ['`dispatch`', 'it has no write access'],
+  ['`dispatch`, `dispatch-v2`', 'its access could not be listed'],
+])(
+  'an owner whose page lists %s, where only the first is in the roster and only reads, is told that %s',
+  async (principals, words) => {
+    const s = simulation({ files: { [ROSTER]: FROZEN, [pathOf('dispatch')]: page({ principals }) } });
+    const content = {
+      person: DANA,
+      to: 'colleague:dana@example.com',
+      pages: ['dispatch'],
+      until: 0,
+      isReminder: false,
+    };
+    await s.activities().postQuestion({ key: 'a', since: 0, isRepeat: false, content });
+    expect(s.said[0].body).toContain(words);
+  },
+);
