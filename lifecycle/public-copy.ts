@@ -45,10 +45,8 @@ export function publicCopy(ledger: Ledger, fact: Fact): Fact | undefined {
 /** A manager's address is never shown, and a mover's only if a page has shown it. */
 function withoutPrivateAddress(ledger: Ledger, sent: Fact<'sent'>): Fact<'sent'> {
   const reader = readerOf(sent.to);
-  const isShown = () =>
-    namedAlike({ ledger }, { email: addressOf(sent.to) }).some(
-      ({ email }) => email && matchPerson({ email }, { email: addressOf(sent.to) }),
-    );
+  const person = { email: addressOf(sent.to) };
+  const isShown = () => namedAlike({ ledger }, person).some(({ email }) => matchPerson({ email }, person));
   const isPrivate = reader === 'person' || (reader === 'mover' && !isShown());
   return isPrivate ? { ...sent, to: `${reader}:`, thread: undefined, redacted: true } : sent;
 }

@@ -1,7 +1,7 @@
 /** Keeps a message short enough to be read. */
 
 import { BUTTONS, type ButtonText, type Message } from './message.js';
-import { toSlack } from './prose.js';
+import { codes, type Line, toSlack } from './prose.js';
 
 const wordsIn = (text: string) => text.match(/\S+/g) ?? [];
 
@@ -38,4 +38,9 @@ export function firstFew(names: string[], count: number, total = names.length): 
   const shown = names.slice(0, count);
   if (shown.length === 0) return String(total);
   return shown.join(', ') + (total > shown.length ? ` and ${total - shown.length} more` : '');
+}
+
+/** The same, with each name set as code. */
+export function firstCodes(names: string[], count: number): Line {
+  return [...codes(names.slice(0, count)), names.length > count ? ` and ${names.length - count} more` : ''];
 }

@@ -55,8 +55,10 @@ export function inParts({
 
 const sizeOf = (lines: string[]) => lines.reduce((sum, line) => sum + JSON.stringify(escapeSlack(line)).length + 2, 0);
 
-export function inGroups<Item>(items: Item[], size = ROWS_IN_A_PART): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+export function inGroups<Item>(items: Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / ROWS_IN_A_PART) }, (_, at) =>
+    items.slice(at * ROWS_IN_A_PART, (at + 1) * ROWS_IN_A_PART),
+  );
 }
 
 /** The sections, filled into as few parts as will hold them. One that is split has its heading in each. */

@@ -8,10 +8,10 @@ import { indexBy, unique } from '../register/collections.js';
 import type { PrincipalScopes } from '../register/facts.js';
 import type { Usage } from '../register/plans/usage.js';
 import { type Briefing, pageLink, whereToAsk } from './about.js';
-import { withinWords } from './brevity.js';
+import { firstCodes, withinWords } from './brevity.js';
 import type { Said } from './events.js';
 import { headed, type Message } from './message.js';
-import { codes, type Line, mentionOf } from './prose.js';
+import { type Line, mentionOf } from './prose.js';
 import { claimButtons, linkLine } from './squad-messages.js';
 import {
   hasAccessAtStake,
@@ -167,12 +167,11 @@ function scopeLines(rows: PrincipalScopes[], most: number, usage: Usage[] = []):
 
 function stopAsking(rows: PrincipalScopes[]): Line {
   const scopes = unique(rows.flatMap((row) => row.scopes));
-  const more = scopes.length > MOST_SCOPES ? ` and ${scopes.length - MOST_SCOPES} more` : '';
   return scopes.length > 0
     ? [
         'If nobody does, it must stop asking for ',
-        ...codes(scopes.slice(0, MOST_SCOPES)),
-        `${more} in its token requests, or its reads can break too.`,
+        ...firstCodes(scopes, MOST_SCOPES),
+        ' in its token requests, or its reads can break too.',
       ]
     : [];
 }

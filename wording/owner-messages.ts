@@ -8,10 +8,11 @@ import type { LapseView } from '../lifecycle/view.js';
 import type { Person } from '../register/facts.js';
 import { emailsIn, matchPerson } from '../register/person.js';
 import { pageLink, type Sender, whereToAsk } from './about.js';
+import { firstCodes } from './brevity.js';
 import { inGroups } from './bulletins.js';
 import { type Button, headed, type Message } from './message.js';
-import { codes, type Line, nameOf } from './prose.js';
-import { hasAccessAtStake, lastMoment } from './standing.js';
+import { type Line, mentionOf, nameOf } from './prose.js';
+import { byWhen, hasAccessAtStake } from './standing.js';
 
 /** A page as its owner would know it. */
 export interface System {
@@ -27,8 +28,7 @@ const MOST_SCOPES = 8;
 function mayWrite({ writes }: System): Line {
   if (!writes) return ['its access could not be listed'];
   if (writes.length === 0) return ['it has no write access'];
-  const more = writes.length > MOST_SCOPES ? ` and ${writes.length - MOST_SCOPES} more` : '';
-  return ['it may write with ', ...codes(writes.slice(0, MOST_SCOPES)), more];
+  return ['it may write with ', ...firstCodes(writes, MOST_SCOPES)];
 }
 
 interface Invited {
@@ -87,8 +87,7 @@ function whatHangsOnIt(view: LapseView | undefined, now: number): string {
   if (view && isFrozen(view.state) && view.frozenScopes.length > 0)
     return 'It gets its write access back once it has an owner.';
   if (!view || !isRunning(view.state)) return 'There is no deadline.';
-  const when = lastMoment(view) > now ? `by ${isoMinute(lastMoment(view))}` : 'now';
-  return `It needs an owner ${when}${hasAccessAtStake(view) ? ', or it loses its write access' : ''}.`;
+  return `It needs an owner ${byWhen(view, now)}${hasAccessAtStake(view) ? ', or it loses its write access' : ''}.`;
 }
 
 /** With their buttons, more systems would pass Slack's limit on a message's size. The rest follow in its thread. */
@@ -136,7 +135,7 @@ export function handoverMessages(
   sender: Sender,
 ): Message[] {
   const why: Line = [
-    { mention: nameOf(asker), email: asker.email },
+    mentionOf(asker),
     ` of the ${sender.service} team asks, because you are the owner${lastDay ? ` until ${lastDay}` : ''}, and know best who could follow you.`,
   ];
   const first = headed(`${sender.service}: who should take over ${theseSystems(systems)} from you?`, [[why]], {

@@ -17,6 +17,9 @@ export function namesOf(people: Person[]): string {
 /** A blackout moves the real day. */
 export const lastMoment = ({ blackout, clock }: LapseView): number => blackout?.until ?? clock?.deadline ?? 0;
 
+export const byWhen = (view: LapseView, now: number): string =>
+  lastMoment(view) > now ? `by ${isoMinute(lastMoment(view))}` : 'now';
+
 /** While the roster cannot be read, it is safer to say that something is. */
 export const hasAccessAtStake = ({ atStake }: LapseView): boolean => atStake?.length !== 0;
 

@@ -1,14 +1,13 @@
 /** What a leaver's manager, or a mover, is told. Each is asked for one name, and meets none of the tool's own words. */
 
-import { isoMinute } from '../config/dates.js';
 import { isRunning } from '../lifecycle/states.js';
 import type { Leaver } from '../lifecycle/view.js';
 import { type Briefing, pageLink, whereToAsk } from './about.js';
 import { buttonsFor, headed, type Message } from './message.js';
 import {
+  byWhen,
   hasAccessAtStake,
   headlineOf,
-  lastMoment,
   namesOf,
   reminderHeadline,
   whatBreaks,
@@ -67,9 +66,8 @@ function whyYou({ isManager, leavers }: Asked): string {
 }
 
 function whatIsAsked({ view, now, sender }: Briefing): string {
-  const when = lastMoment(view) > now ? `by ${isoMinute(lastMoment(view))}` : 'now';
   const effect = hasAccessAtStake(view) ? ` Without an owner, it loses its write access to ${sender.service}.` : '';
-  return `Please suggest someone ${when}.${effect}`;
+  return `Please suggest someone ${byWhen(view, now)}.${effect}`;
 }
 
 function outcome(briefing: Briefing): Message {
