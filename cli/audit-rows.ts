@@ -1,10 +1,8 @@
-import { stringify } from 'csv-stringify/sync';
 import type { ReviewEvent } from '../client/reviews.js';
 import { endOfDay } from '../config/dates.js';
 import type { LapseRun } from '../lifecycle/status.js';
 import type { Register } from '../register/register.js';
 import { toStatus } from '../wording/status-row.js';
-import { spellControls } from './terminal.js';
 
 /** A public format. */
 export interface AuditRow {
@@ -17,6 +15,8 @@ export interface AuditRow {
   url: string | null;
   source: 'temporal' | 'change-log';
 }
+
+export const AUDIT_COLUMNS = ['at', 'page', 'event', 'by', 'text', 'url', 'source'] satisfies (keyof AuditRow)[];
 
 export function auditRows(runs: LapseRun[], reviews: ReviewEvent[], register: Register): AuditRow[] {
   const reviewed = reviews.map(
@@ -62,10 +62,4 @@ export function auditRows(runs: LapseRun[], reviews: ReviewEvent[], register: Re
 export function narrowed(rows: AuditRow[], { page, since }: { page?: string; since?: number }): AuditRow[] {
   const endOf = ({ at }: AuditRow) => (at.length > 10 ? Date.parse(at) : endOfDay(at) - 1);
   return rows.filter((row) => (!page || row.page === page) && !(since !== undefined && endOf(row) < since));
-}
-
-export function toCsv(rows: AuditRow[]): string {
-  const columns = ['at', 'page', 'event', 'by', 'text', 'url', 'source'] satisfies (keyof AuditRow)[];
-  // Quoted throughout, or a spreadsheet that splits on semicolons would start a new cell inside one.
-  return spellControls(stringify(rows, { header: true, columns, escape_formulas: true, quoted_string: true }));
 }

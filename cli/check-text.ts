@@ -1,5 +1,6 @@
 import { indexBy } from '../register/collections.js';
 import type { Finding } from '../register/facts.js';
+import { oneLine } from '../register/markdown.js';
 import { colors, count, printable } from './terminal.js';
 
 /** What stops a page from lapsing comes first. `*` stands for every other code. */
@@ -20,7 +21,7 @@ const ORDER = [
 ];
 
 function rankOf({ severity, code }: Finding): number {
-  return severity === 'error' ? -1 : ORDER.indexOf(ORDER.includes(code) ? code : '*');
+  return { error: -1, warning: ORDER.indexOf(ORDER.includes(code) ? code : '*'), note: ORDER.length }[severity];
 }
 
 /** A remedy that names its own page's setting is the same advice on every page. */
@@ -31,15 +32,12 @@ function generalRemedy({ remedy, page }: Finding): string {
 function asText(group: Finding[]): string[] {
   const [first] = group;
   if (!first) return [];
-  const label = first.severity === 'error' ? colors.red(first.severity) : colors.yellow(first.severity);
-  const says = `${label}: ${printable(first.message)} ${colors.dim(`[${first.code}]`)}`;
-  const places = group.map(({ file, line }) => `${printable(file)}:${line}`);
-  if (group.length === 1) return [`${places[0]}: ${says}`, `  ${printable(first.remedy)}`];
-  return [
-    `${group.length} places: ${says}`,
-    `  ${printable(generalRemedy(first))}`,
-    ...places.map((place) => `    ${place}`),
-  ];
+  const paint = { error: colors.red, warning: colors.yellow, note: colors.cyan }[first.severity];
+  const says = `${paint(first.severity)}: ${printable(first.message).replaceAll('\n', '\n    ')} ${colors.dim(`[${first.code}]`)}`;
+  const places = group.map(({ file, line }) => `${oneLine(file)}:${line}`);
+  const indented = (remedy: string) => printable(remedy).replace(/^/gm, '  ');
+  if (group.length === 1) return [`${places[0]}: ${says}`, indented(first.remedy)];
+  return [`${group.length} places: ${says}`, indented(generalRemedy(first)), ...places.map((place) => `    ${place}`)];
 }
 
 function asGroupedText(findings: Finding[]): string[] {
@@ -50,14 +48,24 @@ function asGroupedText(findings: Finding[]): string[] {
   return [...groups.values()].flatMap(asText);
 }
 
-function asAnnotation({ severity, code, file, line, message, remedy }: Finding): string {
+/** It goes on the changed line, since a pull request shows only the changed files. */
+function asAnnotation(finding: Finding): string {
+  const { severity, code, message, remedy } = finding;
+  const { file, line } = finding.cause ?? finding;
   const path = file.replace(/[%\r\n:,]/g, encodeURIComponent);
   const text = `${message} ${remedy}`.replace(/[%\r\n]/g, encodeURIComponent);
-  return printable(`::${severity} file=${path},line=${line},title=${code}::${text}`);
+  return printable(`::${severity === 'note' ? 'notice' : severity} file=${path},line=${line},title=${code}::${text}`);
 }
 
-export function formatFindings(findings: Finding[], pages: number, format: 'text' | 'github'): string {
-  const errors = findings.filter(({ severity }) => severity === 'error').length;
-  const summary = `${count(pages, 'page')}: ${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}.`;
-  return [...(format === 'github' ? findings.map(asAnnotation) : asGroupedText(findings)), summary].join('\n');
+export function formatFindings(findings: Finding[], subject: string, format: 'text' | 'github'): string {
+  const counts = (['error', 'warning', 'note'] as const).flatMap((severity) => {
+    const { length } = findings.filter((each) => each.severity === severity);
+    return length > 0 || severity !== 'note' ? [count(length, severity)] : [];
+  });
+  const lines = format === 'github' ? findings.map(asAnnotation) : asGroupedText(findings);
+  return [...lines, `${subject}: ${counts.join(', ')}.`].join('\n');
+}
+
+export function publicFields({ about, cause, ...fields }: Finding): Omit<Finding, 'about' | 'cause'> {
+  return fields;
 }

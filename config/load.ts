@@ -18,12 +18,15 @@ export async function loadConfig(file = 'lapse.yaml'): Promise<Config> {
   };
 }
 
+/** Windows PowerShell redirects to UTF-16, which YAML allows. */
+export function settingsText(bytes: Uint8Array): string {
+  return new TextDecoder({ 255: 'utf-16le', 254: 'utf-16be' }[bytes[0] ?? 0]).decode(bytes);
+}
+
 async function readSettings(file: string): Promise<string> {
   try {
     if ((await stat(file)).size > SIZE_LIMIT) throw new Error('it is over 5 MB');
-    const bytes = await readFile(file);
-    // Windows PowerShell redirects to UTF-16, which YAML allows.
-    return new TextDecoder({ 255: 'utf-16le', 254: 'utf-16be' }[bytes[0] ?? 0]).decode(bytes);
+    return settingsText(await readFile(file));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') {
       throw new UsageError(`Cannot read ${file}: ${messageOf(error)}. Name the settings file with --config.`);
@@ -92,6 +95,8 @@ function keysAt(schema: z.core.$ZodType | undefined, path: PropertyKey[]): strin
   if (definition?.type === 'pipe') return keysAt(definition.in, path);
   if (definition?.type === 'union') return keysAt(definition.options[typeof path[0] === 'number' ? 1 : 0], path);
   if (definition?.type === 'array') return keysAt(definition.element, path.slice(1));
+  if (definition?.type === 'record' && path.length === 0)
+    return [...(definition.keyType._zod.values ?? [])].map(String);
   if (definition?.type === 'record') return keysAt(definition.valueType, path.slice(1));
   if (definition?.type !== 'object') return [];
   return path.length > 0 ? keysAt(definition.shape[String(path[0])], path.slice(1)) : Object.keys(definition.shape);

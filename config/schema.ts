@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { checkRulesSchema } from './check-rules.js';
 import { DAY, DURATION, parseDuration } from './duration.js';
 import { repositoryPath, text, texts } from './fields.js';
 import { rostersSchema } from './roster-schema.js';
@@ -77,6 +78,11 @@ export const configSchema = z.strictObject({
       read: texts.default([]).describe('Patterns of scopes that always stay. * matches anything.'),
       write: texts.default([]).describe('Patterns of scopes that a freeze removes, unless a read pattern matches.'),
       openapi: repositoryPath.optional().describe('An OpenAPI document, to show which operations a freeze takes away.'),
+    })
+    .prefault({}),
+  check: z
+    .strictObject({
+      rules: checkRulesSchema.default({}).describe("The severity of each of `lapse check`'s findings, by its code."),
     })
     .prefault({}),
   clock: z

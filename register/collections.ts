@@ -4,6 +4,11 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
 
+export function except<T>(items: T[], others: T[]): T[] {
+  const known = new Set(others);
+  return items.filter((item) => !known.has(item));
+}
+
 /** Files each item under every one of its keys. */
 export function indexBy<T, Key>(items: Iterable<T>, keysOf: (item: T) => Key[]): Map<Key, T[]> {
   const index = new Map<Key, T[]>();

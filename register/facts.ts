@@ -1,5 +1,7 @@
 /** What the rules say about a register, small enough to pass through Temporal's history. Never file contents. */
 
+import type { CheckCode } from '../config/check-rules.js';
+
 export interface Person {
   name?: string;
   email?: string;
@@ -57,11 +59,16 @@ export interface FileEdit {
 }
 
 export interface Finding {
-  severity: 'error' | 'warning';
-  code: string;
+  /** A note never fails a check. */
+  severity: 'error' | 'warning' | 'note';
+  code: CheckCode;
   page?: string;
   file: string;
   line: number;
   message: string;
   remedy: string;
+  /** The clients, scopes or names that it concerns. They tell a new finding from an old one whose wording has changed. */
+  about?: string[];
+  /** The changed line that brought it about, if the line to mend is in another file. */
+  cause?: { file: string; line: number };
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Rules } from '../config/schema.js';
-import { type Page, parsePage } from './page/page.js';
+import { guideNameOf, type Page, parsePage } from './page/page.js';
 import { parseStray, type Stray } from './page/stray.js';
 import type { RegisterFiles } from './register.js';
 import { holdsFile, standsBeside } from './roster/parts.js';
@@ -26,12 +26,15 @@ export function isNeighbour(path: string, { roster, scopes }: Rules): boolean {
 }
 
 export function sortFiles(markdown: (Page | Stray | undefined)[], others: SourceFile[], rules: Rules): RegisterFiles {
-  const named = (path: string | undefined) => others.filter((file) => file.path === path);
+  const guide = (name: string) =>
+    others.find(({ path }) => isInRegisterFolder(path, rules) && guideNameOf(path) === name);
   return {
     pages: markdown.flatMap((file) => (file && 'slug' in file ? [file] : [])),
     strays: markdown.flatMap((file) => (file && !('slug' in file) ? [file] : [])),
     rosters: others.filter(({ path }) => rules.roster.some((settings) => holdsFile(settings, path))),
-    openapi: named(rules.scopes.openapi)[0],
+    openapi: others.find(({ path }) => path === rules.scopes.openapi),
+    index: guide('index'),
+    template: guide('template'),
     neighbours: others.filter(({ path }) => isNeighbour(path, rules)),
   };
 }

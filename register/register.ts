@@ -16,6 +16,10 @@ export interface RegisterFiles {
   rosters: SourceFile[];
   openapi?: SourceFile;
   strays?: Stray[];
+  index?: SourceFile;
+  template?: SourceFile;
+  /** The path of every other Markdown file in the register's folder or below it, be it a page or not. */
+  markdownPaths?: string[];
   /** The other YAML and JSON files in the roster files' folders. */
   neighbours?: SourceFile[];
   /** Where the roster files that change logs name stand today, if they have moved. */

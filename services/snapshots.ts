@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
 import { isInRegisterFolder, isNeighbour, parseMarkdown, sortFiles } from '../register/files.js';
-import { isPageFile, type Page } from '../register/page/page.js';
+import { guideNameOf, isPageFile, type Page } from '../register/page/page.js';
 import type { Stray } from '../register/page/stray.js';
 import { assembleRegister, type Register } from '../register/register.js';
 import { holdsFile, preloadRoster } from '../register/roster/parts.js';
@@ -14,10 +14,8 @@ import { rosterMoves } from './roster-moves.js';
 
 export interface Snapshot {
   commit: string;
-  /** Changes whenever a page or the roster does. */
-  digest: string;
   register: Register;
-  /** Every file that was read, by path, but for those in the register's subfolders. */
+  /** Every file that was read, by path, but for the index, the template and those in the register's subfolders. */
   entries: Map<string, Entry>;
 }
 
@@ -29,7 +27,7 @@ export interface Snapshots {
 /** Without history, a roster file that has moved is not followed. */
 type SnapshotSource = Files | Pick<Files, 'head' | 'list' | 'read'>;
 
-const SYMLINK = '120000';
+export const SYMLINK = '120000';
 
 /** One parsed register for each commit, shared by every activity. A new commit costs only the files that it changed. */
 export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
@@ -80,7 +78,8 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
 
     const sorted = sortFiles([...pages.values()], [...others.values()], rules);
     for (const settings of rules.roster) await preloadRoster(sorted.rosters, settings);
-    return assembleRegister({ ...sorted, moves: await movesAt?.(commit, sorted) }, rules);
+    const markdownPaths = pageEntries.map(({ path }) => path);
+    return assembleRegister({ ...sorted, markdownPaths, moves: await movesAt?.(commit, sorted) }, rules);
   }
 
   async function load(commit: string): Promise<Snapshot> {
@@ -90,7 +89,9 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
       ...rules.roster.flatMap(({ files }) => files),
       ...(rules.scopes.openapi ? [rules.scopes.openapi] : []),
     ];
-    const pages = (await list(rules.register.directory, true)).filter(({ path }) => isPageFile(path));
+    const inRegister = await list(rules.register.directory, true);
+    const pages = inRegister.filter(({ path }) => isPageFile(path));
+    const guides = inRegister.filter(({ path }) => guideNameOf(path) && isInRegisterFolder(path, rules));
     const others: Entry[] = [];
     for (const folder of new Set(otherPaths.map((path) => posix.dirname(path)))) {
       others.push(
@@ -102,11 +103,11 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
         ),
       );
     }
-    const all = [...pages, ...others];
+    const all = [...pages, ...guides, ...others];
     const digest = createHash('sha256').update(all.map(keyOf).join('\n')).digest('hex').slice(0, 16);
-    const register = await byDigest.forceFetch(digest, { context: [commit, pages, others] });
+    const register = await byDigest.forceFetch(digest, { context: [commit, pages, [...guides, ...others]] });
     const editable = [...pages.filter(({ path }) => isInRegisterFolder(path, rules)), ...others];
-    return { commit, digest, register, entries: new Map(editable.map((entry) => [entry.path, entry])) };
+    return { commit, register, entries: new Map(editable.map((entry) => [entry.path, entry])) };
   }
 
   const at = (commit: string) => byCommit.forceFetch(commit);

@@ -15,7 +15,7 @@ export function checkEditable(register: Register, page: Page): Finding[] {
   return [...principals, ...unknownNamesOf(register, page)].flatMap((principal) => {
     const obstacle = failed.get(principal) ?? unreadScopesOf(roster, principal);
     if (!obstacle) return [];
-    const place = { page: page.slug, file: obstacle.file, line: obstacle.line };
+    const place = { page: page.slug, file: obstacle.file, line: obstacle.line, about: [principal] };
     const remedy = failed.has(principal)
       ? 'Spell them out once, in the first document, below any merge key.'
       : 'Spell them out in the roster, or set roster.scopes.';

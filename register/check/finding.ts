@@ -1,12 +1,27 @@
+import type { CheckCode } from '../../config/check-rules.js';
 import type { Finding } from '../facts.js';
 import type { Page } from '../page/page.js';
 
-export type Place = Pick<Finding, 'page' | 'file' | 'line'>;
+/** Where a finding stands, and what it is about. */
+export type Place = Pick<Finding, 'page' | 'file' | 'line' | 'about' | 'cause'>;
 
-export function warning(code: string, place: Place, message: string, remedy: string): Finding {
-  return { severity: 'warning', code, ...place, message, remedy };
+const ofSeverity =
+  (severity: Finding['severity']) =>
+  (code: CheckCode, place: Place, message: string, remedy: string): Finding => ({
+    severity,
+    code,
+    ...place,
+    message,
+    remedy,
+  });
+
+export const error = ofSeverity('error');
+export const warning = ofSeverity('warning');
+export const note = ofSeverity('note');
+
+export function placeOf(page: Page, field: keyof Page['lines'], about?: string[]): Place {
+  return { page: page.slug, file: page.path, line: page.lines[field], ...(about && { about }) };
 }
 
-export function placeOf(page: Page, field: keyof Page['lines']): Place {
-  return { page: page.slug, file: page.path, line: page.lines[field] };
-}
+export const eachScopeOf = (principal: string, scopes: string[]): string[] =>
+  scopes.map((scope) => `${principal} ${scope}`);

@@ -15,10 +15,10 @@ function checkReach(page: Page, { pages }: Pick<Settings, 'pages'>): Finding[] {
 export function checkOwner(_register: Register, page: Page, settings: Pick<Settings, 'pages'>): Finding[] {
   const loose = page.eligible ? page.owner.people.filter((person) => !isMatchable(person)) : [];
   const remedy = 'Write `Name (@handle, email), Team`, or `unassigned, Team` if no person owns it.';
-  const unmatchable = loose.map(({ name }) =>
+  const unmatchable = loose.map(({ name = '' }) =>
     warning(
       'unmatchable-owner',
-      placeOf(page, 'owner'),
+      placeOf(page, 'owner', [name]),
       `No notice can match "${name}" for sure, so their leaving would start no clock.`,
       remedy,
     ),

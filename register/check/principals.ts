@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { CheckCode } from '../../config/check-rules.js';
 import { shellWord } from '../../config/shell.js';
 import type { Finding } from '../facts.js';
 import { unlistedOverlaysOf } from '../overlays.js';
@@ -16,19 +17,25 @@ import {
 } from '../register.js';
 import { entryWithLoophole, type Roster } from '../roster/roster.js';
 import { filesThatMayList, sharerName } from '../sharing.js';
-import { placeOf, warning } from './finding.js';
+import { eachScopeOf, placeOf, warning } from './finding.js';
+import { howToClassify } from './scopes.js';
 
 export function checkPrincipals(register: Register, page: Page): Finding[] {
   // The names in a page that could not be read are guesses.
   if (page.text === '') return [];
   const findings: Finding[] = [];
-  const warn = (code: string, message: string, remedy: string) =>
-    findings.push(warning(code, placeOf(page, 'principals'), message, remedy));
+  const warn = (code: CheckCode, about: string[], message: string, remedy: string) =>
+    findings.push(warning(code, placeOf(page, 'principals', about), message, remedy));
 
   const principals = principalsOf(register, page);
   const unknownNames = unknownNamesOf(register, page);
   for (const name of unknownNames) {
-    warn('not-in-roster', `${name} is not in the roster.`, 'Correct the id, or move it out of the Principal field.');
+    warn(
+      'not-in-roster',
+      [name],
+      `${name} is not in the roster.`,
+      'Correct the id, or move it out of the Principal field.',
+    );
   }
   if (!page.eligible) return findings;
   if (hasPrincipals(register, page) === 'unsure') {
@@ -36,7 +43,7 @@ export function checkPrincipals(register: Register, page: Page): Finding[] {
       ? 'its freeze may have left their writes live'
       : 'a freeze would remove nothing';
     const message = `The page does not say which clients are its own, so ${outcome}.`;
-    warn('no-principal', message, 'List its clients in backticks, or write `none`.');
+    warn('no-principal', [], message, 'List its clients in backticks, or write `none`.');
   }
   for (const principal of [...principals, ...unknownNames]) {
     for (const { file, line, isNested } of unlistedOverlaysOf(register, principal)) {
@@ -46,12 +53,12 @@ export function checkPrincipals(register: Register, page: Page): Finding[] {
             'Move them to a values file, and add that to roster.files.',
           ]
         : [`This file may hold ${principal}, but is not in roster.files`, 'Add it to roster.files.'];
-      const place = { page: page.slug, file, line: line() };
+      const place = { page: page.slug, file, line: line(), about: [`${principal} ${posix.basename(file)}`] };
       findings.push(warning('unlisted-overlay', place, `${message}, so a freeze leaves it as it is.`, remedy));
     }
     const unbound = entryWithLoophole(rosterOf(register), principal);
     if (unbound) {
-      const place = { page: page.slug, file: unbound.file, line: unbound.line() };
+      const place = { page: page.slug, file: unbound.file, line: unbound.line(), about: [principal] };
       const message = `A freeze may not stop ${principal}. ${unbound.loophole}`;
       findings.push(warning('unenforced-grant', place, message, 'Set that policy, and list the file that holds it.'));
     }
@@ -63,18 +70,19 @@ export function checkPrincipals(register: Register, page: Page): Finding[] {
     if (other) {
       const more = listing.length > 2 ? ` and ${listing.length - 2} more` : '';
       const message = `${principal} is also listed on ${sharerName(other)}${more}, so one lapse alone cannot freeze it.`;
-      warn('shared-principal', message, 'Give each relationship its own client.');
+      warn('shared-principal', [principal], message, 'Give each relationship its own client.');
     }
     for (const scope of scopesOfClass(register, principal, 'unclassified')) {
       const message = `${principal} holds ${scope}, which is not clearly a read or a write, so a freeze leaves it.`;
-      warn('unclassified-scope', message, 'Add it to scopes.read or scopes.write.');
+      warn('unclassified-scope', eachScopeOf(principal, [scope]), message, howToClassify(register, scope));
     }
     const writes = scopesOfClass(register, principal, 'write');
     // A freeze that could not name the page's clients took nothing from them.
     const missed = page.standingFreeze?.scopes.length === 0 && !other && !isProtected(register, principal);
     if (page.owner.who === 'unassigned' && (!page.standingFreeze || missed) && writes.length > 0) {
       const message = `Nobody owns the page, yet ${principal} holds ${writes.join(', ')}.`;
-      warn('unassigned-with-writes', message, `Find an owner, or run \`lapse start ${shellWord(page.slug)}\`.`);
+      const remedy = `Find an owner, or run \`lapse start ${shellWord(page.slug)}\`.`;
+      warn('unassigned-with-writes', eachScopeOf(principal, writes), message, remedy);
     }
   }
 
@@ -82,6 +90,7 @@ export function checkPrincipals(register: Register, page: Page): Finding[] {
     const message = `The page is frozen, yet ${principal} holds ${scopes.join(', ')} again.`;
     warn(
       'writes-came-back',
+      eachScopeOf(principal, scopes),
       message,
       `Record the owner with \`lapse claim ${shellWord(page.slug)}\`, or remove the scopes.`,
     );
@@ -98,7 +107,7 @@ export function checkStrays({ files, rules }: Register): Finding[] {
       : ['has no Kind field that can be read', 'Write `* **Kind:** Actuation`, outside any code fence or comment.'];
     return warning(
       'not-a-page',
-      { file: path, line },
+      { file: path, line, about: [posix.basename(path)] },
       `This looks like a page but ${cause}, so it never lapses.`,
       remedy,
     );
@@ -111,7 +120,7 @@ export function checkUnlisted(register: Register, { clients, byId }: Roster): Fi
     const accountedFor = pagesListing(register, id).length > 0 || isProtected(register, id);
     const writes = accountedFor || byId.get(id)?.[0] !== client ? [] : scopesOfClass(register, id, 'write');
     if (writes.length === 0) return [];
-    const place = { file, line: client.line() };
+    const place = { file, line: client.line(), about: eachScopeOf(id, writes) };
     const message = `${id} holds ${writes.join(', ')}, but no page lists it, so it can never lapse.`;
     return [warning('unlisted-client', place, message, 'List it on its page, or add it to roster.protected.')];
   });

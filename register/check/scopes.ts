@@ -1,4 +1,3 @@
-import type { Finding } from '../facts.js';
 import { operationsOf, operationsUsing } from '../plans/api-impact.js';
 import type { Register } from '../register.js';
 
@@ -18,10 +17,9 @@ export function writeSetting({ rules }: Register, scopes: string[]): string {
   return `scopes.write: [${[...rules.scopes.write, ...scopes].map((scope) => JSON.stringify(scope)).join(', ')}]`;
 }
 
-/** Gives a finding about an unclassified scope the setting that would settle it, if there is one. */
-export function withSettingOffered(register: Register, finding: Finding): Finding {
-  const scope = finding.code === 'unclassified-scope' && / holds (\S+), /.exec(finding.message)?.[1];
-  if (!scope || !onlyWritesUse(register, scope)) return finding;
-  const remedy = `Only writing operations use it in the OpenAPI document. To let a freeze remove it, set ${writeSetting(register, [scope])}.`;
-  return { ...finding, remedy };
+/** The remedy for an unclassified scope: the very setting that would settle it, if there is one. */
+export function howToClassify(register: Register, scope: string): string {
+  return onlyWritesUse(register, scope)
+    ? `Only writing operations use it in the OpenAPI document. To let a freeze remove it, set ${writeSetting(register, [scope])}.`
+    : 'Add it to scopes.read or scopes.write.';
 }

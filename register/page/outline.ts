@@ -125,9 +125,12 @@ export function outlineOf(text: string): Outline {
 }
 
 /** What stands under the first heading with this title, up to the next heading of its rank. */
-export function sectionOf({ headings, visible }: Outline, title: RegExp): Span | undefined {
-  const heading = headings.find((each) => title.test(each.title));
-  if (!heading) return undefined;
+export function sectionOf(outline: Outline, title: RegExp): Span | undefined {
+  const heading = outline.headings.find((each) => title.test(each.title));
+  return heading && sectionUnder(outline, heading);
+}
+
+export function sectionUnder({ headings, visible }: Outline, heading: Heading): Span {
   const next = headings.find((each) => each.start > heading.start && each.depth <= heading.depth);
   return { start: heading.end, end: next?.start ?? visible.length };
 }

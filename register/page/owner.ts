@@ -170,6 +170,11 @@ export function ownerText(person: Person): string {
   return parseOwner(text).who === 'people' || !name ? text : describePerson({ ...person, name: `"${name}"` });
 }
 
+/** The people whom the field names beyond doubt. */
+export function surePeopleOf({ people, unsure = [] }: Owner): Person[] {
+  return people.filter((person) => !unsure.includes(person));
+}
+
 /** Whether the field says beyond doubt that no person owns the page. */
 export function namesNobody({ who }: Owner): boolean {
   return who === 'unassigned' || who === 'team';

@@ -38,17 +38,22 @@ export interface Page {
   /** The squad's own side, as this page names it. */
   service?: Service;
   /** Line numbers, for findings. */
-  lines: { owner: number; principals: number };
+  lines: Record<'kind' | 'version' | 'owner' | 'principals', number>;
 }
 
 const KIND_OUTSIDE_A_LIST = new RegExp(`^[ \\t|*_]*kind[*_ ]*[:|][*_| ]*(?:${KINDS.join('|')})\\b`, 'im');
 
-function slugOf(path: string): string {
+export function slugOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1).replace(/\.mdx?$/i, '');
 }
 
+/** Which of the two Markdown files that are never pages this is, if either. */
+export function guideNameOf(path: string): string | undefined {
+  return /(?:^|\/)_?(template|index)\.mdx?$/i.exec(path)?.[1]?.toLowerCase();
+}
+
 export function isPageFile(path: string): boolean {
-  return /\.mdx?$/i.test(path) && !/^_?(?:template|index)$/i.test(slugOf(path));
+  return /\.mdx?$/i.test(path) && !guideNameOf(path);
 }
 
 /** A page whose kind cannot be read for sure is not exempt: it is unreadable. */
@@ -70,13 +75,15 @@ export function parsePage(file: SourceFile): Page | undefined {
   }
 }
 
-function problem(file: string, what: string, line: number, message: string, remedy: string): Finding {
+type Unreadable = 'page' | 'kind' | 'version' | 'owner';
+
+function problem(file: string, what: Unreadable, line: number, message: string, remedy: string): Finding {
   return { severity: 'error', code: `unreadable-${what}`, page: slugOf(file), file, line, message, remedy };
 }
 
 function unreadPage(path: string, text: string): Page {
   const unknown = { kind: '', eligible: false, version: 0, owner: parseOwner(''), log: [], problems: [] };
-  const lines = { owner: 1, principals: 1 };
+  const lines = { kind: 1, version: 1, owner: 1, principals: 1 };
   const principals = { listed: codeNames(text), listsNone: false, mentions: mentionsIn(text) };
   return { slug: slugOf(path), path, text: '', ...unknown, ...principals, lines };
 }
@@ -95,7 +102,7 @@ export function readPage(path: string, source: string): Page | undefined {
 
   const lineOf = (field = kindField) => lineNumber(text, field.item.start);
   const problems: Finding[] = [];
-  const report = (what: string, field: Field | undefined, message: string, remedy: string) =>
+  const report = (what: Unreadable, field: Field | undefined, message: string, remedy: string) =>
     problems.push(problem(path, what, lineOf(field), message, remedy));
 
   const kind = kindIn(kindField.value);
@@ -142,7 +149,12 @@ export function readPage(path: string, source: string): Page | undefined {
     lastClaim: log.findLast((entry) => entry.type === 'claim'),
     whatBreaks: (breaks && text.slice(breaks.start, breaks.end).replaceAll('\r', '').trim()) || undefined,
     service: serviceIn(layout),
-    lines: { owner: lineOf(ownerField), principals: lineOf(fieldsOf(layout, 'principals')[0]) },
+    lines: {
+      kind: lineOf(),
+      version: lineOf(versionField),
+      owner: lineOf(ownerField),
+      principals: lineOf(fieldsOf(layout, 'principals')[0]),
+    },
   };
 }
 

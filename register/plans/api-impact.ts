@@ -20,7 +20,7 @@ export interface ApiImpact {
   problem?: string;
 }
 
-interface Secured extends Operation {
+export interface Secured extends Operation {
   /** Holding all the scopes of any one of these opens the operation. */
   alternatives: string[][];
 }
@@ -39,8 +39,9 @@ const operationsIn = memoize((source: SourceFile): Secured[] => {
     /^(?:oauth2|openIdConnect|bearer)$/i.test(
       String(valueAt(schemes, name, 'scheme') ?? valueAt(schemes, name, 'type')),
     );
+  // An operation with no requirement at all is open to everybody.
   const alternativesIn = (security: unknown) =>
-    (Array.isArray(security) ? security.filter(isMapping) : [])
+    (Array.isArray(security) && security.length > 0 ? security.filter(isMapping) : [{}])
       .map((requirement) => Object.entries(requirement))
       .filter((needs) => needs.length === 0 || needs.some(takesToken))
       .map((needs) => needs.flatMap(([, scopes]) => (Array.isArray(scopes) ? scopes.map(String) : [])));
@@ -73,6 +74,17 @@ export function operationsOf({ files, rules }: Register): Secured[] | FileError 
   }
 }
 
+export function opens({ alternatives }: Secured, held: string[]): boolean {
+  return alternatives.some((needed) => needed.every((scope) => held.includes(scope)));
+}
+
+export const operationName = ({ method, path }: Operation): string => `${method} ${path}`;
+
+/** Routers spell a parameter as `{id}`, `:id` or `<id>`, and name it as they like. */
+export function operationKey({ method, path }: Operation): string {
+  return `${method} ${path.replace(/\{[^}]*\}|<[^>]*>|(?<=\/):\w+/g, '{}').replace(/^\/|\/$/g, '')}`;
+}
+
 export function operationsUsing(operations: Secured[], scope: string): Operation[] {
   return operations
     .filter(({ alternatives }) => alternatives.some((needed) => needed.includes(scope)))
@@ -83,8 +95,6 @@ export function impactOf(register: Register, { removed, kept, flags }: FreezeEff
   const operations = operationsOf(register);
   if (!Array.isArray(operations)) return operations && { lost: [], unclassified: [], problem: operations.message };
 
-  const opens = ({ alternatives }: Secured, held: string[]) =>
-    alternatives.some((needed) => needed.every((scope) => held.includes(scope)));
   const lost = removed.flatMap(({ principal, scopes }) => {
     const after = kept.find((row) => row.principal === principal)?.scopes ?? [];
     const before = [...after, ...scopes];
@@ -103,12 +113,12 @@ export function impactOf(register: Register, { removed, kept, flags }: FreezeEff
 /** Plain sentences, with lost reads first. */
 export function describeImpact({ lost, unclassified, problem }: ApiImpact): string[] {
   if (problem) return [`The effect on the API is unknown. ${problem}`];
-  const name = ({ method, path }: Operation) => `${method} ${path}`;
   return [
-    ...lost.map((each) => `${each.principal} loses ${name(each)}${each.reads ? ', which is a READ' : ''}.`),
+    ...lost.map((each) => `${each.principal} loses ${operationName(each)}${each.reads ? ', which is a READ' : ''}.`),
     ...(lost.length === 0 ? ['No documented operation is lost.'] : []),
     ...unclassified.map(
-      ({ scope, operations }) => `${scope} is used by ${operations.map(name).join(', ') || 'no documented operation'}.`,
+      ({ scope, operations }) =>
+        `${scope} is used by ${operations.map(operationName).join(', ') || 'no documented operation'}.`,
     ),
   ];
 }

@@ -5,7 +5,7 @@ import type { UsageSettings } from '../../config/schema.js';
 import type { PrincipalScopes } from '../facts.js';
 import { type Register, rosterOf } from '../register.js';
 import { namesOf } from '../roster/roster.js';
-import { type Operation, operationsOf, operationsUsing } from './api-impact.js';
+import { type Operation, operationKey, operationsOf, operationsUsing } from './api-impact.js';
 
 export interface Usage {
   principal: string;
@@ -109,8 +109,8 @@ function byOperation(
 
   const called = ({ labels }: Counter) => ({ method: labels[method]?.toUpperCase() ?? '', path: labels[route] ?? '' });
   const among = (operations: Operation[]) => {
-    const keys = new Set(operations.map(keyOf));
-    return (counter: Counter) => keys.has(keyOf(called(counter)));
+    const keys = new Set(operations.map(operationKey));
+    return (counter: Counter) => keys.has(operationKey(called(counter)));
   };
   const isDocumented = among(documented);
   // It could be one of this scope's operations, spelt another way.
@@ -121,9 +121,4 @@ function byOperation(
     counters: own.filter(among(needing)),
     doubt: isUnclear ? 'this client calls routes that scopes.openapi does not list' : undefined,
   };
-}
-
-/** Routers spell a parameter as `{id}`, `:id` or `<id>`, and name it as they like. */
-function keyOf({ method, path }: Operation): string {
-  return `${method} ${path.replace(/\{[^}]*\}|<[^>]*>|(?<=\/):\w+/g, '{}').replace(/^\/|\/$/g, '')}`;
 }

@@ -61,6 +61,8 @@ export interface Client {
   /** A function, since finding a line takes a slower parse. */
   line(): number;
   lists: ScopeList[];
+  /** The entry is merged over the client's entry in an earlier file, so a file without it leaves the client as it was. */
+  readonly isMerged?: boolean;
   /** Why the client may still write once these lists hold no write, as a sentence. */
   loophole?: string;
 }
@@ -74,6 +76,8 @@ export interface ScopeList {
   scopes?: string[];
   /** Why `scopes` is undefined, if the format can tell. */
   unread?: Pick<Obstacle, 'cause' | 'remedy'>;
+  /** What stands in the place of scopes that cannot be read. It shows a change to them, and is never printed. */
+  written?: string;
   /** A change-log entry always names this list, and a restore gives it nothing that another list lost. */
   alwaysNamed?: boolean;
   /** What stands between the scopes, in a string that holds two or more. */

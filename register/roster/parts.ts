@@ -7,6 +7,7 @@ import type { FileEdit } from '../facts.js';
 import { FileError, MEGABYTE, type SourceFile } from '../source.js';
 import type { ListChange, Obstacle, ParsedRoster, RosterSettings } from './format.js';
 import { FORMATS } from './formats.js';
+import { wildcard } from './scopes.js';
 
 interface Part {
   settings: RosterSettings;
@@ -15,24 +16,19 @@ interface Part {
   parsed: ParsedRoster;
 }
 
-function matches(pattern: string, path: string): boolean {
+export function matchesFile(pattern: string, path: string): boolean {
   if (!pattern.includes('*')) return pattern === path;
-  const name = new RegExp(
-    `^${posix
-      .basename(pattern)
-      .replace(/[^\w*]/g, '\\$&')
-      .replace(/\*+/g, '.*')}$`,
-  );
+  const name = wildcard(posix.basename(pattern));
   return posix.dirname(pattern) === posix.dirname(path) && name.test(posix.basename(path));
 }
 
 export function holdsFile({ files }: RosterSettings, path: string): boolean {
-  return files.some((pattern) => matches(pattern, path));
+  return files.some((pattern) => matchesFile(pattern, path));
 }
 
 function filesOf(sources: SourceFile[], { files }: RosterSettings): SourceFile[] {
   const found = files.flatMap((pattern) => {
-    const own = sources.filter(({ path }) => matches(pattern, path));
+    const own = sources.filter(({ path }) => matchesFile(pattern, path));
     if (own.length > 0) return own;
     throw new FileError(pattern, 1, 'The roster file does not exist.', 'Correct roster.files in lapse.yaml.');
   });

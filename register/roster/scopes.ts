@@ -8,9 +8,12 @@ const OIDC_SCOPES = new Set(['openid', 'profile', 'email', 'address', 'phone', '
 const isWriteVerb = (word: string) => /^(?:write|create|update|delete)$/.test(word);
 const isReadVerb = (word: string) => /^(?:read|list|get|view)$/.test(word);
 
-const compile = memoize((patterns: string[]) =>
-  patterns.map((pattern) => new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`)),
-);
+/** A `*` matches anything. */
+export function wildcard(pattern: string): RegExp {
+  return new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`, 's');
+}
+
+const compile = memoize((patterns: string[]) => patterns.map(wildcard));
 
 /** Only a scope that writes and cannot grant reading is a `write`. */
 export function classifyScope(

@@ -5,7 +5,7 @@ import type { Git } from './run.js';
 /** Reads commits, never working files: what is not committed to the base branch has not happened. */
 export function localFiles(git: Git, base: string): Files {
   async function entries(...args: string[]): Promise<Entry[]> {
-    const listing = await git.run(['ls-tree', '-z', '--long', '--full-tree', ...args]);
+    const listing = await git.run(['ls-tree', '-z', '--long', ...args]);
     return listing
       .toString()
       .split('\0')

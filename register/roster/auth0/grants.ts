@@ -18,6 +18,8 @@ export interface Grant {
   /** With keywords masked. Undefined if the file does not spell out what the grant allows. */
   scopes?: string[];
   allowsAll: boolean;
+  /** What the grant allows, however that is written. */
+  written: string;
 }
 
 /** Its text has the keywords masked. */
@@ -43,6 +45,7 @@ function grantOf(entry: unknown, path: Path): Grant {
     audience: textAt('audience'),
     subject: textAt('subject_type') ?? 'client',
     allowsAll,
+    written: JSON.stringify([allowsAll, scope]),
     // An @@KEYWORD@@ brings its own quotes, so a restore could not write it back as a string.
     scopes: scopes?.some((each) => unmaskKeywords(each).includes('@@')) ? undefined : scopes,
   };

@@ -77,11 +77,13 @@ function entriesIn(
       const path = resolvePath(entry, dotted);
       const value = path && valueAt(entry, ...path);
       if (!path || value === null) return [];
+      const scopes = scopesIn(value);
       return [
         {
           file: file.path,
           at: label + dotted,
-          scopes: scopesIn(value),
+          scopes,
+          ...(!scopes && { written: JSON.stringify(value) }),
           separator: separatorIn(value),
           path: entryPath.concat(path),
           entryDepth: entryPath.length,
@@ -122,6 +124,11 @@ export class LocatedClient implements Client {
     this.file = entry.file;
     this.lists = entry.lists;
     this.path = entry.path;
+  }
+
+  /** Helm merges maps, and replaces lists. */
+  get isMerged(): boolean {
+    return typeof this.path.at(-1) === 'string';
   }
 
   line(): number {

@@ -43,9 +43,14 @@ function read(sources: SourceFile[], _settings: RosterSettings, beside: SourceFi
     if (!first || !last) return [];
     // The list is named after the account's place, since its role may change.
     const list: ScopeList = { file: first.path, at: ACCOUNTS, alwaysNamed: true };
-    if (chart || roleOf(values, id)?.path[0] === ADDITIONAL) list.scopes = grantsOf(values, id);
+    const role = roleOf(values, id);
+    if (chart || role?.path[0] === ADDITIONAL) list.scopes = grantsOf(values, id);
     else list.unread = { cause: WITHOUT_CHART, remedy: CHART_REMEDY };
-    return [{ id, otherIds: [], file: last.path, line: () => lineIn(last, [ACCOUNTS, id]), lists: [list] }];
+    if (!list.scopes)
+      list.written = JSON.stringify([valueAt(values, ACCOUNTS, id), role && valueAt(values, ...role.path, ...GLOBAL)]);
+    return [
+      { id, otherIds: [], isMerged: true, file: last.path, line: () => lineIn(last, [ACCOUNTS, id]), lists: [list] },
+    ];
   });
   const scopes = clients.flatMap(({ lists }) => lists.flatMap((list) => list.scopes ?? []));
   return {

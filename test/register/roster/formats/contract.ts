@@ -1,6 +1,11 @@
 /** What every roster format must do, judged by who may do what. A format's test gives it rosters and an oracle. */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { fails } from '../../../../register/check/severity.js';
+import { judgeChange } from '../../../../register/gate/gate.js';
+import { excuseReverts } from '../../../../register/gate/reverts.js';
+import { owedTo } from '../../../../register/plans/owed.js';
+import { findPage } from '../../../../register/register.js';
 import { page, pathOf } from '../../../support/sample.js';
 import { registerOf, type Texts } from '../../in-memory.js';
 
@@ -14,6 +19,8 @@ export interface Sample {
 
 /** Every holder's permissions, read without the product's code. Whatever else must not change is a holder too. */
 export type Access = (texts: Texts, sample: Sample) => Record<string, string[]>;
+
+const TODAY = '2027-04-05';
 
 export function keepsTheContract(
   name: string,
@@ -50,5 +57,52 @@ export function keepsTheContract(
     });
     fc.assert(property, options);
     expect(taken).toBeGreaterThan(options.numRuns / 2);
+  });
+
+  test(`${name}: every proposal and its revert pass the gate, and its roster edit alone does not`, () => {
+    const steps = fc.array(
+      fc.tuple(
+        fc.constantFrom('freeze', 'freeze', 'claim', 'restore', 'review'),
+        fc.constantFrom('dispatch', 'billing'),
+      ),
+      { minLength: 4, maxLength: 6 },
+    );
+    const billingClients = fc.subarray(['billing', 'dispatch', 'dispatch-ui']);
+    const rosterEdits = new Set<string>();
+    const property = fc.property(samples, billingClients, steps, (sample, billing, later) => {
+      const listing = (ids: string[]) => page({ principals: ids.map((id) => `\`${id}\``).join(', ') || 'none' });
+      const reviewed = (text: string) => text.replace('\n\n## What', '\n* **Last reviewed:** 2025-01-01$&');
+      let state = registerOf(
+        {
+          ...sample.files,
+          [pathOf('dispatch')]: reviewed(listing(sample.principals)),
+          [pathOf('billing')]: listing(billing),
+        },
+        { roster: [sample.roster] },
+      );
+      for (const [step, slug] of [['freeze', 'dispatch'] as const, ...later]) {
+        const isOwed = owedTo(state.register, findPage(state.register, slug)).some(({ doubt }) => !doubt);
+        if (step === 'restore' && !isOwed) continue;
+        const before = state;
+        const { after, files } = before[step](slug);
+        const failing = (findings, isStrict: boolean) => findings.filter((finding) => fails(finding, isStrict));
+        expect(failing(judgeChange(before, after, TODAY).findings, true)).toEqual([]);
+
+        const revert = judgeChange(after, before, TODAY).findings;
+        expect(failing(revert, false)).toEqual([]);
+        expect(failing(excuseReverts(revert, [{ commit: 'abc', before, after }], TODAY), true)).toEqual([]);
+
+        if (files.length > 1) {
+          const alone = after.edited({ [pathOf(slug)]: before.texts[pathOf(slug)] ?? '' });
+          expect(judgeChange(before, alone, TODAY).findings).toContainEqual(
+            expect.objectContaining({ code: 'page-not-updated', severity: 'error', page: slug }),
+          );
+          rosterEdits.add(step);
+        }
+        state = after;
+      }
+    });
+    fc.assert(property, { ...options, numRuns: Number(process.env.RUNS ?? 25) });
+    expect([...rosterEdits].sort()).toEqual(['claim', 'freeze', 'restore']);
   });
 }

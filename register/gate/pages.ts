@@ -1,0 +1,63 @@
+/** Each page as it was before a change, beside the same page after it. */
+import { except, indexBy } from '../collections.js';
+import type { LogEntry } from '../page/change-log.js';
+import type { Page } from '../page/page.js';
+import { clientsOf, markOf, pagesLike } from '../page/rename.js';
+import type { Register } from '../register.js';
+
+export interface PageChange {
+  page: Page;
+  /** Missing for a new page. */
+  before?: Page;
+  /** The freezes, claims and restores that its log has gained and lost. */
+  added: LogEntry[];
+  removed: LogEntry[];
+  /** Its version has gone up, or has gone back together with its log, as in a revert. */
+  hasNewVersion: boolean;
+}
+
+/** By the page's new slug. A page that has taken over a client is the old one only if its version goes on from there. */
+function renamesIn(before: Register, after: Register): Map<string, Page> {
+  const arrived = [...after.pages.values()].filter(({ slug }) => !before.pages.has(slug));
+  const arrivedByClient = indexBy(arrived, clientsOf);
+  const renames = new Map<string, Page>();
+  const gone = new Set([...before.pages.values()].filter(({ slug }) => !after.pages.has(slug)));
+  const searches = [
+    (old: Page) => pagesLike(after, markOf(old)).filter(({ slug }) => !before.pages.has(slug)),
+    (old: Page) => clientsOf(old).flatMap((client) => arrivedByClient.get(client) ?? []),
+  ];
+  for (const candidatesFor of searches) {
+    for (const old of gone) {
+      const page = candidatesFor(old).find(({ slug, version }) => !renames.has(slug) && version >= old.version);
+      if (!page) continue;
+      renames.set(page.slug, old);
+      gone.delete(old);
+    }
+  }
+  return renames;
+}
+
+function entriesOnlyIn(page: Page, other: Page): LogEntry[] {
+  // Not by its text: wrapping an old claim anew makes no new claim.
+  const keyOf = ({ type, version, date }: LogEntry) => `${type} ${version || date}`;
+  const known = new Set(other.log.map(keyOf));
+  return page.log.filter((entry) => entry.type !== 'other' && !known.has(keyOf(entry)));
+}
+
+function isTakenBack(before: Page, page: Page): boolean {
+  const versionsOf = ({ log }: Page) => log.map(({ version }) => version);
+  const isLogCutBack = page.log.length < before.log.length && except(versionsOf(page), versionsOf(before)).length === 0;
+  return page.version > 0 && page.version < before.version && isLogCutBack;
+}
+
+/** By slug, for every page that there is after the change. */
+export function comparePages(before: Register, after: Register): Map<string, PageChange> {
+  const renames = renamesIn(before, after);
+  const compare = (page: Page): PageChange => {
+    const old = before.pages.get(page.slug) ?? renames.get(page.slug);
+    if (!old) return { page, added: [], removed: [], hasNewVersion: true };
+    const hasNewVersion = page.version > old.version || isTakenBack(old, page);
+    return { page, before: old, added: entriesOnlyIn(page, old), removed: entriesOnlyIn(old, page), hasNewVersion };
+  };
+  return new Map([...after.pages].map(([slug, page]) => [slug, compare(page)]));
+}

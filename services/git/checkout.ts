@@ -1,0 +1,134 @@
+/** The commits of a local checkout that the gate and the audit read. Neither needs GitHub, even where the worker does. */
+import { dirname, join } from 'node:path';
+import { isoDay } from '../../config/dates.js';
+import { UsageError } from '../../config/errors.js';
+import type { Config } from '../../config/schema.js';
+import { shellWord } from '../../config/shell.js';
+import { unique } from '../../register/collections.js';
+import { isFolder } from '../working-folder/files.js';
+import { type Git, gitIn } from './run.js';
+
+export interface Checkout {
+  /** The folder that the settings' paths start from. */
+  root: string;
+  git: Git;
+}
+
+const MOST_REVERTS = 20;
+
+/** What git prints, or undefined if it fails. */
+async function answerOf(git: Git, ...args: string[]): Promise<string | undefined> {
+  const { code, stdout } = await git.attempt(args);
+  return (code === 0 && stdout.toString().trim()) || undefined;
+}
+
+export async function openCheckout({ repository, register, file }: Config): Promise<Checkout> {
+  if (repository.path) return { root: repository.path, git: gitIn(repository.path) };
+  for (const folder of [dirname(file), '.']) {
+    const root = await answerOf(gitIn(folder), 'rev-parse', '--show-toplevel');
+    if (root && isFolder(join(root, register.directory))) return { root, git: gitIn(root) };
+  }
+  throw new UsageError(
+    `This needs git's history. Run it in a clone of ${repository.github} that has ${register.directory}.`,
+  );
+}
+
+const commitOf = (git: Git, name: string) =>
+  answerOf(git, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
+
+const isShallow = async (git: Git) => (await answerOf(git, 'rev-parse', '--is-shallow-repository')) === 'true';
+
+/** The first of these names that git knows. */
+async function findCommit({ git, root }: Checkout, ref: string, names: string[]): Promise<string> {
+  for (const name of names) {
+    const commit = await commitOf(git, name);
+    if (commit) return commit;
+  }
+  const { code, stderr } = await git.attempt(['rev-parse', '--git-dir']);
+  if (code !== 0) throw new UsageError(`${root} is not a usable git repository (${stderr.split('\n')[0]}).`);
+  const branch = ref.replace(/^origin\//, '');
+  const fetch = `git fetch${(await isShallow(git)) ? ' --unshallow' : ''} origin`;
+  const what = /^[\da-f]{40,}$|[~^]/.test(ref) ? '' : ` ${shellWord(`${branch}:refs/remotes/origin/${branch}`)}`;
+  throw new UsageError(
+    `git knows no branch or commit "${ref}" here. Correct the name, or run \`${fetch}${what}\`. In GitHub Actions, give actions/checkout \`fetch-depth: 0\`.`,
+  );
+}
+
+/** Where the working files left `ref`. */
+export async function mergeBaseWith(checkout: Checkout, ref: string): Promise<string> {
+  const { git } = checkout;
+  // During a merge, the working files already hold the other side's commits.
+  const [base, merging] = await Promise.all([
+    findCommit(checkout, ref, [ref, `origin/${ref}`]),
+    commitOf(git, 'MERGE_HEAD'),
+  ]);
+  const found = await answerOf(git, 'merge-base', base, 'HEAD', ...(merging ? [merging] : []));
+  if (found) return found;
+  throw new UsageError(
+    (await isShallow(git))
+      ? `This clone is too shallow to show where it left ${ref}. Run \`git fetch --unshallow\`. In GitHub Actions, give actions/checkout \`fetch-depth: 0\`.`
+      : `HEAD has no commit in common with ${ref}. Give --base the branch that this change is for.`,
+  );
+}
+
+/** The commits of the base that the change says it reverts, each with its parent. */
+export async function revertedSince({ git }: Checkout, base: string): Promise<{ commit: string; parent: string }[]> {
+  const log = [
+    'log',
+    '--no-show-signature',
+    '--format=%B',
+    '-i',
+    '--grep=revert',
+    `-${MOST_REVERTS}`,
+    `${base}..HEAD`,
+    '--',
+  ];
+  const messages = (await answerOf(git, ...log, '.')) ?? '';
+  const names = [
+    'REVERT_HEAD',
+    ...[...messages.matchAll(/reverts (?:commit )?([\da-f]{7,64})\b/gi)].map(([, sha = '']) => sha),
+  ];
+  // GitHub's button names only the title of a pull request that was merged with a merge commit.
+  for (const [, title] of messages.matchAll(/^Revert "(.+)"$(?!\n\nThis reverts)/gm)) {
+    names.push((await answerOf(git, 'rev-list', '-1', '--first-parent', '-F', `--grep=${title}`, base, '--')) ?? '');
+  }
+  const found = [];
+  for (const name of unique(names).filter(Boolean).slice(0, MOST_REVERTS)) {
+    const [commit, parent] = await Promise.all([commitOf(git, name), commitOf(git, `${name}^`)]);
+    const isInBase = commit && (await git.attempt(['merge-base', '--is-ancestor', commit, base])).code === 0;
+    if (isInBase && parent) found.push({ commit, parent });
+  }
+  return found;
+}
+
+export interface DayOnBranch {
+  commit: string;
+  /** The branch's newest commit. */
+  tip: string;
+  /** A later commit that bears an earlier date, and so shows that some clock was wrong. */
+  outOfOrder?: string;
+}
+
+/** The commit at which the base branch stood just before an instant. A merge counts from the day of the merge. */
+export async function baseBranchBefore(checkout: Checkout, { repository }: Config, end: number): Promise<DayOnBranch> {
+  const { branch, github } = repository;
+  const names = [`refs/heads/${branch}`, `refs/remotes/origin/${branch}`];
+  // GitHub's branch is the truth, and the local one may be behind it or ahead.
+  const tip = await findCommit(checkout, branch, github ? names.reverse() : names);
+  const listing = await checkout.git.run(['rev-list', '--first-parent', '--timestamp', '--reverse', tip, '--']);
+  const commits = [...listing.toString().matchAll(/^(\d+) (\w+)$/gm)].map(([, seconds, sha = '']) => ({
+    sha,
+    at: Number(seconds) * 1000,
+  }));
+  // No commit was on the branch before its parent, whatever date it bears.
+  const firstLater = commits.findIndex(({ at }) => at >= end);
+  const until = firstLater < 0 ? commits.length : firstLater;
+  const commit = commits[until - 1]?.sha;
+  if (commit) return { commit, tip, outOfOrder: commits.slice(until).find(({ at }) => at < end)?.sha };
+  const first = isoDay(commits[0]?.at ?? end);
+  throw new UsageError(
+    (await isShallow(checkout.git))
+      ? `This shallow clone begins on ${first}. Run \`git fetch --unshallow\` to see earlier days.`
+      : `The first commit of ${branch} is of ${first}, so nothing is known of earlier days. Give that day or a later one.`,
+  );
+}

@@ -1,0 +1,168 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { checkAgainst } from '../../cli/gate.js';
+import { loadConfig } from '../../config/load.js';
+import { type Changes, type Finishing, launch, oneMessage, scratch } from '../support/processes.js';
+import { BILLING, FILES, page, pathOf, ROSTER, ROSTER_SECRET, RULES, roster } from '../support/sample.js';
+
+const settings = (more = {}) => stringify({ repository: { path: '.' }, ...RULES, ...more });
+const MORE = roster({ dispatch: '[vans:read, vans:write, locks:write]' });
+
+/** A checkout whose branch has just left main, after these commits. */
+function branched(t: Finishing, ...commits: Changes[]) {
+  const repository = scratch(t);
+  for (const changes of [{ ...FILES, 'lapse.yaml': settings(), ...commits[0] }, ...commits.slice(1)])
+    repository.commit(changes);
+  repository.git('checkout', '--quiet', '-b', 'change');
+  async function found(folder = '') {
+    const { findings } = await checkAgainst(
+      'main',
+      await loadConfig(join(repository.root, folder, 'lapse.yaml')),
+      '2027-04-05',
+    );
+    return findings.filter(({ code }) => code !== 'access-changed').map(({ severity, code }) => `${severity} ${code}`);
+  }
+  return { ...repository, found };
+}
+
+test('a pull request gets annotations on its changed lines and a summary, with no token and no client loaded', async (t) => {
+  const { root, write } = branched(t, { 'lapse.yaml': settings({ repository: { github: 'ferncliff/depot' } }) });
+  const run = (env = {}) => launch(['check', '--base', 'main', '--format', 'github'], root, env).done;
+  expect(await run()).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Compared with main at \w{7}: 0 errors, 0 warnings.\n$/),
+  });
+
+  write({ [ROSTER]: MORE, 'summary.md': 'An earlier step.\n' });
+  const { code, stdout, stderr } = await run({ GITHUB_STEP_SUMMARY: join(root, 'summary.md'), NODE_DEBUG: 'esm' });
+  expect(code).toBe(1);
+  expect(stdout.split('\n').map((line) => line.split('::')[1])).toEqual([
+    `error file=${ROSTER},line=3,title=page-not-updated`,
+    `notice file=${ROSTER},line=3,title=access-changed`,
+    undefined,
+    undefined,
+  ]);
+  const summary = readFileSync(join(root, 'summary.md'), 'utf8');
+  expect(summary).toMatch(/^An earlier step.*\| `dispatch` \| `locks:write` \|.*Mara Lindqvist.*Version:\*\* 2/s);
+  expect(stdout + summary).not.toContain(ROSTER_SECRET);
+  expect(stderr).toContain('dist/bin/lapse.js');
+  expect(stderr).not.toMatch(/node_modules\/@(?:temporalio|octokit|slack)/);
+});
+
+test("the base's later commits are not this change's, even in the middle of a merge", async (t) => {
+  const { git, commit, found } = branched(t);
+  commit({ 'README.md': 'Depot' });
+  git('checkout', '--quiet', 'main');
+  commit({ [ROSTER]: MORE });
+  git('checkout', '--quiet', 'change');
+  expect(await found()).toEqual([]);
+  git('merge', '--no-commit', '--no-ff', 'main');
+  expect(await found()).toEqual([]);
+});
+
+test.for([
+  ['had settings', {}],
+  ['had none', { 'lapse.yaml': '' }],
+] as const)('a register and a roster that move are still compared, where the base %s', async ([, files], t) => {
+  const { commit, found } = branched(t, files);
+  commit({
+    ...Object.fromEntries(Object.keys(FILES).map((path) => [path, null])),
+    'pages/dispatch.mdx': page(),
+    'pages/billing.mdx': BILLING,
+    'deploy/values.yaml': roster(),
+    'lapse.yaml': settings({
+      register: { directory: 'pages' },
+      roster: { ...RULES.roster, files: ['deploy/values.yaml'] },
+    }),
+  });
+  expect(await found()).toEqual([]);
+  commit({ 'deploy/values.yaml': MORE });
+  expect(await found()).toEqual(['error page-not-updated']);
+});
+
+test('a register in a folder of a larger repository is compared there', async (t) => {
+  const inFolder = Object.entries({ ...FILES, 'lapse.yaml': settings() }).map(([path, text]) => [
+    `depot/${path}`,
+    text,
+  ]);
+  const { write, found } = branched(t, Object.fromEntries(inFolder));
+  write({ [`depot/${ROSTER}`]: MORE });
+  expect([await found('depot'), await found()]).toEqual([['error page-not-updated'], []]);
+});
+
+test('a revert passes though its commit broke the rules, and excuses nothing else', async (t) => {
+  const { git, commit, write, found } = branched(
+    t,
+    { [ROSTER]: MORE },
+    { [ROSTER]: roster() },
+    { [pathOf('billing')]: `${BILLING}\nMore.` },
+  );
+  write({ [ROSTER]: MORE });
+  expect(await found()).toEqual(['error page-not-updated']);
+  git('checkout', '.');
+  git('revert', '--no-commit', 'main~1');
+  expect(await found()).toEqual(['note page-not-updated']);
+  git('commit', '--no-edit');
+  expect(await found()).toEqual(['note page-not-updated']);
+  commit({ [ROSTER]: MORE.replace('locks:write', 'locks:write, keys:write') });
+  expect(await found()).toEqual(['error page-not-updated']);
+});
+
+test("GitHub's revert of a merge, which names only its title, passes", async (t) => {
+  const { git, commit, write, found } = branched(t);
+  commit({ [ROSTER]: MORE });
+  git('checkout', '--quiet', 'main');
+  git('merge', '--no-ff', 'change', '--message=Merge pull request from change\n\nLet dispatch lock vans');
+  git('checkout', '--quiet', '-b', 'undo');
+  write({ [ROSTER]: roster() });
+  git('commit', '--all', '--message=Revert "Let dispatch lock vans"');
+  expect(await found()).toEqual(['note page-not-updated']);
+});
+
+test('a shallow clone, an unknown base and a folder without git each exit 2 with what to do', async (t) => {
+  const { root, commit, lapse } = branched(t, {}, { 'README.md': 'Depot' });
+  commit({ [ROSTER]: MORE });
+  const clone = scratch(t);
+  clone.git('clone', '--depth=1', '--no-single-branch', String(pathToFileURL(root)), '.');
+  const plain = scratch(t, { ...FILES, 'lapse.yaml': settings() });
+  expect(
+    await Promise.all([
+      clone.lapse('check', '--base', 'main'),
+      lapse('check', '--base', ''),
+      plain.lapse('check', '--base', 'main'),
+    ]),
+  ).toMatchObject([
+    oneMessage(2, /too shallow.*git fetch --unshallow/),
+    oneMessage(2, 'knows no branch or commit'),
+    oneMessage(2, 'not a usable git repository'),
+  ]);
+  clone.git('fetch', '--unshallow');
+  expect((await clone.lapse('check', '--base', 'main')).code).toBe(1);
+});
+
+test('without --base, the index gives notes, which pass even under --strict', async (t) => {
+  const pages = { dispatch: { channel: '#routing' }, billing: { channel: '#billing' } };
+  const { lapse } = scratch(t, {
+    ...FILES,
+    'lapse.yaml': settings({ pages }),
+    [pathOf('index')]: '- [Billing](./billing)',
+  });
+  const { code, stdout } = await lapse('check', '--strict', '--json');
+  expect([code, JSON.parse(stdout)]).toEqual([
+    0,
+    [
+      {
+        severity: 'note',
+        code: 'not-in-index',
+        page: 'dispatch',
+        file: pathOf('index'),
+        line: 1,
+        message: expect.any(String),
+        remedy: expect.any(String),
+      },
+    ],
+  ]);
+});

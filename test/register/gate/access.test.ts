@@ -1,0 +1,161 @@
+import { describe, expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { judgeChange } from '../../../register/gate/gate.js';
+import { accessSummary } from '../../../wording/access-summary.js';
+import { page, pathOf, ROSTER, RULES, roster } from '../../support/sample.js';
+import { type Edits, registerOf } from '../in-memory.js';
+import { accessNotes, findingsOf, type State, TODAY, verdict } from './judge.js';
+
+const PROD = 'chart/prod.yaml';
+const [R, W] = ['vans:read', 'vans:write'];
+type Clients = Record<string, unknown>;
+const asList = (clients: Clients) =>
+  stringify({ oauth: { clients: Object.entries(clients).map(([id, scopes]) => ({ id, scopes })) } });
+const asMap = (clients: Clients) =>
+  stringify({
+    oauth: { clients: Object.fromEntries(Object.entries(clients).map(([id, scopes]) => [id, { scopes }])) },
+  });
+const changes = (before: State, after: State) =>
+  accessNotes(before, after).map((text) => text.replace(/ \(page.*/, ''));
+
+describe('scopes', () => {
+  const overlays = { roster: { ...RULES.roster, files: ['chart/*.yaml'] } };
+  const both = { dispatch: [R, W], billing: [R] };
+
+  test.each<[string, Edits, Edits, string[]]>([
+    [
+      'are the same when reordered or respelt',
+      { [ROSTER]: asList(both) },
+      { [ROSTER]: asMap({ billing: R, dispatch: `${W} ${R}` }) },
+      [],
+    ],
+    ['are the same in a file that has moved', { [ROSTER]: asList(both) }, { [ROSTER]: null, [PROD]: asList(both) }, []],
+    ['are the same in a new environment', { [ROSTER]: asList(both) }, { [PROD]: asList(both) }, []],
+    [
+      'change in an overlay, though the base has always had them',
+      { [ROSTER]: asList(both), [PROD]: asList({ ...both, dispatch: [R] }) },
+      { [PROD]: asList(both) },
+      ['dispatch gains vans:write in prod.yaml'],
+    ],
+    [
+      'change when a narrower overlay is deleted',
+      { [ROSTER]: asMap(both), [PROD]: asMap({ dispatch: [R] }) },
+      { [PROD]: null },
+      ['dispatch gains vans:write in prod.yaml'],
+    ],
+    [
+      'are lost by a client that a list leaves out, since Helm replaces lists',
+      { [ROSTER]: asList(both), [PROD]: asList(both) },
+      { [PROD]: asList({ dispatch: [R, W] }) },
+      ['billing loses vans:read in prod.yaml'],
+    ],
+    [
+      'are kept by a client that a map leaves out, since Helm merges maps',
+      { [ROSTER]: asMap(both), [PROD]: asMap(both) },
+      { [PROD]: asMap({ dispatch: [R, W] }) },
+      [],
+    ],
+    [
+      'change through an anchor',
+      { [ROSTER]: roster({ dispatch: '&all [vans:read]', billing: '*all' }) },
+      { [ROSTER]: roster({ dispatch: '&all [vans:read, vans:write]', billing: '*all' }) },
+      ['dispatch gains vans:write', 'billing gains vans:write'],
+    ],
+    [
+      'change beside a template, and are not shown',
+      { [ROSTER]: asList({ ...both, billing: ['{{ .Values.more }}'] }) },
+      { [ROSTER]: asList({ ...both, billing: ['{{ .Values.more }}', W] }) },
+      ['billing has changed scopes that cannot be read'],
+    ],
+  ])('%s', (_, files, edits, expected) => {
+    const before = registerOf(files, overlays);
+    expect(changes(before, before.edited(edits))).toEqual(expected);
+    expect(verdict(before, before.edited(edits)).filter((it) => it.startsWith('error'))).toHaveLength(expected.length);
+  });
+
+  test('change in an overlay that the settings do not list, and listing it changes nothing', () => {
+    const files = { [ROSTER]: asMap(both), [PROD]: asMap({ billing: [R] }) };
+    const before = registerOf(files);
+    expect(changes(before, before.edited({ [PROD]: asMap({ billing: [R, W] }) }))).toEqual([
+      'billing gains vans:write in prod.yaml',
+    ]);
+    expect(findingsOf(before, registerOf(files, overlays))).toEqual([]);
+  });
+
+  test("change in an Auth0 grant for our API, and not in another API's", () => {
+    const tenant = (ours: object, theirs: string[]) =>
+      stringify({
+        clientGrants: [
+          { client_id: 'dispatch', audience: 'ours', ...ours },
+          { client_id: 'dispatch', audience: 'theirs', scope: theirs },
+        ],
+      });
+    const settings = { roster: { format: 'auth0', files: ['auth0/tenant.yaml'], audience: 'ours' } };
+    const at = (ours: object, theirs = [R]) => registerOf({ 'auth0/tenant.yaml': tenant(ours, theirs) }, settings);
+    expect(changes(at({ scope: [R] }), at({ scope: [R] }, [W]))).toEqual([]);
+    expect(verdict(at({ scope: [R] }), at({ scope: [R], allow_all_scopes: true }))).toContain(
+      'error page-not-updated dispatch',
+    );
+  });
+});
+
+describe('operations', () => {
+  const API = 'api.yaml';
+  const needs = (...scopes: string[]) => ({ security: [{ oauth: scopes }] });
+  const PATHS = { '/vans/{id}': { get: needs(R), put: needs(W) }, '/trips': { get: needs('trips:read') } };
+  const api = (paths = {}) => stringify({ openapi: '3.1.0', paths: { ...PATHS, ...paths } });
+  const before = registerOf({ [API]: api() }, { scopes: { openapi: API } });
+  const lost = (edits: Edits) =>
+    findingsOf(before, before.edited(edits)).flatMap(({ code, line, message }) =>
+      code === 'operation-lost' ? `${line}: ${message}` : [],
+    );
+  const YUNA_HEARS =
+    'so these can no longer call it:\nbilling: page billing, owner Yuna Park (@ypark, yuna@example.com), Billing.';
+
+  test('follow from the scopes, with the page and the owner', () => {
+    expect(accessNotes(before, before.edited({ [ROSTER]: roster({ billing: `[${W}, trips:write]` }) }))).toEqual([
+      'billing gains vans:write and loses trips:read (page billing, owner Yuna Park (@ypark, yuna@example.com), Billing). ' +
+        'It can now call PUT /vans/{id}. It can no longer call GET /trips.',
+    ]);
+  });
+
+  test('that ask for more, or are dropped, name who breaks', () => {
+    expect(lost({ [API]: api({ '/trips': { get: needs('trips:read', 'costs:read') } }) })).toEqual([
+      `14: GET /trips now needs trips:read and costs:read, ${YUNA_HEARS}`,
+    ]);
+    expect(lost({ [API]: api({ '/trips': undefined }) })).toEqual([`2: GET /trips is dropped, ${YUNA_HEARS}`]);
+  });
+
+  test.each<[string, Edits]>([
+    ['a renamed parameter', { [API]: api().replace('{id}', '{van}') }],
+    ['an operation that is opened to all', { [API]: api({ '/trips': { get: { security: [] } } }) }],
+    ['a scope that the roster takes', { [ROSTER]: roster({ billing: '[]' }) }],
+    [
+      'a new scope that the clients get too',
+      { [API]: api({ '/trips': { get: needs('costs:read') } }), [ROSTER]: roster({ billing: '[costs:read]' }) },
+    ],
+  ])('are not denied by %s', (_, edits) => {
+    expect(lost(edits)).toEqual([]);
+  });
+
+  test('that a reader can newly call are shown', () => {
+    const after = before.edited({
+      [API]: api({ '/trips': { get: needs('trips:read'), delete: needs('trips:read') } }),
+    });
+    expect(accessNotes(before, after)).toEqual([
+      expect.stringMatching(/^billing keeps .*can now call DELETE \/trips\.$/),
+    ]);
+  });
+});
+
+test("the summary keeps people's text as text, and each client on one row", () => {
+  const before = registerOf({
+    [pathOf('dispatch')]: page({ owner: 'Mara Lindqvist (@mlindqvist), R\\|D \\<b> (see #12)' }),
+  });
+  const summary = accessSummary(
+    judgeChange(before, before.edited({ [ROSTER]: roster({ dispatch: '["a|b:read"]' }) }), TODAY),
+  );
+  expect(summary.split('\n')[4]).toBe(
+    '| `dispatch` | `a\\|b:read` | `vans:read`<br>`vans:write` | dispatch | Mara Lindqvist (`@mlindqvist`), R\\|D \\<b\\> (see `#12`) |',
+  );
+});
