@@ -4,9 +4,9 @@ import { endOfDay } from '../config/dates.js';
 import { LapseError, messageOf, UsageError } from '../config/errors.js';
 import type { Config } from '../config/schema.js';
 import { unique } from '../register/collections.js';
+import { deploymentsOf } from '../register/deployments.js';
 import { ownerShownOn } from '../register/gate/describe.js';
 import { type Grant, grantsIn } from '../register/grants.js';
-import { brokenOverlaysOf } from '../register/overlays.js';
 import type { Page } from '../register/page/page.js';
 import { findPage, hasPrincipals, type Register } from '../register/register.js';
 import { holdsFile } from '../register/roster/parts.js';
@@ -33,15 +33,15 @@ function ownerOn(page: Page): string {
   return page.owner.text === '' ? UNREADABLE : ownerShownOn(page);
 }
 
-function doubtsAboutFiles({ register, missing }: PastRegister, today: Config): string[] {
+function doubtsAboutFiles({ register, missing, unreadable }: PastRegister, today: Config): string[] {
   const { rosters, strays = [] } = register.files;
   const { directory } = register.rules.register;
   const elsewhere = rosters.filter(({ path }) => !today.roster.some((roster) => holdsFile(roster, path)));
   return [
     ...missing.map((path) => `${path} did not exist. If it stood elsewhere, its clients are missing here.`),
     ...elsewhere.map(({ path }) => `the roster had the file ${path}, which today's settings do not name. It was read.`),
-    ...brokenOverlaysOf(register).map(
-      (path) => `${path} could not be read. If it was deployed, its scopes are missing here.`,
+    ...[...unreadable, ...deploymentsOf(register).unreadable].map(
+      (path) => `${path} could not be read, so clients or scopes may be missing here.`,
     ),
     ...(directory === today.register.directory
       ? []
@@ -78,7 +78,7 @@ export async function accessOn(
 ): Promise<{ rows: AccessRow[]; doubts: string[] }> {
   if (!z.iso.date().safeParse(day).success) throw new UsageError(`"${day}" is not a day. Give one such as 2026-11-25.`);
   const checkout = await openCheckout(config);
-  const { commit, tip, outOfOrder } = await baseBranchBefore(checkout, config, endOfDay(day));
+  const { commit, tip, outOfOrder, isBehind } = await baseBranchBefore(checkout, config, endOfDay(day));
   const past = await registerAt(checkout, commit, config, tip);
   // Today's settings know best which scopes write.
   const register = { ...past.register, rules: { ...past.register.rules, scopes: config.scopes } };
@@ -104,6 +104,10 @@ export async function accessOn(
   );
 
   const doubts = [...doubtsAboutFiles(past, config), ...doubtsAbout(register, grants, pages)];
+  if (isBehind)
+    doubts.push(
+      `origin/${config.repository.branch} had commits that the local branch lacks. Pull them, and ask again.`,
+    );
   if (outOfOrder)
     doubts.push(
       `the branch's dates are out of order: commit ${outOfOrder.slice(0, 7)} bears an earlier one than its ancestors, and is left out.`,

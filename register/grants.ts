@@ -1,9 +1,10 @@
 /** Who can do what: every scope of every client, with the page that answers for it. */
-import { indexBy, unique } from './collections.js';
-import { allEntriesOf } from './overlays.js';
+import { indexBy } from './collections.js';
+import { deploymentsOf } from './deployments.js';
 import type { Page } from './page/page.js';
 import { pagesListing, type Register, rosterOf, scopeClassIn } from './register.js';
 import type { Client } from './roster/format.js';
+import { isAnonymous } from './roster/roster.js';
 import type { ScopeClass } from './roster/scopes.js';
 
 export interface Grant {
@@ -18,27 +19,29 @@ export interface Grant {
   entry: Client;
 }
 
-/** An entry that gives no scopes at all is not known to have none: some servers then grant everything. */
-function scopesOn(entries: Client[]): { scope?: string; entry: Client }[] {
-  const all = entries.flatMap((entry) =>
-    entry.lists.flatMap(({ scopes = [undefined] }) => scopes.map((scope) => ({ scope, entry }))),
+/** A client that is given no scopes at all is not known to have none: some servers then grant everything. */
+function scopesOn(entries: Client[]): Map<string | undefined, Client[]> {
+  if (entries.every(({ lists }) => lists.length === 0)) return new Map([[undefined, entries]]);
+  return indexBy(entries, ({ lists }) =>
+    lists.flatMap(({ scopes, partly }) => scopes ?? [...(partly?.scopes ?? []), undefined]),
   );
-  const hasNoList = entries.every(({ lists }) => lists.length === 0);
-  return hasNoList
-    ? entries.slice(0, 1).map((entry) => ({ entry }))
-    : [...indexBy(all, ({ scope }) => [scope]).values()].flatMap((same) => same.slice(0, 1));
 }
 
 export function grantsIn(register: Register): Grant[] {
-  const clients: [string | undefined, Client[]][] = [
-    ...indexBy(allEntriesOf(register), ({ id }) => [id]),
-    [undefined, rosterOf(register).anonymous],
+  const entries = [
+    ...rosterOf(register).clients,
+    ...deploymentsOf(register).deployments.flatMap(({ clients }) => clients),
   ];
-  return clients.flatMap(([principal, entries]) => {
-    const pages = principal === undefined ? [] : unique(pagesListing(register, principal));
-    return scopesOn(entries).flatMap(({ scope, entry }) => {
+  const byPrincipal = indexBy(entries, (entry) =>
+    isAnonymous(entry) ? entry.lists.slice(0, 1).map(() => undefined) : [entry.id],
+  );
+  return [...byPrincipal].flatMap(([principal, own]) => {
+    const pages = principal === undefined ? [] : pagesListing(register, principal);
+    return [...scopesOn(own)].flatMap(([scope, [entry]]) => {
       const access = scope === undefined ? 'unclassified' : scopeClassIn(register, scope);
-      return (pages.length > 0 ? pages : [undefined]).map((page) => ({ principal, scope, access, page, entry }));
+      return entry
+        ? (pages.length > 0 ? pages : [undefined]).map((page) => ({ principal, scope, access, page, entry }))
+        : [];
     });
   });
 }

@@ -1,8 +1,8 @@
 import { LapseError } from '../config/errors.js';
-import { indexBy, memoize, unique } from './collections.js';
+import { indexBy, memoize } from './collections.js';
 import { idSearch } from './id-search.js';
 import { type Register, rosterOf } from './register.js';
-import type { Client, RosterSettings } from './roster/format.js';
+import type { RosterSettings } from './roster/format.js';
 import { FORMATS } from './roster/formats.js';
 import { holdsFile, standsBeside } from './roster/parts.js';
 import { namesOf, type Roster, readRosters } from './roster/roster.js';
@@ -23,7 +23,7 @@ interface Values {
   isNested: boolean;
 }
 
-function valuesBeside(register: Register, settings: RosterSettings): Values[] {
+export function valuesBeside(register: Register, settings: RosterSettings): Values[] {
   const { neighbours = [], rosters } = register.files;
   const unlisted = neighbours.filter(({ path }) => standsBeside(settings, path));
   const { clients, anonymous } = rosterOf(register);
@@ -58,21 +58,6 @@ const neighboursOf = memoize((register: Register) => {
   }
   return { readable, searchBroken: idSearch(broken, ({ source }) => new TextDecoder().decode(source.bytes)) };
 });
-
-/** The entries in the roster, and in the values beside it that the settings do not list: those may be deployed too. */
-export const allEntriesOf = memoize((register: Register): Client[] => {
-  const { clients, unlisted } = rosterOf(register);
-  const beside = neighboursOf(register).readable.flatMap(({ source, roster }) =>
-    roster.clients.filter(({ file }) => file === source.path),
-  );
-  return [...clients, ...beside, ...unlisted];
-});
-
-/** The values beside the roster that cannot be read, and in which a client's id stands. */
-export function brokenOverlaysOf(register: Register): string[] {
-  const { searchBroken } = neighboursOf(register);
-  return unique([...rosterOf(register).byId.keys()].flatMap((id) => searchBroken(id).map(({ source }) => source.path)));
-}
 
 /** One for each file. */
 export function unlistedOverlaysOf(register: Register, principal: string): UnlistedOverlay[] {

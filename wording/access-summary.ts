@@ -1,7 +1,7 @@
 /** The gate's summary on a GitHub Actions run: who gains or loses what, and what is left to mend. */
 import { firstThatFit } from '../config/size.js';
 import type { Finding } from '../register/facts.js';
-import type { ClientChange, ScopeChange } from '../register/gate/access.js';
+import { type ClientChange, pagesToTell, type ScopeChange } from '../register/gate/access.js';
 import { ownerShownOn, whereItChanges } from '../register/gate/describe.js';
 import type { Verdict } from '../register/gate/gate.js';
 import { operationName, type Secured } from '../register/plans/api-impact.js';
@@ -20,8 +20,10 @@ function changes(scopes: ScopeChange[], operations: Secured[]): Line[] {
   ];
 }
 
-function rowOf({ principal, before, after, gained, lost, operations, pages, hasUnknownChange }: ClientChange): string {
-  const state = before.length === 0 ? ' (new)' : after.length === 0 && !hasUnknownChange ? ' (removed)' : '';
+function rowOf(client: ClientChange): string {
+  const { principal, isNew, isRemoved, gained, lost, operations, hasUnknownChange } = client;
+  const pages = pagesToTell(client);
+  const state = isNew ? ' (new)' : isRemoved ? ' (removed)' : '';
   const cells: Line[][] = [
     [[{ code: principal }, state]],
     [...changes(gained, operations.gained), ...(hasUnknownChange ? [['Unknown: its scopes cannot be read']] : [])],

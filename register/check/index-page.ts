@@ -21,7 +21,7 @@ export function checkIndex({ files, pages, rules }: Register): Finding[] {
   const links = all.filter(({ slug }) => !guideNameOf(`${slug}.md`));
   const toPages = links.filter(({ slug }) => pages.has(slug));
   const isByKind = toPages.some(({ kind }) => kind);
-  const listing = indexBy(toPages, ({ slug, kind }) => (kind || !isByKind ? [slug] : []));
+  const listing = indexBy(toPages, ({ slug, isListed }) => (isListed || !isByKind ? [slug] : []));
 
   function checkPage(page: Page): Finding[] {
     const own = listing.get(page.slug) ?? [];
@@ -34,7 +34,9 @@ export function checkIndex({ files, pages, rules }: Register): Finding[] {
       const remedy = `Add ${linkTo(page, toPages[0])} ${where}.`;
       return [note('not-in-index', { ...place, line: line ?? 1 }, `The index does not list ${page.slug}.`, remedy)];
     }
-    return own
+    const entries = own.filter(({ isInProse }) => !isInProse);
+    // Where it is only ever linked from among other words, one link under its own kind is enough.
+    return (entries.length > 0 || own.some(({ kind }) => kind === page.kind) ? entries : own)
       .filter(({ kind }) => kind && kind !== page.kind && KINDS.includes(page.kind))
       .map(({ line, kind }) =>
         note(
@@ -46,10 +48,11 @@ export function checkIndex({ files, pages, rules }: Register): Finding[] {
       );
   }
 
-  // A link in a sentence may lead to any document, or to a subfolder. One under a kind must lead to a page.
+  // Other sites and other types of file cannot be judged. A link in a sentence may lead to any document or subfolder.
   const documents = new Set(files.markdownPaths?.flatMap((path) => [slugOf(path), path.split('/').at(-2)]));
   const dead = links
-    .filter(({ slug, kind }) => !pages.has(slug) && (kind || !documents.has(slug)))
+    .filter(({ slug, target }) => !pages.has(slug) && !/^[a-z]+:/i.test(target) && !/\.[a-z]\w*$/i.test(slug))
+    .filter(({ slug, kind, isInProse }) => (kind && !isInProse) || !documents.has(slug))
     .map(({ slug, target, line }) =>
       note(
         'index-dead-link',

@@ -3,19 +3,19 @@ import { oneLine, plainText } from '../markdown.js';
 import { fieldsOf, type Layout, layoutOf } from '../page/layout.js';
 import { type Heading, sectionUnder } from '../page/outline.js';
 import type { Page } from '../page/page.js';
-import { salvage } from '../page/stray.js';
+import { looseTextOf } from '../page/stray.js';
 import type { Register } from '../register.js';
 import type { SourceFile } from '../source.js';
 import { lineNumber } from '../splice.js';
 import { note } from './finding.js';
 
 const COMMENT = /<!--.*?(?:-->|$)|\{ ?\/\*.*?(?:\*\/\s*\}|$)/gs;
-/** As in `# <Counterpart>`: each page writes its own. */
-const PLACEHOLDER = /^\\?[<{[]|[>}\]]$/;
+/** As in `## What <Counterpart> reads` and `## Gaps (optional)`: no page need have these very words. */
+const NOT_REQUIRED = /<|\{(?!#)|\](?!\()|\((?:optional|if )/i;
 
 /** The same for `## Change log`, `### 4. Changelog` and `## Change log {#log}`. */
 const titleOf = ({ title }: Heading) =>
-  plainText(title.replace(/\\?\{#.*/, ''))
+  plainText(title.replace(/\\?\{#.*| \(.*/, ''))
     .toLowerCase()
     .replace(/^[\d. ]+|[^\p{L}\d]/gu, '');
 
@@ -26,14 +26,14 @@ function wordsUnder(layout: Layout, heading: Heading): string {
     layout.text
       .slice(start, end)
       .replace(COMMENT, '')
-      .replace(/^\s*[-+]\s/gm, ''),
+      .replace(/^[ \t]*[-+]\s/gm, ''),
   );
 }
 
 /** A template may stand in a code block, for people to copy. */
 function templateIn(file: SourceFile): Layout {
-  const layout = layoutOf(salvage(file).text);
-  const blocks = [...layout.text.matchAll(/^(`{3,})[^\n]*\n(.*?)^\1/gms)].map(([, , code = '']) => layoutOf(code));
+  const layout = layoutOf(looseTextOf(file));
+  const blocks = layout.text.split(/^```.*\n?/m).flatMap((part, at) => (at % 2 === 1 ? layoutOf(part) : []));
   return [layout, ...blocks].find((each) => fieldsOf(each, 'kind').length > 0) ?? layout;
 }
 
@@ -45,7 +45,7 @@ export function checkSections({ files, pages }: Register): Finding[] {
   const fieldsStart = template.fields[0]?.start ?? Infinity;
   const isTitle = ({ depth, start }: Heading, at: number) => at === 0 && depth === 1 && start < fieldsStart;
   const wanted = template.headings
-    .filter((heading, at) => !isTitle(heading, at) && !PLACEHOLDER.test(heading.title.replace(/\s*\\?\{#.*/, '')))
+    .filter((heading, at) => !isTitle(heading, at) && !NOT_REQUIRED.test(heading.title))
     .map((heading) => ({ heading, title: titleOf(heading), words: wordsUnder(template, heading) }));
 
   function checkPage(page: Page): Finding[] {

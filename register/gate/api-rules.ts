@@ -5,6 +5,7 @@ import { operationName, type Secured } from '../plans/api-impact.js';
 import { valueAt } from '../roster/yaml/data.js';
 import { lineOf, readYamlFile } from '../roster/yaml/file.js';
 import type { SourceFile } from '../source.js';
+import { pagesToTell } from './access.js';
 import type { Change } from './change.js';
 import { describePages } from './describe.js';
 
@@ -25,21 +26,18 @@ function whatItAsks(operation?: Secured): string {
 /** One finding for each operation that the OpenAPI document now denies to clients that could call it. */
 export function checkOperations({ clients, after: { files } }: Change): Finding[] {
   const { openapi } = files;
-  return [...indexBy(clients, (client) => (client.after.length > 0 ? client.operations.denied : []))].flatMap(
-    ([{ before, after }, broken]) => {
-      if (!before || !openapi) return [];
-      const name = operationName(after ?? before);
-      const who = broken.map(({ principal, pages }) => `${principal}: ${describePages(pages)}.`).join('\n');
-      const place = {
-        file: openapi.path,
-        line: lineIn(openapi, after ?? before),
-        about: broken.map(({ principal }) => `${principal} ${name}`),
-      };
-      const remedy = after?.alternatives.length
-        ? 'Give the scopes to those that use it, in this change, or tell their owners before you merge.'
-        : 'Tell their owners before you merge.';
-      const message = `${name} ${whatItAsks(after)}, so these can no longer call it:\n${who}`;
-      return [warning('operation-lost', place, message, remedy)];
-    },
-  );
+  return [...indexBy(clients, (client) => client.operations.denied)].flatMap(([{ before, after }, broken]) => {
+    if (!before || !openapi) return [];
+    const name = operationName(after ?? before);
+    const who = broken.map((client) => `${client.principal}: ${describePages(pagesToTell(client))}.`).join('\n');
+    const place = {
+      file: openapi.path,
+      line: lineIn(openapi, after ?? before),
+    };
+    const remedy = after?.alternatives.length
+      ? 'Give the scopes to those that use it, in this change, or tell their owners before you merge.'
+      : 'Tell their owners before you merge.';
+    const message = `${name} ${whatItAsks(after)}, so these can no longer call it:\n${who}`;
+    return [warning('operation-lost', place, message, remedy)];
+  });
 }

@@ -1,3 +1,4 @@
+import { unique } from '../collections.js';
 import { isRosterReadable, type Register, type RegisterFiles } from '../register.js';
 import type { SourceFile } from '../source.js';
 import { type ClientChange, compareClients } from './access.js';
@@ -17,19 +18,38 @@ export interface Change {
   api: ApiChange;
 }
 
+/** Git may check a file out with other line ends than it stores. */
 export function isSameFile(a?: SourceFile, b?: SourceFile): boolean {
-  return a?.path === b?.path && (!a || !b || Buffer.compare(a.bytes, b.bytes) === 0);
+  const textOf = (file?: SourceFile) => file && Buffer.from(file.bytes).toString('latin1').replaceAll('\r\n', '\n');
+  return (a && b && Buffer.compare(a.bytes, b.bytes) === 0) || textOf(a) === textOf(b);
 }
 
-export function hasSameRosterFiles(before: Register, after: Register): boolean {
-  const filesOf = ({ rosters, neighbours = [] }: RegisterFiles) => [...rosters, ...neighbours];
-  const olds = new Map(filesOf(before.files).map((file) => [file.path, file]));
-  const news = filesOf(after.files);
-  return news.length === olds.size && news.every((file) => isSameFile(olds.get(file.path), file));
+function edited(
+  before: Register,
+  after: Register,
+  filesOf: (files: RegisterFiles) => (SourceFile | undefined)[],
+): string[] {
+  const byPath = ({ files }: Register) => new Map(filesOf(files).flatMap((file) => (file ? [[file.path, file]] : [])));
+  const [olds, news] = [byPath(before), byPath(after)];
+  return unique([...news.keys(), ...olds.keys()]).filter((path) => !isSameFile(olds.get(path), news.get(path)));
+}
+
+/** The paths of the roster's files, and those beside it, that are changed, added or deleted. */
+export function editedRosterFiles(before: Register, after: Register): string[] {
+  return edited(before, after, ({ rosters, neighbours = [] }) => [...rosters, ...neighbours]);
+}
+
+export function editedOtherFiles(before: Register, after: Register): string[] {
+  return edited(before, after, ({ pages, index, template, openapi }) => [
+    ...pages.map(({ path, text }) => ({ path, bytes: Buffer.from(text) })),
+    index,
+    template,
+    openapi,
+  ]);
 }
 
 /** The old pages with the new roster, so that no client seems to have changed. */
-export function withRosterOf(after: Register, before: Register): Register {
+function withRosterOf(after: Register, before: Register): Register {
   const { rosters, neighbours } = after.files;
   return {
     pages: before.pages,
@@ -40,7 +60,7 @@ export function withRosterOf(after: Register, before: Register): Register {
 
 export function changeBetween(base: Register, after: Register): Change {
   // New settings may read the same files differently, which changes nobody's access.
-  const before = isRosterReadable(base) && !hasSameRosterFiles(base, after) ? base : withRosterOf(after, base);
+  const before = isRosterReadable(base) && editedRosterFiles(base, after).length > 0 ? base : withRosterOf(after, base);
   const api = compareApis(before, after);
   const clients = isRosterReadable(after) ? compareClients(before, after, api) : [];
   return { base, before, after, pages: comparePages(before, after), clients, api };

@@ -36,16 +36,18 @@ export function compareApis(before: Register, after: Register): ApiChange {
   return { all, changed: all.filter((each) => needs(each.before) !== needs(each.after)) };
 }
 
-export function effectOnOperations(operations: OperationChange[], had: string[], has: string[]): OperationEffect {
+/** `had` is missing for a client that comes, and `has` for one that goes. */
+export function effectOnOperations(operations: OperationChange[], had?: string[], has?: string[]): OperationEffect {
   const effect: OperationEffect = { gained: [], lost: [], denied: [] };
   for (const change of operations) {
     const { before, after } = change;
-    const [could, can] = [before && opens(before, had), after && opens(after, has)];
-    // An operation that is open to everybody is no gain of this client's.
-    if (after && can && !could && !opens(after, [])) effect.gained.push(after);
-    if (!before || !could || can) continue;
+    const [could, can] = [before && had && opens(before, had), after && has && opens(after, has)];
+    // An operation that never asked for a scope is no access of this client's.
+    const isPublic = [before, after].every((each) => !each || opens(each, []));
+    if (after && can && !could && !isPublic) effect.gained.push(after);
+    if (!before || !could || can || (isPublic && !has)) continue;
     effect.lost.push(before);
-    if (!after || !opens(after, had)) effect.denied.push(change);
+    if (has && !(after && had && opens(after, had))) effect.denied.push(change);
   }
   return effect;
 }

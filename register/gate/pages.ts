@@ -9,9 +9,9 @@ export interface PageChange {
   page: Page;
   /** Missing for a new page. */
   before?: Page;
-  /** The freezes, claims and restores that its log has gained and lost. */
+  /** The freezes, claims and restores that its log has gained, and those that a revert has taken out of it. */
   added: LogEntry[];
-  removed: LogEntry[];
+  reverted: LogEntry[];
   /** Its version has gone up, or has gone back together with its log, as in a revert. */
   hasNewVersion: boolean;
 }
@@ -55,9 +55,10 @@ export function comparePages(before: Register, after: Register): Map<string, Pag
   const renames = renamesIn(before, after);
   const compare = (page: Page): PageChange => {
     const old = before.pages.get(page.slug) ?? renames.get(page.slug);
-    if (!old) return { page, added: [], removed: [], hasNewVersion: true };
-    const hasNewVersion = page.version > old.version || isTakenBack(old, page);
-    return { page, before: old, added: entriesOnlyIn(page, old), removed: entriesOnlyIn(old, page), hasNewVersion };
+    if (!old) return { page, added: [], reverted: [], hasNewVersion: true };
+    const isRevert = isTakenBack(old, page);
+    const [added, reverted] = [entriesOnlyIn(page, old), isRevert ? entriesOnlyIn(old, page) : []];
+    return { page, before: old, added, reverted, hasNewVersion: page.version > old.version || isRevert };
   };
   return new Map([...after.pages].map(([slug, page]) => [slug, compare(page)]));
 }

@@ -124,7 +124,9 @@ function readMember(part: Part): Member {
     emailsIn(shown).length > 1 || handlesIn(shown).length > 1 || /\s(?:[/+;]|or)\s/.test(` ${name} `);
   const named = /\p{L}/u.test(name);
   const doubtful = !named || isPlaceholder(name) || /[;?]|(?<!<)\//.test(name);
-  if (severalPeople || (doubtful && !email && !github)) return { ...part, is: 'unreadable' };
+  // As templates and this tool's own advice write it.
+  const isExample = /^name$/i.test(name) && github === 'handle';
+  if (severalPeople || isExample || (doubtful && !email && !github)) return { ...part, is: 'unreadable' };
   return {
     ...part,
     is: 'person',

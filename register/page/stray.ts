@@ -26,6 +26,11 @@ export function salvage({ bytes }: SourceFile): { text: string; mentions: Mentio
   return { text, mentions: { ...mentionsIn(text), cutShort: bytes.length > ROSTER_LIMIT } };
 }
 
+/** The text of a file that is only looked at, and never edited. */
+export function looseTextOf(file: SourceFile): string {
+  return salvage(file).text.replace(/\r(?!\n)/g, '\n');
+}
+
 /** Undefined for a file with nothing of a page about it. */
 export function parseStray(file: SourceFile): Stray | undefined {
   const { text, mentions } = salvage(file);

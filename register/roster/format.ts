@@ -19,6 +19,13 @@ export interface RosterFormat {
    * With `isRoster`, the file lists clients under these very settings, and those may be left out.
    */
   nestedIn?(source: SourceFile, settings: RosterSettings, isRoster: boolean): NestedValues[];
+  /**
+   * The clients of a deployment that lays these files over each other. Undefined if the last of them says nothing of clients.
+   * A format whose files each stand by themselves has none.
+   */
+  deploy?(layers: SourceFile[], settings: RosterSettings, beside: SourceFile[]): Client[] | undefined;
+  /** One file may lean on another, as an account does on a role, so all of them together are a deployment too. */
+  isReadTogether?: boolean;
   /** A quick test of whether `init` should search a file. */
   mayHoldRoster(path: string, text: () => string): boolean;
   /** The rosters that a file seems to hold, or just the one at `only`. `listed` holds the names on the pages. */
@@ -61,8 +68,6 @@ export interface Client {
   /** A function, since finding a line takes a slower parse. */
   line(): number;
   lists: ScopeList[];
-  /** The entry is merged over the client's entry in an earlier file, so a file without it leaves the client as it was. */
-  readonly isMerged?: boolean;
   /** Why the client may still write once these lists hold no write, as a sentence. */
   loophole?: string;
 }
@@ -76,8 +81,8 @@ export interface ScopeList {
   scopes?: string[];
   /** Why `scopes` is undefined, if the format can tell. */
   unread?: Pick<Obstacle, 'cause' | 'remedy'>;
-  /** What stands in the place of scopes that cannot be read. It shows a change to them, and is never printed. */
-  written?: string;
+  /** Where `scopes` is undefined: those that can be read, and the rest as written, which is compared and never printed. */
+  partly?: { scopes: string[]; rest: string };
   /** A change-log entry always names this list, and a restore gives it nothing that another list lost. */
   alwaysNamed?: boolean;
   /** What stands between the scopes, in a string that holds two or more. */

@@ -26,7 +26,7 @@ export function holdsFile({ files }: RosterSettings, path: string): boolean {
   return files.some((pattern) => matchesFile(pattern, path));
 }
 
-function filesOf(sources: SourceFile[], { files }: RosterSettings): SourceFile[] {
+export function filesOf(sources: SourceFile[], { files }: RosterSettings): SourceFile[] {
   const found = files.flatMap((pattern) => {
     const own = sources.filter(({ path }) => matchesFile(pattern, path));
     if (own.length > 0) return own;

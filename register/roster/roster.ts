@@ -24,6 +24,8 @@ export interface Roster extends Required<ParsedRoster> {
   moves: Map<string, string>;
 }
 
+export const isAnonymous = ({ id }: Client): boolean => id === UNKNOWN_ID || isCiphertext(id);
+
 export function readRosters(
   sources: SourceFile[],
   all: RosterSettings[],
@@ -31,7 +33,6 @@ export function readRosters(
 ): Roster {
   const parts = all.map((settings) => readPart(sources, settings, neighbours));
   const entries = parts.flatMap(({ parsed }) => parsed.clients);
-  const isAnonymous = ({ id }: Client) => id === UNKNOWN_ID || isCiphertext(id);
   const clients = entries.filter((client) => !isAnonymous(client));
   const obstacles = parts.flatMap((part) => part.sources.flatMap((source) => sopsObstacle(source) ?? []));
   const encrypted = new Map(obstacles.map((obstacle) => [obstacle.file, obstacle]));

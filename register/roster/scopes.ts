@@ -44,6 +44,13 @@ const TEMPLATED = /\{\{|\{%|\$[{(]|\(\(|<%|(?:^|[\s,])\$\w/;
 const isLiteral = (value: unknown): value is string =>
   typeof value === 'string' && !TEMPLATED.test(value) && !isCiphertext(value);
 
+/** What can be told of a value that `scopesIn` cannot read. Spacing and ciphertext change by themselves. */
+export function partlyRead(value: unknown): { scopes: string[]; rest: string } {
+  const items = [value].flat();
+  const rest = JSON.stringify(items.filter((item) => !isLiteral(item))).replace(/\s|ENC\[[^\]]*\]/g, '');
+  return { scopes: items.filter(isLiteral), rest };
+}
+
 export function scopesIn(value: unknown): string[] | undefined {
   if (isLiteral(value)) return value.match(/[^\s,]+/g) ?? [];
   return Array.isArray(value) && value.every(isLiteral) ? value : undefined;

@@ -4,7 +4,6 @@ import { isoDay } from '../../config/dates.js';
 import { UsageError } from '../../config/errors.js';
 import type { Config } from '../../config/schema.js';
 import { shellWord } from '../../config/shell.js';
-import { unique } from '../../register/collections.js';
 import { isFolder } from '../working-folder/files.js';
 import { type Git, gitIn } from './run.js';
 
@@ -14,10 +13,8 @@ export interface Checkout {
   git: Git;
 }
 
-const MOST_REVERTS = 20;
-
 /** What git prints, or undefined if it fails. */
-async function answerOf(git: Git, ...args: string[]): Promise<string | undefined> {
+export async function answerOf(git: Git, ...args: string[]): Promise<string | undefined> {
   const { code, stdout } = await git.attempt(args);
   return (code === 0 && stdout.toString().trim()) || undefined;
 }
@@ -33,7 +30,7 @@ export async function openCheckout({ repository, register, file }: Config): Prom
   );
 }
 
-const commitOf = (git: Git, name: string) =>
+export const commitOf = (git: Git, name: string): Promise<string | undefined> =>
   answerOf(git, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
 
 const isShallow = async (git: Git) => (await answerOf(git, 'rev-parse', '--is-shallow-repository')) === 'true';
@@ -46,9 +43,12 @@ async function findCommit({ git, root }: Checkout, ref: string, names: string[])
   }
   const { code, stderr } = await git.attempt(['rev-parse', '--git-dir']);
   if (code !== 0) throw new UsageError(`${root} is not a usable git repository (${stderr.split('\n')[0]}).`);
-  const branch = ref.replace(/^origin\//, '');
+  const branch = ref.replace(/^(?:refs\/remotes\/)?origin\//, '');
   const fetch = `git fetch${(await isShallow(git)) ? ' --unshallow' : ''} origin`;
-  const what = /^[\da-f]{40,}$|[~^]/.test(ref) ? '' : ` ${shellWord(`${branch}:refs/remotes/origin/${branch}`)}`;
+  const what =
+    /^[\da-f]{7,}$|[~^]/.test(ref) || (branch === ref && ref.includes('/'))
+      ? ''
+      : ` ${shellWord(`${branch}:refs/remotes/origin/${branch}`)}`;
   throw new UsageError(
     `git knows no branch or commit "${ref}" here. Correct the name, or run \`${fetch}${what}\`. In GitHub Actions, give actions/checkout \`fetch-depth: 0\`.`,
   );
@@ -71,42 +71,14 @@ export async function mergeBaseWith(checkout: Checkout, ref: string): Promise<st
   );
 }
 
-/** The commits of the base that the change says it reverts, each with its parent. */
-export async function revertedSince({ git }: Checkout, base: string): Promise<{ commit: string; parent: string }[]> {
-  const log = [
-    'log',
-    '--no-show-signature',
-    '--format=%B',
-    '-i',
-    '--grep=revert',
-    `-${MOST_REVERTS}`,
-    `${base}..HEAD`,
-    '--',
-  ];
-  const messages = (await answerOf(git, ...log, '.')) ?? '';
-  const names = [
-    'REVERT_HEAD',
-    ...[...messages.matchAll(/reverts (?:commit )?([\da-f]{7,64})\b/gi)].map(([, sha = '']) => sha),
-  ];
-  // GitHub's button names only the title of a pull request that was merged with a merge commit.
-  for (const [, title] of messages.matchAll(/^Revert "(.+)"$(?!\n\nThis reverts)/gm)) {
-    names.push((await answerOf(git, 'rev-list', '-1', '--first-parent', '-F', `--grep=${title}`, base, '--')) ?? '');
-  }
-  const found = [];
-  for (const name of unique(names).filter(Boolean).slice(0, MOST_REVERTS)) {
-    const [commit, parent] = await Promise.all([commitOf(git, name), commitOf(git, `${name}^`)]);
-    const isInBase = commit && (await git.attempt(['merge-base', '--is-ancestor', commit, base])).code === 0;
-    if (isInBase && parent) found.push({ commit, parent });
-  }
-  return found;
-}
-
 export interface DayOnBranch {
   commit: string;
   /** The branch's newest commit. */
   tip: string;
   /** A later commit that bears an earlier date, and so shows that some clock was wrong. */
   outOfOrder?: string;
+  /** The local branch lacks commits that have been fetched. */
+  isBehind: boolean;
 }
 
 /** The commit at which the base branch stood just before an instant. A merge counts from the day of the merge. */
@@ -124,7 +96,17 @@ export async function baseBranchBefore(checkout: Checkout, { repository }: Confi
   const firstLater = commits.findIndex(({ at }) => at >= end);
   const until = firstLater < 0 ? commits.length : firstLater;
   const commit = commits[until - 1]?.sha;
-  if (commit) return { commit, tip, outOfOrder: commits.slice(until).find(({ at }) => at < end)?.sha };
+  const isBehind = Boolean(
+    await answerOf(
+      checkout.git,
+      'rev-list',
+      '-1',
+      `--until=${end / 1000}`,
+      `${tip}..refs/remotes/origin/${branch}`,
+      '--',
+    ),
+  );
+  if (commit) return { commit, tip, isBehind, outOfOrder: commits.slice(until).find(({ at }) => at < end)?.sha };
   const first = isoDay(commits[0]?.at ?? end);
   throw new UsageError(
     (await isShallow(checkout.git))

@@ -132,3 +132,26 @@ test('a shallow clone says what to fetch', async (t) => {
   clone.git('clone', '--depth=1', String(pathToFileURL(root)), '.');
   await expect(accessIn(clone.root, '2026-01-31')).rejects.toThrow('git fetch --unshallow');
 });
+
+test('a file that was unlisted on the day is followed through a rename, and named if it was broken', async (t) => {
+  const prod = roster({ dispatch: '[keys:write]' });
+  const listing = (file: string) => settings({ roster: { ...RULES.roster, files: [ROSTER, file] } });
+  const { commitAt, on } = history(t, { 'lapse.yaml': settings(), 'env/prod.yaml': `${prod}: [` });
+  commitAt('2026-02-01', { 'env/prod.yaml': prod });
+  commitAt('2026-03-01', { 'lapse.yaml': 'register: [' });
+  commitAt('2026-04-01', { 'env/prod.yaml': null, 'envs/prod.yaml': prod, 'lapse.yaml': listing('envs/prod.yaml') });
+  expect(await on('2026-01-31')).toMatchObject({
+    held: ALL,
+    doubts: [expect.stringContaining('env/prod.yaml could not be read')],
+  });
+  expect((await on('2026-02-01')).held).toContain('dispatch keys:write');
+  expect((await on('2026-03-01')).doubts).toContainEqual(expect.stringContaining('lapse.yaml could not be read'));
+});
+
+test('a client whose id cannot be read has its rows', async (t) => {
+  const { on } = history(t, {
+    'lapse.yaml': settings(),
+    [ROSTER]: `${roster()}    - {id: {from: vault}, scopes: [keys:write]}\n`,
+  });
+  expect((await on('2026-01-05')).held).toEqual([...ALL, '(unreadable) keys:write']);
+});

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -109,6 +109,40 @@ test('a revert passes though its commit broke the rules, and excuses nothing els
   expect(await found()).toEqual(['note page-not-updated']);
   commit({ [ROSTER]: MORE.replace('locks:write', 'locks:write, keys:write') });
   expect(await found()).toEqual(['error page-not-updated']);
+});
+
+test('several commits are reverted at once, though the page has been renamed since', async (t) => {
+  const shared = page({ principals: '`dispatch`, `billing`' });
+  const { git, found } = branched(
+    t,
+    { [pathOf('dispatch')]: shared, [ROSTER]: MORE },
+    { [ROSTER]: roster(), [pathOf('dispatch')]: page() },
+    { [ROSTER]: roster({ dispatch: '[]' }) },
+    { [pathOf('dispatch')]: null, [pathOf('routing')]: page() },
+  );
+  git('revert', '--no-commit', 'main~3..main~1');
+  git('commit', '--no-edit');
+  expect((await found()).filter((it) => !it.includes('shared'))).toEqual([
+    'note version-not-bumped',
+    'note page-not-updated',
+  ]);
+});
+
+test('a linked roster is compared, and an ignored file or an old missing one is not blamed', async (t) => {
+  const { root, git, commit, write, found } = branched(t, { 'real.yaml': roster(), '.gitignore': '*.local.yaml' });
+  write({ [ROSTER]: null });
+  symlinkSync('../real.yaml', join(root, ROSTER));
+  commit({});
+  git('branch', '--force', 'main');
+  write({ 'chart/values.local.yaml': MORE });
+  expect(await found()).toEqual([]);
+  write({ 'real.yaml': MORE });
+  expect(await found()).toEqual(['error page-not-updated']);
+
+  const lacking = branched(t, {
+    'lapse.yaml': settings({ roster: { ...RULES.roster, files: [ROSTER, 'gone.yaml'] } }),
+  });
+  expect(await lacking.found()).toEqual([]);
 });
 
 test("GitHub's revert of a merge, which names only its title, passes", async (t) => {

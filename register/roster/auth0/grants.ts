@@ -1,6 +1,7 @@
 import { memoize } from '../../collections.js';
 import { FileError, ROSTER_LIMIT, type SourceFile, textOf } from '../../source.js';
-import { scopesIn } from '../scopes.js';
+import type { ScopeList } from '../format.js';
+import { partlyRead, scopesIn } from '../scopes.js';
 import { isMapping, loadWithStandardMerges, type Path, valueAt } from '../yaml/data.js';
 import type { OutlinedFile } from '../yaml/excerpt.js';
 import { lineOf } from '../yaml/file.js';
@@ -18,8 +19,7 @@ export interface Grant {
   /** With keywords masked. Undefined if the file does not spell out what the grant allows. */
   scopes?: string[];
   allowsAll: boolean;
-  /** What the grant allows, however that is written. */
-  written: string;
+  partly?: ScopeList['partly'];
 }
 
 /** Its text has the keywords masked. */
@@ -45,7 +45,7 @@ function grantOf(entry: unknown, path: Path): Grant {
     audience: textAt('audience'),
     subject: textAt('subject_type') ?? 'client',
     allowsAll,
-    written: JSON.stringify([allowsAll, scope]),
+    partly: partlyRead([scope ?? [], { allowsAll }].flat()),
     // An @@KEYWORD@@ brings its own quotes, so a restore could not write it back as a string.
     scopes: scopes?.some((each) => unmaskKeywords(each).includes('@@')) ? undefined : scopes,
   };

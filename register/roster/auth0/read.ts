@@ -31,12 +31,13 @@ function clientsIn(file: GrantsFile, apiFiles: GrantsFile[], audience: string): 
   const ours = grantsFor(file, audience);
   const alike = indexBy(ours, ({ client, subject }) => [JSON.stringify([client, subject])]);
   return [...alike.values()].flatMap((same) =>
-    same.flatMap(({ client, subject, path, scopes, allowsAll, written }, index) => {
+    same.flatMap(({ client, subject, path, scopes, allowsAll, partly }, index) => {
       if (!client) return [];
       const namesake = same.length > 1 ? `entry ${index + 1} of ${same.length}: ` : '';
       const place = { file: file.path, at: `${namesake}${subject} grant for ${audience}` };
       const masked = { ...place, scopes, path: [...path, 'scope'], entryDepth: path.length };
-      const list: GrantList = { ...place, scopes: scopes?.map(unmaskKeywords), written, alwaysNamed: true, masked };
+      const list: GrantList = { ...place, scopes: scopes?.map(unmaskKeywords), alwaysNamed: true, masked };
+      if (!scopes) list.partly = partly;
       if (allowsAll) list.unread = { cause: 'allow_all_scopes gives the grant every scope of the API' };
       const loophole = subject === 'user' && !bindsUsers(file, apiFiles, audience) ? USERS_NEED_NO_GRANT : undefined;
       return [{ id: client, otherIds: [], file: file.path, line: () => lineOf(file, path), lists: [list], loophole }];

@@ -3,6 +3,7 @@ import { type Change, editLists } from '../yaml/edit-lists.js';
 import type { OutlinedFile } from '../yaml/excerpt.js';
 import { readYamlFile } from '../yaml/file.js';
 import { readOnThread } from './background.js';
+import { deployClients } from './deploy.js';
 import { nestedClients } from './nested.js';
 import { LocatedClient, readEntries } from './read.js';
 import { guessRosters } from './search.js';
@@ -18,6 +19,7 @@ export const clientsFormat: RosterFormat = {
     return parsed({ files, clients: readEntries(files, settings).map((entry) => new LocatedClient(entry, files)) });
   },
   readInBackground: async (sources, settings) => parsed(await readOnThread(sources, settings)),
+  deploy: deployClients,
   nestedIn: nestedClients,
   mayHoldRoster: (path, text) => /\.(?:ya?ml|json)$/i.test(path) && /(?:scopes?|authorities)["']?\s*:/i.test(text()),
   search: guessRosters,

@@ -1,8 +1,8 @@
 import { UsageError } from '../../../config/errors.js';
 import { indexBy, unique } from '../../collections.js';
 import { FileError, type SourceFile } from '../../source.js';
-import type { Client, RosterSettings } from '../format.js';
-import { scopesIn } from '../scopes.js';
+import { type Client, type RosterSettings, UNKNOWN_ID } from '../format.js';
+import { partlyRead, scopesIn } from '../scopes.js';
 import { isMapping, type Path, resolvePath, valueAt } from '../yaml/data.js';
 import type { LocatedList } from '../yaml/edit-lists.js';
 import type { OutlinedFile } from '../yaml/excerpt.js';
@@ -39,6 +39,7 @@ function entriesIn(
   index: number,
   rules: RosterSettings,
   idsByKey: Map<string, string[]>,
+  withNameless: boolean,
 ): Entry[] | undefined {
   const document = file.documents[index];
   const isLater = index > file.documentIndex;
@@ -58,8 +59,8 @@ function entriesIn(
       if (ids.length === 0) ids = earlier.length > 0 ? earlier : [mapKey];
       idsByKey.set(mapKey, ids);
     }
-    const [id, otherIds] = [ids[0], ids.slice(1)];
-    return id === undefined ? [] : [{ id, otherIds, key, mapKey, entry }];
+    const [id = UNKNOWN_ID, ...otherIds] = ids;
+    return ids.length > 0 || withNameless ? [{ id, otherIds, key, mapKey, entry }] : [];
   });
   const counts = new Map<string, number>();
   for (const { id } of entries) counts.set(id, (counts.get(id) ?? 0) + 1);
@@ -83,7 +84,7 @@ function entriesIn(
           file: file.path,
           at: label + dotted,
           scopes,
-          ...(!scopes && { written: JSON.stringify(value) }),
+          ...(!scopes && { partly: partlyRead(value) }),
           separator: separatorIn(value),
           path: entryPath.concat(path),
           entryDepth: entryPath.length,
@@ -126,11 +127,6 @@ export class LocatedClient implements Client {
     this.path = entry.path;
   }
 
-  /** Helm merges maps, and replaces lists. */
-  get isMerged(): boolean {
-    return typeof this.path.at(-1) === 'string';
-  }
-
   line(): number {
     const own = this.files.find(({ path }) => path === this.file);
     return own ? lineOf(own, this.path) : 1;
@@ -138,10 +134,10 @@ export class LocatedClient implements Client {
 }
 
 /** The entries of every document, since a scope is held if either Helm would render it. */
-export function readEntries(files: YamlFile[], rules: RosterSettings): Entry[] {
+export function readEntries(files: YamlFile[], rules: RosterSettings, { withNameless = false } = {}): Entry[] {
   const idsByKey = new Map<string, string[]>();
   const found = files.flatMap((file) => {
-    const perDocument = file.documents.map((_, index) => entriesIn(file, index, rules, idsByKey));
+    const perDocument = file.documents.map((_, index) => entriesIn(file, index, rules, idsByKey, withNameless));
     const later = perDocument.slice(file.documentIndex + 1).flatMap((entries) => entries ?? []);
     barRenamed(perDocument[file.documentIndex] ?? [], later);
     return perDocument;

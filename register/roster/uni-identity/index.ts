@@ -8,6 +8,7 @@ import type {
   RosterSettings,
   ScopeList,
 } from '../format.js';
+import { partlyRead } from '../scopes.js';
 import { valueAt } from '../yaml/data.js';
 import { readYamlFile, type YamlFile } from '../yaml/file.js';
 import { CHART_REMEDY, isChartValues, WITHOUT_CHART } from './chart.js';
@@ -25,6 +26,7 @@ import {
   ROLE_SECTIONS,
   readValues,
   roleOf,
+  SECTIONS,
   settersOf,
   splitScope,
 } from './values.js';
@@ -47,10 +49,11 @@ function read(sources: SourceFile[], _settings: RosterSettings, beside: SourceFi
     if (chart || role?.path[0] === ADDITIONAL) list.scopes = grantsOf(values, id);
     else list.unread = { cause: WITHOUT_CHART, remedy: CHART_REMEDY };
     if (!list.scopes)
-      list.written = JSON.stringify([valueAt(values, ACCOUNTS, id), role && valueAt(values, ...role.path, ...GLOBAL)]);
-    return [
-      { id, otherIds: [], isMerged: true, file: last.path, line: () => lineIn(last, [ACCOUNTS, id]), lists: [list] },
-    ];
+      list.partly = partlyRead({
+        role: valueAt(values, ACCOUNTS, id),
+        grants: role && valueAt(values, ...role.path, ...GLOBAL),
+      });
+    return [{ id, otherIds: [], file: last.path, line: () => lineIn(last, [ACCOUNTS, id]), lists: [list] }];
   });
   const scopes = clients.flatMap(({ lists }) => lists.flatMap((list) => list.scopes ?? []));
   return {
@@ -63,6 +66,13 @@ function read(sources: SourceFile[], _settings: RosterSettings, beside: SourceFi
     },
     notes: (changes) => plansFor(changes).flatMap((plan) => notesOn(files, plan)),
   };
+}
+
+function deploy(layers: SourceFile[], settings: RosterSettings, beside: SourceFile[]): Client[] | undefined {
+  const last = layers.map(readYamlFile).map(layerOf).at(-1);
+  return SECTIONS.some((section) => valueAt(last, section) !== undefined)
+    ? read(layers, settings, beside).clients
+    : undefined;
 }
 
 function notesOn(files: YamlFile[], { change: { principal, list, wanted }, role, copy }: AccountPlan): string[] {
@@ -97,6 +107,8 @@ function search(source: SourceFile, listed: Set<string>, only?: string): RosterG
 /** The system accounts of uni-identity's Helm chart, each with the role that it names. */
 export const uniIdentityFormat: RosterFormat = {
   read,
+  deploy,
+  isReadTogether: true,
   nestedIn,
   mayHoldRoster: (path, text) =>
     /\.(?:ya?ml|json)$/i.test(path) && /\b(?:systemAccounts|additionalRoles|roles)["']?\s*:/.test(text()),

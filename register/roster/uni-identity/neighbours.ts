@@ -35,7 +35,7 @@ export function roleOverrides(neighbours: YamlFile[], values: unknown, account: 
     const resources = keysOf(valueAt(layer, ...role.path, ...GLOBAL));
     if (resources.length === 0 || valueAt(layer, ACCOUNTS, account) !== undefined) return [];
     const scopes = grantsOf(merge(values, layer), account)?.filter((it) => resources.includes(splitScope(it).resource));
-    const lists = [{ file: file.path, at: 'role', scopes }];
+    const lists = [{ file: file.path, at: ACCOUNTS, scopes }];
     return [{ id: account, otherIds: [], file: file.path, line: () => lineIn(file, role.path), lists }];
   });
 }

@@ -6,7 +6,7 @@ import { page, pathOf, ROSTER, RULES, roster } from '../../support/sample.js';
 import { type Edits, registerOf } from '../in-memory.js';
 import { accessNotes, findingsOf, type State, TODAY, verdict } from './judge.js';
 
-const PROD = 'chart/prod.yaml';
+const [STAGING, PROD] = ['chart/staging.yaml', 'chart/prod.yaml'];
 const [R, W] = ['vans:read', 'vans:write'];
 type Clients = Record<string, unknown>;
 const asList = (clients: Clients) =>
@@ -62,10 +62,57 @@ describe('scopes', () => {
       ['dispatch gains vans:write', 'billing gains vans:write'],
     ],
     [
-      'change beside a template, and are not shown',
+      'change beside a template',
       { [ROSTER]: asList({ ...both, billing: ['{{ .Values.more }}'] }) },
       { [ROSTER]: asList({ ...both, billing: ['{{ .Values.more }}', W] }) },
+      ['billing gains vans:write'],
+    ],
+    [
+      'change in a template, which is not shown',
+      { [ROSTER]: asList({ ...both, billing: '{{ .Values.few }}' }) },
+      { [ROSTER]: asList({ ...both, billing: '{{ .Values.all }}' }) },
       ['billing has changed scopes that cannot be read'],
+    ],
+    [
+      'are the same in a template with other spacing',
+      { [ROSTER]: asList({ ...both, billing: '{{ .Values.few }}' }) },
+      { [ROSTER]: asList({ ...both, billing: '{{.Values.few}}' }) },
+      [],
+    ],
+    [
+      "are lost by a client that an overlay's first list leaves out",
+      { [ROSTER]: asList(both), [PROD]: 'replicas: 3' },
+      { [PROD]: asList({ dispatch: [R, W] }) },
+      ['billing loses vans:read in prod.yaml'],
+    ],
+    [
+      'are lost by a client that an overlay sets to null',
+      { [ROSTER]: asMap(both) },
+      { [PROD]: 'oauth: {clients: {billing: null}}' },
+      ['billing loses vans:read in prod.yaml'],
+    ],
+    [
+      'change when an override moves from staging to production',
+      { [ROSTER]: asMap(both), [STAGING]: asMap({ billing: [R, W] }), [PROD]: 'replicas: 3' },
+      { [STAGING]: 'replicas: 1', [PROD]: asMap({ billing: [R, W] }) },
+      ['billing gains vans:write in prod.yaml and loses vans:write in staging.yaml'],
+    ],
+    [
+      'are the same in overlays that are renamed',
+      { [ROSTER]: asMap(both), [STAGING]: asMap({ billing: [W] }), [PROD]: asMap({ billing: [] }) },
+      {
+        [STAGING]: null,
+        [PROD]: null,
+        'chart/a.yaml': asMap({ billing: [] }),
+        'chart/b.yaml': asMap({ billing: [W] }),
+      },
+      [],
+    ],
+    [
+      'are the same when the clients get a file of their own',
+      { [ROSTER]: asList(both) },
+      { [ROSTER]: 'replicas: 3', 'chart/clients.yaml': asList(both) },
+      [],
     ],
   ])('%s', (_, files, edits, expected) => {
     const before = registerOf(files, overlays);
@@ -82,6 +129,30 @@ describe('scopes', () => {
     expect(findingsOf(before, registerOf(files, overlays))).toEqual([]);
   });
 
+  test.each([
+    ['a templated overlay', `{{- if .Values.on }}\n${asMap({ billing: [W] })}{{- end }}`],
+    [
+      'a client whose id is a reference',
+      `oauth: {clients: [{id: {from: vault}, scopes: [${W}]}, {id: dispatch, scopes: [${R}, ${W}]}, {id: billing, scopes: [${R}]}]}`,
+    ],
+  ])('that cannot be compared are said to be so, in %s', (_, text) => {
+    const before = registerOf({ [ROSTER]: asList(both), [PROD]: text });
+    expect(verdict(before, before.edited({ [PROD]: text.replace(W, 'keys:write') }))).toEqual(['note not-compared']);
+  });
+
+  test('change in a uni-identity overlay that a later one overrides', () => {
+    const role = (verbs: string[]) => ({ additionalRoles: { driver: { scopes: { global: { vans: verbs } } } } });
+    const files = {
+      [ROSTER]: stringify({ systemAccounts: { dispatch: 'driver' }, ...role(['read']) }),
+      [PROD]: stringify(role(['read'])),
+      [STAGING]: stringify(role(['read'])),
+    };
+    const before = registerOf(files, { roster: { format: 'uni-identity', files: [ROSTER, PROD, STAGING] } });
+    expect(changes(before, before.edited({ [PROD]: stringify(role(['read', 'delete'])) }))).toEqual([
+      'dispatch gains vans:delete in prod.yaml',
+    ]);
+  });
+
   test("change in an Auth0 grant for our API, and not in another API's", () => {
     const tenant = (ours: object, theirs: string[]) =>
       stringify({
@@ -93,6 +164,9 @@ describe('scopes', () => {
     const settings = { roster: { format: 'auth0', files: ['auth0/tenant.yaml'], audience: 'ours' } };
     const at = (ours: object, theirs = [R]) => registerOf({ 'auth0/tenant.yaml': tenant(ours, theirs) }, settings);
     expect(changes(at({ scope: [R] }), at({ scope: [R] }, [W]))).toEqual([]);
+    expect(verdict(at({ scope: [R], subject_type: 'user' }), at({ scope: [R] }))).toEqual([
+      'error page-not-updated dispatch',
+    ]);
     expect(verdict(at({ scope: [R] }), at({ scope: [R], allow_all_scopes: true }))).toContain(
       'error page-not-updated dispatch',
     );
@@ -136,6 +210,13 @@ describe('operations', () => {
     ],
   ])('are not denied by %s', (_, edits) => {
     expect(lost(edits)).toEqual([]);
+  });
+
+  test('that are opened to all are gained, and a new public one is not', () => {
+    const open = { get: { security: [] } };
+    expect(accessNotes(before, before.edited({ [API]: api({ '/trips': open, '/health': open }) }))).toEqual([
+      expect.stringMatching(/^dispatch keeps .*can now call GET \/trips\.$/),
+    ]);
   });
 
   test('that a reader can newly call are shown', () => {

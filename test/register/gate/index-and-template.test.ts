@@ -27,6 +27,13 @@ describe('the index', () => {
     'labels above lists': (a, b) =>
       `**Actuation**\n\n- [A][one]\n\nProjection:\n\n- [${b}]\n\n[one]: ./${a}\n[${b}]: ./${b}`,
     cards: (a, b) => `## Actuation\n\n<Card title="A" href="./${a}" />\n\n## Projection\n\n<Card\n  href='./${b}'\n/>`,
+    'linked labels, and descriptions that mention other pages': (a, b) =>
+      `| [Actuation](../terms#actuation) | [A](./${a}) | Dependency-Track, and more |\n| [Projection](../terms) | [B](./${b}) | Unlike [A](./${a}) |`,
+    'wrapped items, CR and links elsewhere': (a, b) =>
+      `## Actuation\n\n- Our first system,\n  [A](./${a})\n\n## Projection\n\n- [B](./${b}), [map](./map.drawio)\n\nWrite \`[x](./x)\`, as [they](https://example.com/register/y) do.`.replaceAll(
+        '\n',
+        '\r',
+      ),
     'CRLF, a BOM, a comment and prose': (a, b) =>
       `\ufeff<!-- [old](./old)\n-->\n${table(a, b)}\nSee [the template](./template), [terms](../glossary#x) and [A](./${a}).`.replaceAll(
         '\n',
@@ -89,6 +96,10 @@ describe('the template', () => {
     ["with the template's log", yard.replace('2026-02-16', 'YYYY-MM-DD'), MISSING],
   ])('judges a new page %s', (_, text, expected) => {
     expect(verdict(before, before.edited({ [YARD]: text }))).toEqual(expected);
+  });
+
+  test('does not ask for a heading that is optional, or holds a placeholder', () => {
+    expect(notes({ [TEMPLATE]: `${template}\n## Gaps (optional)\n\n## What <Name> reads\n` })).toEqual([]);
   });
 
   test('may stand in a code block', () => {

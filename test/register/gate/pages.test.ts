@@ -78,6 +78,12 @@ test('each page of a shared client needs its version', () => {
   ]);
 });
 
+test('a writer that moves to an exempt page is warned of', () => {
+  const before = registerOf({ [pathOf('yard')]: page({ kind: 'Custody', principals: 'none' }) });
+  const after = before.edited({ [DISPATCH]: null, [pathOf('yard')]: bumped(page({ kind: 'Custody' })) });
+  expect(verdict(before, after)).toEqual(['warning kind-now-exempt yard']);
+});
+
 test('a protected client needs no page, until it loses its protection', () => {
   const guarded = { roster: { ...RULES.roster, protected: ['sonar'] } };
   expect(verdict(start, registerOf({ [ROSTER]: SONAR }, guarded))).toEqual([]);
@@ -88,18 +94,20 @@ test('a protected client needs no page, until it loses its protection', () => {
 
 test.each([
   ['as it is', page()],
+  ['with its version in code', page().replace('** 1', '** `1` (draft)')],
+  ['with no log', page().replace(/\n## Change log.*/s, '')],
   ['with dashes and CRLF', page().replace(/^\* /gm, '- ').replaceAll('\n', '\r\n')],
 ])('writing what the remedy says mends a page %s', (_, text) => {
   const before = registerOf({ [DISPATCH]: text });
   const [finding] = findingsOf(before, before.edited({ [ROSTER]: MORE }));
-  const [, version, , entry] = finding?.remedy.split('\n').map((line) => line.trim()) ?? [];
-  expect(entry).toBe(`${text.includes('\r') ? '-' : '*'} 2027-04-05 v2: \`dispatch\` gains \`locks:write\`.`);
+  const [version, ...added] = finding?.remedy.match(/(?<=^ {2}).*/gm) ?? [];
+  expect(added.at(-1)).toBe(`${text.includes('\r') ? '-' : '*'} 2027-04-05 v2: \`dispatch\` gains \`locks:write\`.`);
   expect(finding).toMatchObject({ file: DISPATCH, line: 4, cause: { file: ROSTER, line: 3 } });
   const mended =
     text
       .split('\n')
       .with(3, version ?? '')
-      .join('\n') + entry;
+      .join('\n') + added.join('\n');
   expect(verdict(before, before.edited({ [ROSTER]: MORE, [DISPATCH]: mended }))).toEqual([]);
 });
 
@@ -153,10 +161,18 @@ describe('a frozen page', () => {
       REFUSED,
     ],
     ['inside a revert that never took it', { [DISPATCH]: page() }, REFUSED],
+    ['under the leaver, spelt another way', { [DISPATCH]: owned('mara k. lindqvist (@mlindqvist)') }, REFUSED],
+    ["under the advice's own example", { [DISPATCH]: owned('Name (@handle, email)') }, REFUSED],
     ['under a successor', { [DISPATCH]: owned(TOMAS) }, []],
     ['with a claim typed by hand', { [DISPATCH]: bumped(text, 'counterpart ownership claimed by Tomas Brandt.') }, []],
   ])('gains a write %s', (_, edits, expected) => {
     expect(gaining(edits)).toEqual(expected);
+  });
+
+  test('does not get its writes back by losing its entry', () => {
+    expect(gaining({ [DISPATCH]: bumped(text.replace(/\* 2027.*\n/, '')) }, '[vans:read, vans:write]')).toEqual(
+      REFUSED,
+    );
   });
 
   test('may gain a read, and is warned of a scope that may write', () => {

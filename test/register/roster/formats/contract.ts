@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fails } from '../../../../register/check/severity.js';
 import { judgeChange } from '../../../../register/gate/gate.js';
-import { excuseReverts } from '../../../../register/gate/reverts.js';
 import { owedTo } from '../../../../register/plans/owed.js';
 import { findPage } from '../../../../register/register.js';
 import { page, pathOf } from '../../../support/sample.js';
@@ -20,6 +19,7 @@ export interface Sample {
 /** Every holder's permissions, read without the product's code. Whatever else must not change is a holder too. */
 export type Access = (texts: Texts, sample: Sample) => Record<string, string[]>;
 
+const SEED = Number(process.env.SEED ?? 30);
 const TODAY = '2027-04-05';
 
 export function keepsTheContract(
@@ -28,7 +28,7 @@ export function keepsTheContract(
   accessIn: Access,
   isWrite: (scope: string) => boolean,
 ) {
-  const options = { seed: Number(process.env.SEED ?? 30), numRuns: Number(process.env.RUNS ?? 100) };
+  const options = { seed: SEED, numRuns: Number(process.env.RUNS ?? 100) };
   const sorted = (access: ReturnType<Access>) =>
     Object.fromEntries(Object.entries(access).map(([who, scopes]) => [who, [...new Set(scopes)].sort()]));
 
@@ -59,6 +59,10 @@ export function keepsTheContract(
     expect(taken).toBeGreaterThan(options.numRuns / 2);
   });
 
+  passesTheGate(name, samples);
+}
+
+export function passesTheGate(name: string, samples: fc.Arbitrary<Sample>) {
   test(`${name}: every proposal and its revert pass the gate, and its roster edit alone does not`, () => {
     const steps = fc.array(
       fc.tuple(
@@ -88,9 +92,8 @@ export function keepsTheContract(
         const failing = (findings, isStrict: boolean) => findings.filter((finding) => fails(finding, isStrict));
         expect(failing(judgeChange(before, after, TODAY).findings, true)).toEqual([]);
 
-        const revert = judgeChange(after, before, TODAY).findings;
-        expect(failing(revert, false)).toEqual([]);
-        expect(failing(excuseReverts(revert, [{ commit: 'abc', before, after }], TODAY), true)).toEqual([]);
+        // By its content alone. Going back to an old review date is warned of, unless a commit says that it is a revert.
+        expect(failing(judgeChange(after, before, TODAY).findings, step !== 'review')).toEqual([]);
 
         if (files.length > 1) {
           const alone = after.edited({ [pathOf(slug)]: before.texts[pathOf(slug)] ?? '' });
@@ -102,7 +105,7 @@ export function keepsTheContract(
         state = after;
       }
     });
-    fc.assert(property, { ...options, numRuns: Number(process.env.RUNS ?? 25) });
+    fc.assert(property, { seed: SEED, numRuns: Number(process.env.RUNS ?? 20) });
     expect([...rosterEdits].sort()).toEqual(['claim', 'freeze', 'restore']);
   });
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Document, parse, visit } from 'yaml';
 import { registerOf } from '../../in-memory.js';
-import { keepsTheContract } from './contract.js';
+import { keepsTheContract, passesTheGate } from './contract.js';
 
 const [BASE, OVERLAY] = ['identity/values.yaml', 'identity/prod.yaml'];
 const CHART = { 'identity/Chart.yaml': 'name: identity\n' };
@@ -57,6 +57,18 @@ function merged(under, over) {
   }
   return result;
 }
+
+passesTheGate(
+  'uni-identity with two overlays',
+  fc.tuple(base, overlay, overlay, fc.subarray(IDS, { minLength: 1 })).map(([first, second, third, principals]) => {
+    const files = {
+      [BASE]: write(first, 'block'),
+      'identity/common.yaml': write(second, 'block'),
+      [OVERLAY]: write(third, 'block'),
+    };
+    return { files: { ...CHART, ...files }, roster: { format: 'uni-identity', files: Object.keys(files) }, principals };
+  }),
+);
 
 keepsTheContract(
   'uni-identity',

@@ -1,0 +1,107 @@
+/** A frozen page's clients gain no write until somebody answers for them. */
+import { shellWord } from '../../config/shell.js';
+import { error, warning } from '../check/finding.js';
+import { except } from '../collections.js';
+import type { Finding, Person } from '../facts.js';
+import { isNearMiss } from '../near-miss.js';
+import type { LogEntry } from '../page/change-log.js';
+import { parseOwner, surePeopleOf } from '../page/owner.js';
+import type { Page } from '../page/page.js';
+import { matchPerson } from '../person.js';
+import { isProtected, rosterOf, scopeClassIn } from '../register.js';
+import { scopesOf } from '../roster/roster.js';
+import { type ClientChange, hasOtherScopes, type ScopeChange } from './access.js';
+import type { Change } from './change.js';
+import { describeScopeChange } from './describe.js';
+import type { PageChange } from './pages.js';
+
+const isFreeze = ({ type }: LogEntry) => type === 'freeze';
+const givesBack = (entry: LogEntry) => !isFreeze(entry);
+
+function changesTo(change: Change, pages: Page[]): PageChange[] {
+  return pages.flatMap(({ slug }) => change.pages.get(slug) ?? []);
+}
+
+/** The change to a client, less what a freeze, a claim, a restore or the revert of one accounts for. */
+export function unrecorded(change: Change, client: ClientChange): ClientChange {
+  const pages = changesTo(change, client.pages).filter(({ hasNewVersion }) => hasNewVersion);
+  const scopesIn = (entriesOf: (page: PageChange) => LogEntry[]) =>
+    pages
+      .flatMap(entriesOf)
+      .flatMap((entry) => entry.scopes)
+      .flatMap((row) => (client.names.includes(row.principal) ? row.scopes : []));
+  const given = scopesIn(({ added, reverted }) => [...added.filter(givesBack), ...reverted.filter(isFreeze)]);
+  const taken = scopesIn(({ added, reverted }) => [...added.filter(isFreeze), ...reverted.filter(givesBack)]);
+  if (given.length + taken.length === 0) return client;
+
+  // An entry speaks of the roster as a whole. Moving an account to another role may do more to one overlay's view of it.
+  const [had, has] = [
+    scopesOf(rosterOf(change.before), client.principal),
+    scopesOf(rosterOf(change.after), client.principal),
+  ];
+  const among = (changes: ScopeChange[], scopes: string[]) => changes.filter(({ scope }) => scopes.includes(scope));
+  return {
+    ...client,
+    gained: among(client.gained, except(has, [...had, ...given])),
+    lost: among(client.lost, except(had, [...has, ...taken])),
+    hasNewUnknown: false,
+    hasUnknownChange: false,
+  };
+}
+
+/** The sentence ends where the entry does, or where another of its sentences begins. */
+function leaversIn({ text }: LogEntry): Person[] {
+  const names = /Last owned by (.*?)\.(?= The (?:freeze|lists?) |$)/.exec(text)?.[1] ?? '';
+  return parseOwner(names).people;
+}
+
+/** A page is claimed by naming a person beyond doubt, other than the one whose leaving froze it. */
+function namesSuccessor({ owner }: Page, freeze: LogEntry): boolean {
+  const isLeaver = (person: Person) =>
+    leaversIn(freeze).some((it) => matchPerson(it, person) || isNearMiss(it, person));
+  return surePeopleOf(owner).some((person) => !isLeaver(person));
+}
+
+function freezeOf(page: Page | undefined): LogEntry | undefined {
+  const freeze = page?.eligible ? page.standingFreeze : undefined;
+  return page && freeze && !namesSuccessor(page, freeze) ? freeze : undefined;
+}
+
+/** The frozen page that lists the client, unless this change claims or restores it. */
+function frozenPageOf(change: Change, client: ClientChange): Page | undefined {
+  const pages = changesTo(change, client.pages);
+  if (pages.some(({ added }) => added.some(givesBack))) return undefined;
+  const frozen = pages.flatMap(({ page, before }) => {
+    const freeze = freezeOf(before) ?? freezeOf(page);
+    return freeze ? [{ page, isClaimed: namesSuccessor(page, freeze) }] : [];
+  });
+  if (frozen.length > 0) return frozen.some(({ isClaimed }) => isClaimed) ? undefined : frozen[0]?.page;
+  // Moving a client off its frozen page is a claim only if its new page names somebody.
+  const isOwned = pages.some(({ page }) => surePeopleOf(page.owner).length > 0);
+  return isOwned ? undefined : client.formerPages.find(freezeOf);
+}
+
+export function checkNotFrozen(change: Change, client: ClientChange): Finding[] {
+  const { after } = change;
+  const page = hasOtherScopes(client) && !isProtected(after, client.principal) && frozenPageOf(change, client);
+  if (!page) return [];
+  const rest = unrecorded(change, client);
+  const gained = rest.gained.filter(({ scope }) => scopeClassIn(after, scope) !== 'read');
+  if (gained.length === 0 && !rest.hasNewUnknown) return [];
+
+  const isWrite = gained.some(({ scope }) => scopeClassIn(after, scope) === 'write');
+  const what = describeScopeChange({ ...rest, gained, lost: [] }) + (isWrite ? '' : ', which may be a write');
+  const slug = shellWord(page.slug);
+  return [
+    (isWrite || rest.hasNewUnknown ? error : warning)(
+      'frozen-gains-write',
+      { ...client.place(), page: page.slug },
+      `${what}, but the page ${page.slug} is frozen, and nobody has claimed it.`,
+      [
+        `Name its new owner at ${page.path}:${page.lines.owner}, as \`Name (@handle, email), Team\`. Or let lapse propose what it lost:`,
+        `  lapse claim ${slug} --owner "Name (@handle, email)"`,
+        `  lapse restore ${slug} --reason "…"    # in an incident, with no owner`,
+      ].join('\n'),
+    ),
+  ];
+}
