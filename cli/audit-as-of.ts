@@ -8,7 +8,7 @@ import { deploymentsOf } from '../register/deployments.js';
 import { ownerShownOn } from '../register/gate/describe.js';
 import { type Grant, grantsIn } from '../register/grants.js';
 import type { Page } from '../register/page/page.js';
-import { findPage, hasPrincipals, type Register } from '../register/register.js';
+import { findPage, hasPrincipals, type Register, unknownNamesOf } from '../register/register.js';
 import { holdsFile } from '../register/roster/parts.js';
 import { type ScopeClass, wildcard } from '../register/roster/scopes.js';
 import { baseBranchBefore, openCheckout } from '../services/git/checkout.js';
@@ -33,11 +33,16 @@ function ownerOn(page: Page): string {
   return page.owner.text === '' ? UNREADABLE : ownerShownOn(page);
 }
 
-function doubtsAboutFiles({ register, missing, unreadable }: PastRegister, today: Config): string[] {
+function doubtsAboutFiles({ register, missing, unreadable, hadSettings }: PastRegister, today: Config): string[] {
   const { rosters, strays = [] } = register.files;
   const { directory } = register.rules.register;
   const elsewhere = rosters.filter(({ path }) => !today.roster.some((roster) => holdsFile(roster, path)));
   return [
+    ...(hadSettings
+      ? []
+      : [
+          "no settings could be read in the repository, so today's were used. A roster that has been removed since is missing here.",
+        ]),
     ...missing.map((path) => `${path} did not exist. If it stood elsewhere, its clients are missing here.`),
     ...elsewhere.map(({ path }) => `the roster had the file ${path}, which today's settings do not name. It was read.`),
     ...[...unreadable, ...deploymentsOf(register).unreadable].map(
@@ -60,6 +65,11 @@ function doubtsAbout(register: Register, grants: Grant[], pages: Page[]): string
     ...pages
       .filter((page) => page.eligible && hasPrincipals(register, page) === 'unsure')
       .map(({ path }) => `${path} did not say which clients were its own.`),
+    ...pages.flatMap((page) =>
+      unknownNamesOf(register, page).map(
+        (name) => `${page.path} listed ${name}, which was in no roster, so its access is unknown.`,
+      ),
+    ),
     ...grants.flatMap(({ principal, scope, entry }) => {
       if (principal === undefined) return `${entry.file} had clients whose ids cannot be read.`;
       if (scope === undefined)
@@ -97,10 +107,13 @@ export async function accessOn(
     );
   }
   const pages = only.page === undefined ? [...register.pages.values()] : [pageOn(day, register, only.page)];
-  const pattern = wildcard(only.scope ?? '*');
+  const { scope: wanted = '*' } = only;
+  const pattern = wildcard(wanted);
+  // A client that holds `vans:*` may have been able to do what `vans:write` allows.
+  const mayMatch = (scope: string) => pattern.test(scope) || (scope.includes('*') && wildcard(scope).test(wanted));
   const grants = all.filter(
     ({ scope, page }) =>
-      (scope === undefined || pattern.test(scope)) && (only.page === undefined || page?.slug === only.page),
+      (scope === undefined || mayMatch(scope)) && (only.page === undefined || page?.slug === only.page),
   );
 
   const doubts = [...doubtsAboutFiles(past, config), ...doubtsAbout(register, grants, pages)];

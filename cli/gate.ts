@@ -1,14 +1,14 @@
 import type { Config } from '../config/schema.js';
 import { fails } from '../register/check/severity.js';
 import { except } from '../register/collections.js';
-import { editedOtherFiles, editedRosterFiles } from '../register/gate/change.js';
+import { deploymentsOf, rosterFilesOf } from '../register/deployments.js';
+import { editedRosterFiles } from '../register/gate/change.js';
 import { judgeChange, type Verdict } from '../register/gate/gate.js';
-import { filesIn } from '../register/gate/holdings.js';
 import { excuseRevert, type Reverted } from '../register/gate/reverts.js';
-import type { Register } from '../register/register.js';
+import { isRosterReadable, type Register } from '../register/register.js';
 import { answerOf, mergeBaseWith, openCheckout } from '../services/git/checkout.js';
-import { registerAt } from '../services/git/register-at.js';
-import { saysRevert, undoesEarlierCommit } from '../services/git/reverts.js';
+import { type PastRegister, registerAt } from '../services/git/register-at.js';
+import { declaredReverts, editedSince, isUndone } from '../services/git/reverts.js';
 import type { Git } from '../services/git/run.js';
 import { readWorkingRegister } from './working-files.js';
 
@@ -17,7 +17,7 @@ async function withoutIgnoredFiles(git: Git, register: Register, base: Register)
   const { neighbours = [] } = register.files;
   const arrived = except(
     neighbours.map(({ path }) => path),
-    [...filesIn(base)],
+    [...rosterFilesOf(base).keys()],
   );
   const listing =
     arrived.length > 0
@@ -31,13 +31,31 @@ async function withoutIgnoredFiles(git: Git, register: Register, base: Register)
   };
 }
 
-async function whatIsReverted(git: Git, commit: string, base: Register, head: Register): Promise<Reverted | undefined> {
-  async function areUndone(paths: string[]): Promise<boolean> {
-    for (const path of paths) if (!(await undoesEarlierCommit(git, commit, path))) return false;
+/** Beside the roster stand files such as `Chart.yaml`, whose version a revert may have to raise. */
+function holdsClients(register: Register, path: string): boolean {
+  if (register.files.rosters.some((file) => file.path === path)) return true;
+  return isRosterReadable(register) && deploymentsOf(register).deployments.some(({ source }) => source.path === path);
+}
+
+async function whatIsReverted(
+  git: Git,
+  commit: string,
+  base: PastRegister,
+  head: Register,
+): Promise<Reverted | undefined> {
+  const both = [base.register, head];
+  const inRoster = editedRosterFiles(base.register, head).filter((path) => both.some((it) => holdsClients(it, path)));
+  const places = both.flatMap(({ rules }) => [rules.register.directory || '.', rules.scopes.openapi ?? []].flat());
+  const others = await editedSince(git, commit, [
+    ...places,
+    ...(base.settingsPath.startsWith('../') ? [] : [base.settingsPath]),
+  ]);
+  const named = inRoster.length + others.length > 0 && (await declaredReverts(git, commit, [...inRoster, ...others]));
+  if (!named) return undefined;
+  const areUndone = async (paths: string[]) => {
+    for (const path of paths) if (!(await isUndone(git, commit, path, named))) return false;
     return true;
-  }
-  if (!(await saysRevert(git, commit))) return undefined;
-  const [inRoster, others] = [editedRosterFiles(base, head), editedOtherFiles(base, head)];
+  };
   if (!(await areUndone(inRoster))) return undefined;
   return (await areUndone(others)) ? 'everything' : 'the roster';
 }
@@ -54,6 +72,6 @@ export async function checkAgainst(ref: string, config: Config, today: string): 
 
   // History is read only when it could change the outcome.
   const reverted =
-    findings.some((finding) => fails(finding, true)) && (await whatIsReverted(git, commit, base.register, register));
+    findings.some((finding) => fails(finding, true)) && (await whatIsReverted(git, commit, base, register));
   return { commit, access, findings: reverted ? excuseRevert(findings, reverted) : findings };
 }

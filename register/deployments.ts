@@ -21,6 +21,11 @@ export interface Deployment {
   base?: Deployment;
 }
 
+/** By path, the roster's files and those beside them. */
+export function rosterFilesOf({ files }: Register): Map<string, SourceFile> {
+  return new Map([...files.rosters, ...(files.neighbours ?? [])].map((file) => [file.path, file]));
+}
+
 /** Whether a file that cannot be parsed has anything of a roster about it. */
 function mayHoldClients({ bytes }: SourceFile, { clients }: RosterSettings): boolean {
   const text = new TextDecoder().decode(bytes);

@@ -7,8 +7,8 @@ import { type ApiChange, effectOnOperations, type OperationEffect } from './oper
 
 export interface ScopeChange {
   scope: string;
-  /** Where it changes, if not wherever the client is deployed. */
-  files: string[];
+  /** The files or grants in which it changes, unless it does in all of the client's. */
+  where: string[];
 }
 
 export interface ClientChange {
@@ -37,13 +37,15 @@ const isUnknownChange = ({ before, after }: HoldingPair) => (before?.unknown ?? 
 /** The scopes that one side has and the other lacks. Scopes that have become unreadable, or readable, may be the same ones. */
 function scopesOnlyIn(side: 'before' | 'after', pairs: HoldingPair[]): ScopeChange[] {
   const other = side === 'before' ? 'after' : 'before';
-  const filesOf = (some: HoldingPair[]) => unique(some.map(({ file }) => file));
+  const hasSeveralGrants = pairs.some(({ grant }) => grant !== pairs[0]?.grant);
+  const nameOf = ({ file, grant }: HoldingPair) => (hasSeveralGrants && grant ? `${file} (${grant})` : file);
+  const placesOf = (some: HoldingPair[]) => unique(some.map(nameOf));
   const byScope = indexBy(pairs, (pair) =>
     pair[other]?.unknown && isUnknownChange(pair) ? [] : except(pair[side]?.scopes ?? [], pair[other]?.scopes ?? []),
   );
   return [...byScope].map(([scope, own]) => ({
     scope,
-    files: filesOf(own).length < filesOf(pairs).length ? filesOf(own) : [],
+    where: placesOf(own).length < placesOf(pairs).length ? placesOf(own) : [],
   }));
 }
 

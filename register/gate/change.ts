@@ -1,5 +1,6 @@
 import { unique } from '../collections.js';
-import { isRosterReadable, type Register, type RegisterFiles } from '../register.js';
+import { rosterFilesOf } from '../deployments.js';
+import { isRosterReadable, type Register } from '../register.js';
 import type { SourceFile } from '../source.js';
 import { type ClientChange, compareClients } from './access.js';
 import { type ApiChange, compareApis } from './operations.js';
@@ -24,28 +25,10 @@ export function isSameFile(a?: SourceFile, b?: SourceFile): boolean {
   return (a && b && Buffer.compare(a.bytes, b.bytes) === 0) || textOf(a) === textOf(b);
 }
 
-function edited(
-  before: Register,
-  after: Register,
-  filesOf: (files: RegisterFiles) => (SourceFile | undefined)[],
-): string[] {
-  const byPath = ({ files }: Register) => new Map(filesOf(files).flatMap((file) => (file ? [[file.path, file]] : [])));
-  const [olds, news] = [byPath(before), byPath(after)];
-  return unique([...news.keys(), ...olds.keys()]).filter((path) => !isSameFile(olds.get(path), news.get(path)));
-}
-
 /** The paths of the roster's files, and those beside it, that are changed, added or deleted. */
 export function editedRosterFiles(before: Register, after: Register): string[] {
-  return edited(before, after, ({ rosters, neighbours = [] }) => [...rosters, ...neighbours]);
-}
-
-export function editedOtherFiles(before: Register, after: Register): string[] {
-  return edited(before, after, ({ pages, index, template, openapi }) => [
-    ...pages.map(({ path, text }) => ({ path, bytes: Buffer.from(text) })),
-    index,
-    template,
-    openapi,
-  ]);
+  const [olds, news] = [rosterFilesOf(before), rosterFilesOf(after)];
+  return unique([...news.keys(), ...olds.keys()]).filter((path) => !isSameFile(olds.get(path), news.get(path)));
 }
 
 /** The old pages with the new roster, so that no client seems to have changed. */

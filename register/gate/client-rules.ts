@@ -9,7 +9,7 @@ import { listsOf } from '../roster/roster.js';
 import { type ClientChange, hasOtherAccess, hasOtherScopes, pagesToTell } from './access.js';
 import type { Change } from './change.js';
 import { describeOperations, describePages, describeScopeChange } from './describe.js';
-import { checkNotFrozen } from './frozen.js';
+import { checkJoinsFrozenPage, checkNotFrozen } from './frozen.js';
 
 function checkHasPage({ base, after }: Change, client: ClientChange): Finding[] {
   const { principal, isNew, isRemoved, pages, formerPages } = client;
@@ -67,7 +67,7 @@ function showAccess({ after }: Change, client: ClientChange): Finding[] {
 }
 
 export function checkClientChanges(change: Change): Finding[] {
-  return [checkHasPage, checkNotFrozen, checkStillLapses, showAccess].flatMap((rule) =>
+  return [checkHasPage, checkNotFrozen, checkJoinsFrozenPage, checkStillLapses, showAccess].flatMap((rule) =>
     change.clients.flatMap((client) => rule(change, client)),
   );
 }

@@ -1,5 +1,5 @@
 /** The phrases that the gate's findings and its summary share. */
-import { posix } from 'node:path';
+import { indexBy } from '../collections.js';
 import { codeSpan, oneLine, plainText } from '../markdown.js';
 import { fieldsOf, layoutOf, versionOf } from '../page/layout.js';
 import type { Page } from '../page/page.js';
@@ -10,14 +10,17 @@ import type { PageChange } from './pages.js';
 
 type Spelling = (name: string) => string;
 
-export function whereItChanges({ files }: ScopeChange, spell: Spelling = oneLine): string {
-  return files.length > 0 ? ` in ${files.map((file) => spell(posix.basename(file))).join(' and ')}` : '';
+export function whereItChanges({ where }: ScopeChange, spell: Spelling = oneLine): string {
+  return where.length > 0 ? ` in ${where.map(spell).join(' and ')}` : '';
 }
 
 /** Such as `chad gains power:write and loses devices:read`. With `codeSpan`, it can stand in a change log. */
 export function describeScopeChange(client: ClientChange, spell: Spelling = oneLine): string {
-  const list = (verb: string, changes: ScopeChange[]) =>
-    changes.length > 0 ? `${verb} ${changes.map((it) => spell(it.scope) + whereItChanges(it, spell)).join(', ')}` : '';
+  function list(verb: string, changes: ScopeChange[]): string {
+    const byPlace = [...indexBy(changes, (each) => [whereItChanges(each, spell)])];
+    const phrases = byPlace.map(([where, own]) => own.map(({ scope }) => spell(scope)).join(', ') + where);
+    return changes.length > 0 ? `${verb} ${phrases.join(', and ')}` : '';
+  }
   const parts = [
     client.isNew ? 'is new' : '',
     client.isRemoved ? 'is removed' : '',

@@ -1,6 +1,6 @@
 /** A frozen page's clients gain no write until somebody answers for them. */
 import { shellWord } from '../../config/shell.js';
-import { error, warning } from '../check/finding.js';
+import { error, placeOf, warning } from '../check/finding.js';
 import { except } from '../collections.js';
 import type { Finding, Person } from '../facts.js';
 import { isNearMiss } from '../near-miss.js';
@@ -8,7 +8,7 @@ import type { LogEntry } from '../page/change-log.js';
 import { parseOwner, surePeopleOf } from '../page/owner.js';
 import type { Page } from '../page/page.js';
 import { matchPerson } from '../person.js';
-import { isProtected, rosterOf, scopeClassIn } from '../register.js';
+import { isProtected, rosterOf, scopeClassIn, scopesOfClass } from '../register.js';
 import { scopesOf } from '../roster/roster.js';
 import { type ClientChange, hasOtherScopes, type ScopeChange } from './access.js';
 import type { Change } from './change.js';
@@ -81,6 +81,28 @@ function frozenPageOf(change: Change, client: ClientChange): Page | undefined {
   return isOwned ? undefined : client.formerPages.find(freezeOf);
 }
 
+function howToAnswer({ slug, path, lines }: Page): string {
+  return [
+    `Name its new owner at ${path}:${lines.owner}, as \`Name (@handle, email), Team\`. To give back what the freeze took, run one of:`,
+    `  lapse claim ${shellWord(slug)} --owner "Name (@handle, email)"`,
+    `  lapse restore ${shellWord(slug)} --reason "…"    # in an incident, with no owner`,
+  ].join('\n');
+}
+
+/** No freeze has seen a writer that joins a frozen page, and none will come for it. */
+export function checkJoinsFrozenPage(
+  change: Change,
+  { principal, pages, formerPages, isNew }: ClientChange,
+): Finding[] {
+  const [page] = pages;
+  if (!page || isNew || formerPages.some(freezeOf) || isProtected(change.after, principal)) return [];
+  const isFrozenAlready = changesTo(change, pages).every((it) => freezeOf(it.before) && freezeOf(it.page));
+  const writes = isFrozenAlready ? scopesOfClass(change.after, principal, 'write') : [];
+  if (writes.length === 0) return [];
+  const message = `${principal} holds ${writes.join(', ')}, and is now listed only on the frozen page ${page.slug}, so nobody answers for it.`;
+  return [warning('frozen-gains-write', placeOf(page, 'principals'), message, howToAnswer(page))];
+}
+
 export function checkNotFrozen(change: Change, client: ClientChange): Finding[] {
   const { after } = change;
   const page = hasOtherScopes(client) && !isProtected(after, client.principal) && frozenPageOf(change, client);
@@ -91,17 +113,12 @@ export function checkNotFrozen(change: Change, client: ClientChange): Finding[] 
 
   const isWrite = gained.some(({ scope }) => scopeClassIn(after, scope) === 'write');
   const what = describeScopeChange({ ...rest, gained, lost: [] }) + (isWrite ? '' : ', which may be a write');
-  const slug = shellWord(page.slug);
   return [
     (isWrite || rest.hasNewUnknown ? error : warning)(
       'frozen-gains-write',
       { ...client.place(), page: page.slug },
       `${what}, but the page ${page.slug} is frozen, and nobody has claimed it.`,
-      [
-        `Name its new owner at ${page.path}:${page.lines.owner}, as \`Name (@handle, email), Team\`. Or let lapse propose what it lost:`,
-        `  lapse claim ${slug} --owner "Name (@handle, email)"`,
-        `  lapse restore ${slug} --reason "…"    # in an incident, with no owner`,
-      ].join('\n'),
+      howToAnswer(page),
     ),
   ];
 }

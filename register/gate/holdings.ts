@@ -4,7 +4,7 @@
  */
 import { posix } from 'node:path';
 import { except, indexBy, unique } from '../collections.js';
-import { type Deployment, deploymentsOf } from '../deployments.js';
+import { type Deployment, deploymentsOf, rosterFilesOf } from '../deployments.js';
 import type { Register } from '../register.js';
 import type { Client } from '../roster/format.js';
 import { isAnonymous } from '../roster/roster.js';
@@ -27,10 +27,6 @@ interface Compared<Side> {
 export interface HoldingPair extends Compared<Holding> {
   /** Tells apart grants that a token cannot combine, such as Auth0's for a client and for its users. */
   grant: string;
-}
-
-export function filesIn({ files }: Register): Set<string> {
-  return new Set([...files.rosters, ...(files.neighbours ?? [])].map(({ path }) => path));
 }
 
 /** Pairs the deployments of one file, and then those of a file that has been renamed. */
@@ -61,7 +57,7 @@ function compareDeployments(before: Register, after: Register): Compared<Deploym
   const [was, now] = [deploymentsOf(before), deploymentsOf(after)];
   const isReadable = ({ source }: Deployment) => !was.unreadable.has(source.path) && !now.unreadable.has(source.path);
   const [olds, news] = [was.deployments.filter(isReadable), now.deployments.filter(isReadable)];
-  const [oldFiles, newFiles] = [filesIn(before), filesIn(after)];
+  const [oldFiles, newFiles] = [rosterFilesOf(before), rosterFilesOf(after)];
   const comesOrGoes = ({ source }: Deployment) => !oldFiles.has(source.path) || !newFiles.has(source.path);
   const twins = matchDeployments(olds, news, comesOrGoes);
   // Where an overlay is not there, or says nothing of clients, its environment has what the first file gives.
@@ -146,6 +142,8 @@ export function compareHoldings(before: Register, after: Register): Map<string, 
     return unique([...news.keys(), ...olds.keys()]).flatMap((id) => {
       const [was, now] = [olds.get(id), news.get(id)];
       const grants = unique([...(now?.keys() ?? []), ...(was?.keys() ?? [])]);
+      // A new environment takes nothing from a client that it leaves out, and a deleted one gives it nothing.
+      if (only && !{ before: was, after: now }[only]) return [];
       return grants.map((grant) => ({ id, file, only, grant, before: was?.get(grant), after: now?.get(grant) }));
     });
   });

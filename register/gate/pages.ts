@@ -1,5 +1,5 @@
 /** Each page as it was before a change, beside the same page after it. */
-import { except, indexBy } from '../collections.js';
+import { except, indexBy, unique } from '../collections.js';
 import type { LogEntry } from '../page/change-log.js';
 import type { Page } from '../page/page.js';
 import { clientsOf, markOf, pagesLike } from '../page/rename.js';
@@ -16,15 +16,24 @@ export interface PageChange {
   hasNewVersion: boolean;
 }
 
-/** By the page's new slug. A page that has taken over a client is the old one only if its version goes on from there. */
+/** Whole lines of sentences, and no field, heading or entry. */
+const proseOf = ({ text }: Page) => unique(text.match(/^\p{L}[^\r\n]{40,}/gmu) ?? []);
+
+/** By the page's new slug. A renamed page keeps a client, or words that no other page has, and its version goes on. */
 function renamesIn(before: Register, after: Register): Map<string, Page> {
   const arrived = [...after.pages.values()].filter(({ slug }) => !before.pages.has(slug));
+  const template = new TextDecoder().decode(before.files.template?.bytes);
   const arrivedByClient = indexBy(arrived, clientsOf);
+  const arrivedByProse = indexBy(arrived, proseOf);
+  const oldByProse = indexBy(arrived.length > 0 ? before.pages.values() : [], proseOf);
+  const ownProseOf = (old: Page) =>
+    proseOf(old).filter((line) => oldByProse.get(line)?.length === 1 && !template.includes(line));
   const renames = new Map<string, Page>();
   const gone = new Set([...before.pages.values()].filter(({ slug }) => !after.pages.has(slug)));
   const searches = [
     (old: Page) => pagesLike(after, markOf(old)).filter(({ slug }) => !before.pages.has(slug)),
     (old: Page) => clientsOf(old).flatMap((client) => arrivedByClient.get(client) ?? []),
+    (old: Page) => ownProseOf(old).flatMap((line) => arrivedByProse.get(line) ?? []),
   ];
   for (const candidatesFor of searches) {
     for (const old of gone) {

@@ -12,16 +12,17 @@ import { isPageFile } from '../../register/page/page.js';
 import { isRosterReadable, type Register } from '../../register/register.js';
 import { SCOPE_KEYS } from '../../register/roster/clients/read.js';
 import { matchesFile } from '../../register/roster/parts.js';
-import type { Entry, Files } from '../repository.js';
-import { SYMLINK, snapshotsOf } from '../snapshots.js';
+import { snapshotsOf } from '../snapshots.js';
 import type { Checkout } from './checkout.js';
-import { localFiles } from './files.js';
+import { type PastFiles, pastFiles } from './past-files.js';
 import type { Git } from './run.js';
 
 export interface PastRegister {
   /** Its `rules` give the paths that were read. */
   register: Register;
   settings: Settings;
+  /** Where today's settings stand, from the checkout's root. */
+  settingsPath: string;
   /** The settings are those of the commit, and not today's. */
   hadSettings: boolean;
   /** The roster files that the settings name, and that were not found. */
@@ -32,62 +33,49 @@ export interface PastRegister {
 
 type RosterRules = Rules['roster'][number];
 
-async function settingsAt(
-  { git }: Checkout,
-  commit: string,
-  path: string,
-): Promise<Settings | 'unreadable' | undefined> {
-  const { code, stdout } = await git.attempt(['cat-file', 'blob', `${commit}:./${path}`]);
+interface FoundRosters {
+  found: RosterRules[];
+  missing: string[];
+}
+
+/** The settings that the commit holds, under today's name or an earlier one. */
+async function settingsAt(git: Git, files: PastFiles, path: string): Promise<Settings | 'unreadable' | undefined> {
+  const commit = await files.head();
+  const show = (name: string) => git.attempt(['cat-file', 'blob', `${commit}:./${name}`]);
+  let file = await show(path);
+  const [former] = file.code === 0 ? [] : await files.formerPaths((each) => each === path);
+  if (former) file = await show(former);
   try {
-    return code === 0 ? parseSettings(path, settingsText(stdout)) : undefined;
+    return file.code === 0 ? parseSettings(path, settingsText(file.stdout)) : undefined;
   } catch (error) {
     if (error instanceof UsageError) return 'unreadable';
     throw error;
   }
 }
 
-/** The files that were renamed between a commit and a later one, or the working files. */
-async function renamesSince(
-  { git }: Checkout,
-  commit: string,
-  later?: string,
-): Promise<{ from: string; to: string }[]> {
-  const options = ['--relative', '--find-renames', '--diff-filter=R', '--name-status', '-z', '--no-ext-diff'];
-  const listing = await git.run(['diff', ...options, commit, ...(later ? [later] : []), '--']);
-  return [...listing.toString().matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].map(([, from = '', to = '']) => ({
-    from,
-    to,
-  }));
+/** The folder that held the pages. */
+async function findRegister(files: PastFiles, then: string, today: string): Promise<string> {
+  for (const folder of [then, today]) {
+    const entries = await files.list(await files.head(), folder, { deep: true });
+    if (entries.some(({ path }) => isPageFile(path))) return folder;
+  }
+  const [page] = await files.formerPaths((path) => isPageFile(path) && posix.dirname(path) === today);
+  return page ? posix.dirname(page).replace(/^\.$/, '') : then;
 }
 
-/** A roster may be a link to a file, as it may in the working folder. */
-async function followingLinks(git: Git, commit: string, entries: Entry[]): Promise<Entry[]> {
-  const links = entries.filter(({ mode, path }) => mode === SYMLINK && !isPageFile(path));
-  const names = links.map(({ path }) => `${commit}:./${path}\n`);
-  const found = await Promise.all(
-    names.map((name) => git.run(['cat-file', '--batch-check', '--follow-symlinks'], name)),
-  );
-  return entries.flatMap((entry) => {
-    if (entry.mode !== SYMLINK) return [entry];
-    const [, sha, size] = /^(\w+) blob (\d+)/.exec(String(found[links.indexOf(entry)])) ?? [];
-    return sha ? [{ ...entry, sha, size: Number(size), mode: '100644' }] : [];
-  });
-}
-
-/** One commit's files, with each folder listed once. */
-function filesAt({ git }: Checkout, commit: string): Pick<Files, 'head' | 'list' | 'read'> {
-  const { list, read } = localFiles(git, commit);
-  const listings = new Map<string, Promise<Entry[]>>();
+/** Each roster with the paths at which its files stood. A `*` may match more files today than it did, unless `own` had it too. */
+async function findRosters(files: PastFiles, { roster }: Settings, own?: Settings): Promise<FoundRosters> {
+  const paths = new Map<string, string[]>();
+  for (const pattern of roster.flatMap((each) => each.files)) {
+    const inPlace = await files.matching(pattern);
+    const isAll =
+      inPlace.length > 0 && (!pattern.includes('*') || own?.roster.some((it) => it.files.includes(pattern)));
+    paths.set(pattern, [...inPlace, ...(isAll ? [] : await files.formerPaths((path) => matchesFile(pattern, path)))]);
+  }
+  const found = roster.map((each) => ({ ...each, files: unique(each.files.flatMap((it) => paths.get(it) ?? [])) }));
   return {
-    head: async () => commit,
-    read,
-    list(_commit, folder, options) {
-      const key = `${Boolean(options?.deep)} ${folder}`;
-      const listing =
-        listings.get(key) ?? list(commit, folder, options).then((all) => followingLinks(git, commit, all));
-      listings.set(key, listing);
-      return listing;
-    },
+    found: found.filter((each) => each.files.length > 0),
+    missing: [...paths].flatMap(([pattern, stood]) => (stood.length > 0 ? [] : pattern)),
   };
 }
 
@@ -114,59 +102,31 @@ export async function registerAt(
   today: Config,
   later?: string,
 ): Promise<PastRegister> {
-  const files = filesAt(checkout, commit);
-  const pathsIn = async (folder: string, deep = false) =>
-    (await files.list(commit, folder === '.' ? '' : folder, { deep })).map(({ path }) => path);
-  let renames: ReturnType<typeof renamesSince> | undefined;
-  async function formerPaths(isWanted: (path: string) => boolean): Promise<string[]> {
-    renames ??= renamesSince(checkout, commit, later);
-    return (await renames).flatMap(({ from, to }) => (isWanted(to) ? [from] : []));
-  }
-
+  const files = pastFiles(checkout.git, commit, later);
   const settingsPath = relative(realpathSync(checkout.root), realpathSync(today.file)).replaceAll(sep, '/');
-  const stored =
-    (await settingsAt(checkout, commit, settingsPath)) ??
-    (await settingsAt(checkout, commit, (await formerPaths((path) => path === settingsPath))[0] ?? settingsPath));
+  const stored = await settingsAt(checkout.git, files, settingsPath);
   const own = stored === 'unreadable' ? undefined : stored;
   const settings = own ?? today;
+  const [directory, inForce, todays, documents] = await Promise.all([
+    findRegister(files, settings.register.directory, today.register.directory),
+    findRosters(files, settings, own),
+    findRosters(files, today, own),
+    // An OpenAPI document may have been there before the settings named it.
+    today.scopes.openapi ? files.matching(today.scopes.openapi) : [],
+  ]);
 
-  async function findFolder(): Promise<string> {
-    for (const { register } of [settings, today]) {
-      if ((await pathsIn(register.directory, true)).some(isPageFile)) return register.directory;
-    }
-    const [page] = await formerPaths((path) => isPageFile(path) && posix.dirname(path) === today.register.directory);
-    return page ? posix.dirname(page).replace(/^\.$/, '') : settings.register.directory;
-  }
-
-  async function findFiles(pattern: string): Promise<string[]> {
-    const matches = (path: string) => matchesFile(pattern, path);
-    const inPlace = (await pathsIn(posix.dirname(pattern))).filter(matches);
-    const isComplete = !pattern.includes('*') || own?.roster.some(({ files }) => files.includes(pattern));
-    return inPlace.length > 0 && isComplete ? inPlace : unique([...inPlace, ...(await formerPaths(matches))]);
-  }
-
-  async function findRosters({ roster }: Settings): Promise<{ found: RosterRules[]; missing: string[] }> {
-    const patterns = unique(roster.flatMap(({ files }) => files));
-    const paths = new Map(await Promise.all(patterns.map(async (it) => [it, await findFiles(it)] as const)));
-    const found = roster.map((each) => ({ ...each, files: unique(each.files.flatMap((it) => paths.get(it) ?? [])) }));
-    return {
-      found: found.filter(({ files }) => files.length > 0),
-      missing: patterns.filter((it) => !paths.get(it)?.length),
-    };
-  }
-
-  const [directory, inForce, todays] = await Promise.all([findFolder(), findRosters(settings), findRosters(today)]);
-  async function read(roster: RosterRules[]): Promise<Register> {
+  async function read(found: RosterRules[]): Promise<Register> {
+    const scopes = { ...settings.scopes, openapi: settings.scopes.openapi ?? documents[0] };
     // With no file at all, reading the roster says which one is missing.
-    const rules = { ...settings, register: { directory }, roster: roster.length > 0 ? roster : settings.roster };
-    return (await snapshotsOf(files, rules).latest()).register;
+    const roster = found.length > 0 ? found : settings.roster;
+    return (await snapshotsOf(files, { register: { directory }, roster, scopes }).latest()).register;
   }
-  const past = { settings, hadSettings: Boolean(own), missing: inForce.missing };
-  const whole = await read(own ? withLaterRosters(inForce.found, todays.found) : inForce.found);
-  if (!own || isRosterReadable(whole))
-    return { ...past, register: whole, unreadable: stored === own ? [] : [settingsPath] };
+  const past = { settings, settingsPath, hadSettings: Boolean(own), missing: inForce.missing };
+  if (!own) return { ...past, register: await read(inForce.found), unreadable: stored ? [settingsPath] : [] };
+  const whole = await read(withLaterRosters(inForce.found, todays.found));
+  if (isRosterReadable(whole)) return { ...past, register: whole, unreadable: [] };
 
   // Today's settings do not fit the files as they were.
-  const pathsOf = ({ found }: typeof todays) => found.flatMap(({ files }) => files);
+  const pathsOf = ({ found }: FoundRosters) => found.flatMap((each) => each.files);
   return { ...past, register: await read(inForce.found), unreadable: except(pathsOf(todays), pathsOf(inForce)) };
 }

@@ -110,7 +110,11 @@ test.for([
   });
   const { held, rows, doubts } = await on('2026-01-31');
   expect([held, rows[0]?.page]).toEqual([ALL, 'dispatch']);
-  expect(doubts).toEqual([expect.stringContaining(ROSTER), expect.stringContaining('stood in docs/register')]);
+  expect(doubts).toEqual([
+    ...('lapse.yaml' in first ? [] : [expect.stringContaining("today's were used")]),
+    expect.stringContaining(ROSTER),
+    expect.stringContaining('stood in docs/register'),
+  ]);
 });
 
 test('a roster counts on the days before the settings named it, and after they no longer do', async (t) => {
@@ -154,4 +158,16 @@ test('a client whose id cannot be read has its rows', async (t) => {
     [ROSTER]: `${roster()}    - {id: {from: vault}, scopes: [keys:write]}\n`,
   });
   expect((await on('2026-01-05')).held).toEqual([...ALL, '(unreadable) keys:write']);
+});
+
+test('a scope with a * is kept when it may cover the one asked for, and a client in no roster is named', async (t) => {
+  const { on } = history(t, {
+    'lapse.yaml': settings(),
+    [ROSTER]: roster({ billing: '["vans:*", "trips:*"]' }),
+    [pathOf('yard')]: page({ principals: '`gates`' }),
+  });
+  expect(await on('2026-01-05', { scope: 'vans:write' })).toMatchObject({
+    held: ['dispatch vans:write', 'billing vans:*'],
+    doubts: [expect.stringContaining('listed gates, which was in no roster')],
+  });
 });

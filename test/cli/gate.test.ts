@@ -128,6 +128,35 @@ test('several commits are reverted at once, though the page has been renamed sin
   ]);
 });
 
+test("two commits from inside a merged branch are reverted, with the chart's version raised", async (t) => {
+  const { git, commit, found } = branched(t, { 'chart/Chart.yaml': 'version: 1.0.0' });
+  commit({ [ROSTER]: roster({ dispatch: '[]' }) });
+  commit({ [ROSTER]: roster({ dispatch: '[]', billing: '[]' }) });
+  commit({ [ROSTER]: `image: new\n${roster({ dispatch: '[]', billing: '[]' })}` });
+  git('checkout', '--quiet', 'main');
+  git('merge', '--no-ff', '--no-edit', 'change');
+  git('checkout', '--quiet', '-b', 'undo');
+  git('revert', '--no-edit', 'change~1', 'change~2');
+  commit({ 'chart/Chart.yaml': 'version: 1.0.1' });
+  expect(await found()).toEqual(['note page-not-updated', 'note page-not-updated']);
+});
+
+test("reverting the branch's own commit, or one to other files, excuses nothing", async (t) => {
+  const { git, commit, found } = branched(t, { [ROSTER]: MORE }, { [ROSTER]: roster() }, { 'README.md': 'Depot' });
+  git('revert', '--no-edit', 'main');
+  commit({ [ROSTER]: `# A slip\n${roster()}` });
+  git('revert', '--no-edit', 'HEAD');
+  commit({ [ROSTER]: MORE });
+  expect(await found()).toEqual(['error page-not-updated']);
+});
+
+test('an OpenAPI document is compared in the change that first names it', async (t) => {
+  const api = (scope: string) => stringify({ paths: { '/vans': { get: { security: [{ oauth: [scope] }] } } } });
+  const { write, found } = branched(t, { 'api.yaml': api('vans:read') });
+  write({ 'api.yaml': api('fleet:read'), 'lapse.yaml': settings({ scopes: { openapi: 'api.yaml' } }) });
+  expect(await found()).toEqual(['warning operation-lost']);
+});
+
 test('a linked roster is compared, and an ignored file or an old missing one is not blamed', async (t) => {
   const { root, git, commit, write, found } = branched(t, { 'real.yaml': roster(), '.gitignore': '*.local.yaml' });
   write({ [ROSTER]: null });

@@ -30,24 +30,30 @@ describe('scopes', () => {
       [],
     ],
     ['are the same in a file that has moved', { [ROSTER]: asList(both) }, { [ROSTER]: null, [PROD]: asList(both) }, []],
+    [
+      'are not lost in a new environment that leaves a client out',
+      { [ROSTER]: asList(both) },
+      { [PROD]: asList({ billing: [R] }) },
+      [],
+    ],
     ['are the same in a new environment', { [ROSTER]: asList(both) }, { [PROD]: asList(both) }, []],
     [
       'change in an overlay, though the base has always had them',
       { [ROSTER]: asList(both), [PROD]: asList({ ...both, dispatch: [R] }) },
       { [PROD]: asList(both) },
-      ['dispatch gains vans:write in prod.yaml'],
+      ['dispatch gains vans:write in chart/prod.yaml'],
     ],
     [
       'change when a narrower overlay is deleted',
       { [ROSTER]: asMap(both), [PROD]: asMap({ dispatch: [R] }) },
       { [PROD]: null },
-      ['dispatch gains vans:write in prod.yaml'],
+      ['dispatch gains vans:write in chart/prod.yaml'],
     ],
     [
       'are lost by a client that a list leaves out, since Helm replaces lists',
       { [ROSTER]: asList(both), [PROD]: asList(both) },
       { [PROD]: asList({ dispatch: [R, W] }) },
-      ['billing loses vans:read in prod.yaml'],
+      ['billing loses vans:read in chart/prod.yaml'],
     ],
     [
       'are kept by a client that a map leaves out, since Helm merges maps',
@@ -83,19 +89,19 @@ describe('scopes', () => {
       "are lost by a client that an overlay's first list leaves out",
       { [ROSTER]: asList(both), [PROD]: 'replicas: 3' },
       { [PROD]: asList({ dispatch: [R, W] }) },
-      ['billing loses vans:read in prod.yaml'],
+      ['billing loses vans:read in chart/prod.yaml'],
     ],
     [
       'are lost by a client that an overlay sets to null',
-      { [ROSTER]: asMap(both) },
+      { [ROSTER]: asMap(both), [PROD]: 'replicas: 3' },
       { [PROD]: 'oauth: {clients: {billing: null}}' },
-      ['billing loses vans:read in prod.yaml'],
+      ['billing loses vans:read in chart/prod.yaml'],
     ],
     [
       'change when an override moves from staging to production',
       { [ROSTER]: asMap(both), [STAGING]: asMap({ billing: [R, W] }), [PROD]: 'replicas: 3' },
       { [STAGING]: 'replicas: 1', [PROD]: asMap({ billing: [R, W] }) },
-      ['billing gains vans:write in prod.yaml and loses vans:write in staging.yaml'],
+      ['billing gains vans:write in chart/prod.yaml and loses vans:write in chart/staging.yaml'],
     ],
     [
       'are the same in overlays that are renamed',
@@ -124,7 +130,7 @@ describe('scopes', () => {
     const files = { [ROSTER]: asMap(both), [PROD]: asMap({ billing: [R] }) };
     const before = registerOf(files);
     expect(changes(before, before.edited({ [PROD]: asMap({ billing: [R, W] }) }))).toEqual([
-      'billing gains vans:write in prod.yaml',
+      'billing gains vans:write in chart/prod.yaml',
     ]);
     expect(findingsOf(before, registerOf(files, overlays))).toEqual([]);
   });
@@ -149,7 +155,7 @@ describe('scopes', () => {
     };
     const before = registerOf(files, { roster: { format: 'uni-identity', files: [ROSTER, PROD, STAGING] } });
     expect(changes(before, before.edited({ [PROD]: stringify(role(['read', 'delete'])) }))).toEqual([
-      'dispatch gains vans:delete in prod.yaml',
+      'dispatch gains vans:delete in chart/prod.yaml',
     ]);
   });
 

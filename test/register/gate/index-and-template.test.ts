@@ -107,6 +107,16 @@ describe('the template', () => {
     expect(notes({ [TEMPLATE]: fenced, [YARD]: yard.replace('## What breaks', '') })).toEqual(['section-missing yard']);
   });
 
+  test('knows a page that is renamed with its system by its own sentences', () => {
+    const short = yard.replace('## What breaks', 'Damaged vans wait here until a repairer fetches them.');
+    const indebted = before.edited({ [YARD]: short });
+    const renamed = (text: string) => verdict(indebted, indebted.edited({ [YARD]: null, [pathOf('lot')]: text }));
+    expect(
+      renamed(short.replace('A counterpart', 'The lot').replace('no routes', 'no lot').replace(', Yard', ', Lot')),
+    ).toEqual([]);
+    expect(renamed(yard.replace('## What breaks', 'Another system.'))).toEqual(['error section-missing lot']);
+  });
+
   test('does not fail a renamed page, or old pages when it gains a section', () => {
     const short = yard.replace('## What breaks', '');
     const indebted = before.edited({ [YARD]: short });

@@ -175,6 +175,13 @@ describe('a frozen page', () => {
     );
   });
 
+  test('is warned of a writer that moves onto it', () => {
+    const listing = bumped(text.replace('** `dispatch`', '** `dispatch`, `billing`'));
+    expect(verdict(frozen, frozen.edited({ [DISPATCH]: listing, [pathOf('billing')]: null }))).toEqual([
+      'warning frozen-gains-write dispatch',
+    ]);
+  });
+
   test('may gain a read, and is warned of a scope that may write', () => {
     expect(gaining({ [DISPATCH]: bumped(text) }, '[vans:read, locks:read]')).toEqual([]);
     expect(gaining({ [DISPATCH]: bumped(text) }, '[vans:read, admin]')).toEqual([

@@ -1,0 +1,66 @@
+/** The files of one commit, and where today's files stood in it. */
+import { posix } from 'node:path';
+import { unique } from '../../register/collections.js';
+import { isPageFile } from '../../register/page/page.js';
+import { matchesFile } from '../../register/roster/parts.js';
+import type { Entry, Files } from '../repository.js';
+import { SYMLINK } from '../snapshots.js';
+import { localFiles } from './files.js';
+import type { Git } from './run.js';
+
+export interface PastFiles extends Pick<Files, 'head' | 'list' | 'read'> {
+  /** Those that match a path of the settings, which may hold a `*`. */
+  matching(pattern: string): Promise<string[]>;
+  /** The paths that have since been renamed to a wanted one. It compares the whole repository, so ask only when a file is missing. */
+  formerPaths(isWanted: (path: string) => boolean): Promise<string[]>;
+}
+
+async function renamesSince(git: Git, commit: string, later?: string): Promise<{ from: string; to: string }[]> {
+  const options = ['--relative', '--find-renames', '--diff-filter=R', '--name-status', '-z', '--no-ext-diff'];
+  const listing = await git.run(['diff', ...options, commit, ...(later ? [later] : []), '--']);
+  return [...listing.toString().matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].map(([, from = '', to = '']) => ({
+    from,
+    to,
+  }));
+}
+
+/** A roster may be a link to a file, as it may in the working folder. A page may not. */
+async function followingLink(git: Git, commit: string, entry: Entry): Promise<Entry[]> {
+  if (entry.mode !== SYMLINK) return [entry];
+  if (isPageFile(entry.path)) return [];
+  const found = await git.run(['cat-file', '--batch-check', '--follow-symlinks'], `${commit}:./${entry.path}\n`);
+  const [, sha, size] = /^(\w+) blob (\d+)/.exec(found.toString()) ?? [];
+  return sha ? [{ ...entry, sha, size: Number(size), mode: '100644' }] : [];
+}
+
+/** Renames are those up to the commit `later`, or else up to the working files. */
+export function pastFiles(git: Git, commit: string, later?: string): PastFiles {
+  const { list: listAt, read } = localFiles(git, commit);
+  const listings = new Map<string, Promise<Entry[]>>();
+  let renames: ReturnType<typeof renamesSince> | undefined;
+
+  async function listOnce(folder: string, deep: boolean): Promise<Entry[]> {
+    const entries = await listAt(commit, folder, { deep });
+    return (await Promise.all(entries.map((entry) => followingLink(git, commit, entry)))).flat();
+  }
+  const list: Files['list'] = (_commit, folder, { deep } = { deep: false }) => {
+    const key = `${deep} ${folder}`;
+    const listing = listings.get(key) ?? listOnce(folder, deep);
+    listings.set(key, listing);
+    return listing;
+  };
+
+  return {
+    head: async () => commit,
+    list,
+    read,
+    async matching(pattern) {
+      const entries = await list(commit, posix.dirname(pattern).replace(/^\.$/, ''));
+      return entries.map(({ path }) => path).filter((path) => matchesFile(pattern, path));
+    },
+    async formerPaths(isWanted) {
+      renames ??= renamesSince(git, commit, later);
+      return unique((await renames).flatMap(({ from, to }) => (isWanted(to) ? [from] : [])));
+    },
+  };
+}
