@@ -31,6 +31,21 @@ async function withoutIgnoredFiles(git: Git, register: Register, base: Register)
   };
 }
 
+/** A file that the settings stop naming has not changed, so it is left out on both sides. */
+async function withoutUnlistedFiles(git: Git, commit: string, base: Register, head: Register): Promise<Register> {
+  const unread = except(
+    base.files.rosters.map(({ path }) => path),
+    [...rosterFilesOf(head).keys()],
+  );
+  const unlisted = unread.length > 0 ? except(unread, await editedSince(git, commit, unread)) : [];
+  const roster = base.rules.roster
+    .map((each) => ({ ...each, files: except(each.files, unlisted) }))
+    .filter(({ files }) => files.length > 0);
+  if (unlisted.length === 0 || roster.length === 0) return base;
+  const rosters = base.files.rosters.filter(({ path }) => !unlisted.includes(path));
+  return { ...base, files: { ...base.files, rosters }, rules: { ...base.rules, roster } };
+}
+
 /** Beside the roster stand files such as `Chart.yaml`, whose version a revert may have to raise. */
 function holdsClients(register: Register, path: string): boolean {
   if (register.files.rosters.some((file) => file.path === path)) return true;
@@ -65,8 +80,9 @@ export async function checkAgainst(ref: string, config: Config, today: string): 
   const checkout = await openCheckout(config);
   const { git, root } = checkout;
   const commit = await mergeBaseWith(checkout, ref);
-  const [base, working] = await Promise.all([registerAt(checkout, commit, config), readWorkingRegister(root, config)]);
-  const register = await withoutIgnoredFiles(git, working, base.register);
+  const [past, working] = await Promise.all([registerAt(checkout, commit, config), readWorkingRegister(root, config)]);
+  const register = await withoutIgnoredFiles(git, working, past.register);
+  const base = { ...past, register: await withoutUnlistedFiles(git, commit, past.register, register) };
   const lacksRosterFile = base.hadSettings && base.missing.length > 0;
   const { findings, access } = judgeChange({ ...base, lacksRosterFile }, { register, settings: config }, today);
 

@@ -1,6 +1,8 @@
 /** Each page as it was before a change, beside the same page after it. */
 import { except, indexBy, unique } from '../collections.js';
+import { oneLine } from '../markdown.js';
 import type { LogEntry } from '../page/change-log.js';
+import { layoutOf } from '../page/layout.js';
 import type { Page } from '../page/page.js';
 import { clientsOf, markOf, pagesLike } from '../page/rename.js';
 import type { Register } from '../register.js';
@@ -19,11 +21,19 @@ export interface PageChange {
 /** Whole lines of sentences, and no field, heading or entry. */
 const proseOf = ({ text }: Page) => unique(text.match(/^\p{L}[^\r\n]{40,}/gmu) ?? []);
 
-/** By the page's new slug. A renamed page keeps a client, or words that no other page has, and its version goes on. */
+/** The page above its log, less its own name and the fields that change by themselves. */
+function namelessTextOf({ text, slug }: Page): string {
+  const { logSection, text: decoded } = layoutOf(text);
+  const body = decoded.slice(0, logSection?.start).toLowerCase().replaceAll(slug.toLowerCase(), '');
+  return oneLine(body.replace(/^.{0,6}(?:kind|version|last reviewed)\b.*/gm, ''));
+}
+
+/** By the page's new slug. A renamed page keeps a client, its words, or some that no other page has. Its version goes on. */
 function renamesIn(before: Register, after: Register): Map<string, Page> {
   const arrived = [...after.pages.values()].filter(({ slug }) => !before.pages.has(slug));
   const template = new TextDecoder().decode(before.files.template?.bytes);
   const arrivedByClient = indexBy(arrived, clientsOf);
+  const arrivedByText = indexBy(arrived, (page) => [namelessTextOf(page)]);
   const arrivedByProse = indexBy(arrived, proseOf);
   const oldByProse = indexBy(arrived.length > 0 ? before.pages.values() : [], proseOf);
   const ownProseOf = (old: Page) =>
@@ -33,6 +43,7 @@ function renamesIn(before: Register, after: Register): Map<string, Page> {
   const searches = [
     (old: Page) => pagesLike(after, markOf(old)).filter(({ slug }) => !before.pages.has(slug)),
     (old: Page) => clientsOf(old).flatMap((client) => arrivedByClient.get(client) ?? []),
+    (old: Page) => arrivedByText.get(namelessTextOf(old)) ?? [],
     (old: Page) => ownProseOf(old).flatMap((line) => arrivedByProse.get(line) ?? []),
   ];
   for (const candidatesFor of searches) {

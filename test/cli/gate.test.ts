@@ -157,6 +157,18 @@ test('an OpenAPI document is compared in the change that first names it', async 
   expect(await found()).toEqual(['warning operation-lost']);
 });
 
+test('listing a file in the settings, or no longer, changes no access', async (t) => {
+  const listing = settings({ roster: { ...RULES.roster, files: [ROSTER, 'env/prod.yaml'] } });
+  for (const [before, after] of [
+    [settings(), listing],
+    [listing, settings()],
+  ]) {
+    const { write, found } = branched(t, { 'env/prod.yaml': MORE, 'lapse.yaml': before });
+    write({ 'lapse.yaml': after, [ROSTER]: `# Clients\n${roster()}` });
+    expect(await found()).toEqual([]);
+  }
+});
+
 test('a linked roster is compared, and an ignored file or an old missing one is not blamed', async (t) => {
   const { root, git, commit, write, found } = branched(t, { 'real.yaml': roster(), '.gitignore': '*.local.yaml' });
   write({ [ROSTER]: null });

@@ -84,6 +84,15 @@ test('a writer that moves to an exempt page is warned of', () => {
   expect(verdict(before, after)).toEqual(['warning kind-now-exempt yard']);
 });
 
+test('a page that is renamed with its client is the same page, and needs a version', () => {
+  const after = start.edited({
+    [DISPATCH]: null,
+    [pathOf('planner')]: page({ principals: '`planner`' }),
+    [ROSTER]: roster().replace('dispatch', 'planner'),
+  });
+  expect(verdict(start, after)).toEqual(['error page-not-updated planner', 'error version-not-bumped planner']);
+});
+
 test('a protected client needs no page, until it loses its protection', () => {
   const guarded = { roster: { ...RULES.roster, protected: ['sonar'] } };
   expect(verdict(start, registerOf({ [ROSTER]: SONAR }, guarded))).toEqual([]);
