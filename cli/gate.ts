@@ -83,8 +83,7 @@ export async function checkAgainst(ref: string, config: Config, today: string): 
   const [past, working] = await Promise.all([registerAt(checkout, commit, config), readWorkingRegister(root, config)]);
   const register = await withoutIgnoredFiles(git, working, past.register);
   const base = { ...past, register: await withoutUnlistedFiles(git, commit, past.register, register) };
-  const lacksRosterFile = base.hadSettings && base.missing.length > 0;
-  const { findings, access } = judgeChange({ ...base, lacksRosterFile }, { register, settings: config }, today);
+  const { findings, access } = judgeChange(base, { register, settings: config }, today);
 
   // History is read only when it could change the outcome.
   const reverted =

@@ -1,4 +1,5 @@
 /** `lapse check --base`: the findings that one change brings, and none that were there before it. */
+import { isDeepStrictEqual } from 'node:util';
 import type { CheckCode } from '../../config/check-rules.js';
 import type { Settings } from '../../config/schema.js';
 import { type CheckSettings, checkWithNotes } from '../check/check.js';
@@ -16,9 +17,11 @@ import { checkPageChanges } from './page-rules.js';
 /** A register, and the settings that stood beside it. */
 export interface Version {
   register: Register;
-  settings: CheckSettings & Pick<Settings, 'check'>;
-  /** The settings named a roster file that was not there, and the register was read without it. */
-  lacksRosterFile?: boolean;
+  settings: CheckSettings & Pick<Settings, 'check' | 'roster'>;
+  /** False if there were none, and later ones stand in for them. */
+  hadSettings?: boolean;
+  /** The roster files that were not there. The register was read without them. */
+  missing?: string[];
 }
 
 export interface Verdict {
@@ -34,19 +37,27 @@ function keysOf({ code, about = [] }: Finding, slug = ''): string[] {
   return (about.length > 0 ? about : ['']).map((subject) => JSON.stringify([code, slug, subject]));
 }
 
+/** A change that touches a broken roster or its settings, and leaves it broken, has not been checked and cannot pass. */
+function leavesBrokenRosterAlone(base: Version, head: Version): boolean {
+  const { hadSettings = true, missing = [] } = base;
+  const listed = [base, head].flatMap(({ register }) => register.files.rosters.map(({ path }) => path));
+  return (
+    (missing.length > 0 || !isRosterReadable(base.register)) &&
+    hadSettings &&
+    isDeepStrictEqual(base.settings.roster, head.settings.roster) &&
+    !editedRosterFiles(base.register, head.register).some((path) => listed.includes(path))
+  );
+}
+
 /** The findings of plain `check` that are new. */
 function introduced(change: Change, base: Version, head: Version, today: string): Finding[] {
   // A broken roster hid the old debt, which must not fall on whoever mends it.
   const isMended = !isRosterReadable(base.register) && isRosterReadable(head.register);
   const debts = checkWithNotes(isMended ? change.before : base.register, base.settings, today);
   const known = new Set(debts.flatMap((debt) => keysOf(debt, debt.page)));
-  // An edit that leaves the roster broken has not been checked, so it cannot pass.
-  const listed = [base, head].flatMap(({ register }) => register.files.rosters.map(({ path }) => path));
-  const isLeftAlone = !editedRosterFiles(base.register, head.register).some((path) => listed.includes(path));
-  const wasBroken = base.lacksRosterFile || !isRosterReadable(base.register);
 
   return checkWithNotes(head.register, head.settings, today).flatMap((finding) => {
-    if (finding.code === 'unreadable-roster') return wasBroken && isLeftAlone ? [] : [finding];
+    if (finding.code === 'unreadable-roster') return leavesBrokenRosterAlone(base, head) ? [] : [finding];
     const { page, before } = change.pages.get(finding.page ?? '') ?? {};
     if (keysOf(finding, before?.slug ?? finding.page).every((key) => known.has(key))) return [];
     if (finding.code === 'section-missing' && !before) return [{ ...finding, severity: 'error' }];

@@ -1,10 +1,11 @@
-import { readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { checkAgainst } from '../../cli/gate.js';
 import { loadConfig } from '../../config/load.js';
+import { packageFile } from '../../config/package.js';
 import { type Changes, type Finishing, launch, oneMessage, scratch } from '../support/processes.js';
 import { BILLING, FILES, page, pathOf, ROSTER, ROSTER_SECRET, RULES, roster } from '../support/sample.js';
 
@@ -167,6 +168,24 @@ test('listing a file in the settings, or no longer, changes no access', async (t
     write({ 'lapse.yaml': after, [ROSTER]: `# Clients\n${roster()}` });
     expect(await found()).toEqual([]);
   }
+});
+
+test('the first settings are not old debt if they do not fit the roster', async (t) => {
+  const { write, found } = branched(t, { 'lapse.yaml': '' });
+  write({ 'lapse.yaml': settings({ roster: { ...RULES.roster, clients: 'oauth.clientz' } }) });
+  expect(await found()).toEqual(['error unreadable-roster']);
+});
+
+test("the manual's example is what the sample register gives", async (t) => {
+  const { root, commit, write, lapse } = scratch(t);
+  cpSync(packageFile('examples/register'), root, { recursive: true });
+  commit({});
+  const values = 'charts/depot/values.yaml';
+  write({ [values]: readFileSync(join(root, values), 'utf8').replace(/\]\n$/, ', vans:write]\n') });
+  const { stdout } = await lapse('check', '--base', 'main');
+  expect(readFileSync(packageFile('docs/check.md'), 'utf8')).toContain(
+    `$ lapse check --base main\n${stdout.replace(/\d{4}-\d\d-\d\d/, '2026-12-30').replace(/at \w{7}:/, 'at 1a2b3c4:')}\`\`\``,
+  );
 });
 
 test('a linked roster is compared, and an ignored file or an old missing one is not blamed', async (t) => {
