@@ -51,7 +51,9 @@ function fitted(lines: string[]): string[] {
 export function accessSummary({ access, findings }: Verdict): string {
   const others = findings.filter(({ code }) => code !== 'access-changed');
   const table = ['| Client | Gains | Loses | Page | Owner |', '| - | - | - | - | - |', ...fitted(access.map(rowOf))];
-  const isUnsure = findings.some(({ code }) => code === 'not-compared' || code === 'unreadable-roster');
+  const isUnsure = findings.some(({ code }) =>
+    ['not-compared', 'unreadable-roster', 'unreadable-openapi'].includes(code),
+  );
   const nothing = isUnsure ? 'Some files could not be compared. See below.' : "This change alters no client's access.";
   return [
     '### Who gains or loses access',

@@ -1,5 +1,5 @@
 /** A commit's message says that a revert is meant, and only the files can show that it is one. */
-import { answerOf, commitOf } from './checkout.js';
+import { commitOf } from './checkout.js';
 import type { Git } from './run.js';
 
 const MOST_COMMITS = 100;
@@ -79,6 +79,6 @@ export async function isUndone(git: Git, base: string, path: string, named: stri
 
 /** The files at or below these paths that differ from the base. */
 export async function editedSince(git: Git, base: string, paths: string[]): Promise<string[]> {
-  const listing = await answerOf(git, 'diff', '--name-only', '-z', '--relative', '--no-renames', base, '--', ...paths);
-  return listing?.split('\0').filter(Boolean) ?? [];
+  const listing = await git.run(['diff', '--name-only', '-z', '--relative', '--no-renames', base, '--', ...paths]);
+  return listing.toString().split('\0').filter(Boolean);
 }

@@ -6,6 +6,8 @@ import { stringify } from 'yaml';
 import { checkAgainst } from '../../cli/gate.js';
 import { loadConfig } from '../../config/load.js';
 import { packageFile } from '../../config/package.js';
+import { editedSince } from '../../services/git/reverts.js';
+import { gitIn } from '../../services/git/run.js';
 import { type Changes, type Finishing, launch, oneMessage, scratch } from '../support/processes.js';
 import { BILLING, FILES, page, pathOf, ROSTER, ROSTER_SECRET, RULES, roster } from '../support/sample.js';
 
@@ -186,6 +188,10 @@ test("the manual's example is what the sample register gives", async (t) => {
   expect(readFileSync(packageFile('docs/check.md'), 'utf8')).toContain(
     `$ lapse check --base main\n${stdout.replace(/\d{4}-\d\d-\d\d/, '2026-12-30').replace(/at \w{7}:/, 'at 1a2b3c4:')}\`\`\``,
   );
+});
+
+test('a comparison that git cannot make is an error, and not an empty list of changes', async (t) => {
+  await expect(editedSince(gitIn(branched(t).root), 'f'.repeat(40), ['.'])).rejects.toThrow('git diff failed');
 });
 
 test('a linked roster is compared, and an ignored file or an old missing one is not blamed', async (t) => {

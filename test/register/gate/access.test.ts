@@ -225,6 +225,11 @@ describe('operations', () => {
     ]);
   });
 
+  test('are not said to be unchanged when the document has become unreadable', () => {
+    const summary = accessSummary(judgeChange(before, before.edited({ [API]: 'paths: [' }), TODAY));
+    expect(summary).toContain('Some files could not be compared');
+  });
+
   test('that a reader can newly call are shown', () => {
     const after = before.edited({
       [API]: api({ '/trips': { get: needs('trips:read'), delete: needs('trips:read') } }),
