@@ -1,14 +1,14 @@
+import type { CheckCode } from '../config/check-rules.js';
 import { indexBy } from '../register/collections.js';
 import type { Finding } from '../register/facts.js';
 import { oneLine } from '../register/markdown.js';
 import { colors, count, printable } from './terminal.js';
 
 /** What stops a page from lapsing comes first. `*` stands for every other code. */
-const ORDER = [
+const ORDER: (CheckCode | '*')[] = [
   'unmatchable-owner',
   'not-a-page',
   'no-principal',
-  'unreadable-principals',
   'unlisted-overlay',
   'cannot-edit',
   'unenforced-grant',

@@ -30,10 +30,7 @@ export function checkOperations({ clients, after: { files } }: Change): Finding[
     if (!before || !openapi) return [];
     const name = operationName(after ?? before);
     const who = broken.map((client) => `${client.principal}: ${describePages(pagesToTell(client))}.`).join('\n');
-    const place = {
-      file: openapi.path,
-      line: lineIn(openapi, after ?? before),
-    };
+    const place = { file: openapi.path, line: lineIn(openapi, after ?? before) };
     const remedy = after?.alternatives.length
       ? 'Give the scopes to those that use it, in this change, or tell their owners before you merge.'
       : 'Tell their owners before you merge.';

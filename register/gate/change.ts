@@ -3,7 +3,7 @@ import { rosterFilesOf } from '../deployments.js';
 import { isRosterReadable, type Register } from '../register.js';
 import type { SourceFile } from '../source.js';
 import { type ClientChange, compareClients } from './access.js';
-import { type ApiChange, compareApis } from './operations.js';
+import { compareApis } from './operations.js';
 import { comparePages, type PageChange } from './pages.js';
 
 /** All that differs between two states of the register. The gate's rules read nothing else. */
@@ -16,7 +16,8 @@ export interface Change {
   pages: Map<string, PageChange>;
   /** Empty if the roster cannot be read after the change. */
   clients: ClientChange[];
-  api: ApiChange;
+  /** The paths of the roster's files, and those beside it, that differ from the base. */
+  editedFiles: string[];
 }
 
 /** Git may check a file out with other line ends than it stores. */
@@ -42,9 +43,9 @@ function withRosterOf(after: Register, before: Register): Register {
 }
 
 export function changeBetween(base: Register, after: Register): Change {
+  const editedFiles = editedRosterFiles(base, after);
   // New settings may read the same files differently, which changes nobody's access.
-  const before = isRosterReadable(base) && editedRosterFiles(base, after).length > 0 ? base : withRosterOf(after, base);
-  const api = compareApis(before, after);
-  const clients = isRosterReadable(after) ? compareClients(before, after, api) : [];
-  return { base, before, after, pages: comparePages(before, after), clients, api };
+  const before = isRosterReadable(base) && editedFiles.length > 0 ? base : withRosterOf(after, base);
+  const clients = isRosterReadable(after) ? compareClients(before, after, compareApis(before, after)) : [];
+  return { base, before, after, pages: comparePages(before, after), clients, editedFiles };
 }

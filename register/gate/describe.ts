@@ -14,7 +14,7 @@ export function whereItChanges({ where }: ScopeChange, spell: Spelling = oneLine
   return where.length > 0 ? ` in ${where.map(spell).join(' and ')}` : '';
 }
 
-/** Such as `chad gains power:write and loses devices:read`. With `codeSpan`, it can stand in a change log. */
+/** Such as `dispatch gains locks:write and loses vans:read`. With `codeSpan`, it can stand in a change log. */
 export function describeScopeChange(client: ClientChange, spell: Spelling = oneLine): string {
   function list(verb: string, changes: ScopeChange[]): string {
     const byPlace = [...indexBy(changes, (each) => [whereItChanges(each, spell)])];

@@ -4,7 +4,8 @@ import { error, placeOf, warning } from '../check/finding.js';
 import { except } from '../collections.js';
 import type { Finding, Person } from '../facts.js';
 import { isNearMiss } from '../near-miss.js';
-import type { LogEntry } from '../page/change-log.js';
+import { isFreeze, type LogEntry } from '../page/change-log.js';
+import { lastOwnersIn } from '../page/log-entry.js';
 import { parseOwner, surePeopleOf } from '../page/owner.js';
 import type { Page } from '../page/page.js';
 import { matchPerson } from '../person.js';
@@ -15,7 +16,6 @@ import type { Change } from './change.js';
 import { describeScopeChange } from './describe.js';
 import type { PageChange } from './pages.js';
 
-const isFreeze = ({ type }: LogEntry) => type === 'freeze';
 const givesBack = (entry: LogEntry) => !isFreeze(entry);
 
 function changesTo(change: Change, pages: Page[]): PageChange[] {
@@ -49,16 +49,10 @@ export function unrecorded(change: Change, client: ClientChange): ClientChange {
   };
 }
 
-/** The sentence ends where the entry does, or where another of its sentences begins. */
-function leaversIn({ text }: LogEntry): Person[] {
-  const names = /Last owned by (.*?)\.(?= The (?:freeze|lists?) |$)/.exec(text)?.[1] ?? '';
-  return parseOwner(names).people;
-}
-
 /** A page is claimed by naming a person beyond doubt, other than the one whose leaving froze it. */
 function namesSuccessor({ owner }: Page, freeze: LogEntry): boolean {
-  const isLeaver = (person: Person) =>
-    leaversIn(freeze).some((it) => matchPerson(it, person) || isNearMiss(it, person));
+  const leavers = parseOwner(lastOwnersIn(freeze)).people;
+  const isLeaver = (person: Person) => leavers.some((it) => matchPerson(it, person) || isNearMiss(it, person));
   return surePeopleOf(owner).some((person) => !isLeaver(person));
 }
 

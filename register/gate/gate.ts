@@ -9,7 +9,7 @@ import type { Finding } from '../facts.js';
 import { isRosterReadable, pagesListing, principalsOf, type Register } from '../register.js';
 import { type ClientChange, hasOtherAccess } from './access.js';
 import { checkOperations } from './api-rules.js';
-import { type Change, changeBetween, editedRosterFiles } from './change.js';
+import { type Change, changeBetween } from './change.js';
 import { checkClientChanges } from './client-rules.js';
 import { notCompared } from './not-compared.js';
 import { checkPageChanges } from './page-rules.js';
@@ -38,14 +38,14 @@ function keysOf({ code, about = [] }: Finding, slug = ''): string[] {
 }
 
 /** A change that touches a broken roster or its settings, and leaves it broken, has not been checked and cannot pass. */
-function leavesBrokenRosterAlone(base: Version, head: Version): boolean {
+function leavesBrokenRosterAlone({ editedFiles }: Change, base: Version, head: Version): boolean {
   const { hadSettings = true, missing = [] } = base;
   const listed = [base, head].flatMap(({ register }) => register.files.rosters.map(({ path }) => path));
   return (
     (missing.length > 0 || !isRosterReadable(base.register)) &&
     hadSettings &&
     isDeepStrictEqual(base.settings.roster, head.settings.roster) &&
-    !editedRosterFiles(base.register, head.register).some((path) => listed.includes(path))
+    !editedFiles.some((path) => listed.includes(path))
   );
 }
 
@@ -57,7 +57,7 @@ function introduced(change: Change, base: Version, head: Version, today: string)
   const known = new Set(debts.flatMap((debt) => keysOf(debt, debt.page)));
 
   return checkWithNotes(head.register, head.settings, today).flatMap((finding) => {
-    if (finding.code === 'unreadable-roster') return leavesBrokenRosterAlone(base, head) ? [] : [finding];
+    if (finding.code === 'unreadable-roster') return leavesBrokenRosterAlone(change, base, head) ? [] : [finding];
     const { page, before } = change.pages.get(finding.page ?? '') ?? {};
     if (keysOf(finding, before?.slug ?? finding.page).every((key) => known.has(key))) return [];
     if (finding.code === 'section-missing' && !before) return [{ ...finding, severity: 'error' }];

@@ -98,7 +98,7 @@ function holdingsIn(
   return all;
 }
 
-/** A client's former id, if its key in a map has been renamed and it is still known by another of its ids. */
+/** From old id to new, for each client whose key in a map has been renamed, and that is still known by another of its ids. */
 function renamedClients(before: Register, after: Register): Map<string, string> {
   const entriesOf = (register: Register) => deploymentsOf(register).deployments.flatMap(({ clients }) => clients);
   const [olds, news] = [entriesOf(before), entriesOf(after)];

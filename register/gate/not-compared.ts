@@ -5,7 +5,7 @@ import { operationsOf } from '../plans/api-impact.js';
 import { isRosterReadable, type Register, rosterOf } from '../register.js';
 import { isAnonymous } from '../roster/roster.js';
 import { FileError } from '../source.js';
-import { type Change, editedRosterFiles, isSameFile } from './change.js';
+import { type Change, isSameFile } from './change.js';
 
 function hardToRead(register: Register): string[] {
   const { deployments, unreadable } = deploymentsOf(register);
@@ -14,7 +14,7 @@ function hardToRead(register: Register): string[] {
 }
 
 /** Files that have changed, and in which a change of access would go unseen. */
-export function notCompared({ base, after }: Change): Finding[] {
+export function notCompared({ base, after, editedFiles }: Change): Finding[] {
   const found = (why: string) => (file: string) =>
     note(
       'not-compared',
@@ -22,7 +22,7 @@ export function notCompared({ base, after }: Change): Finding[] {
       `${why}, so a change of access may be missing here.`,
       'Compare the file by hand.',
     );
-  const edited = isRosterReadable(after) ? editedRosterFiles(base, after) : [];
+  const edited = isRosterReadable(after) ? editedFiles : [];
   const doubtful = new Set(edited.length > 0 && isRosterReadable(base) ? [base, after].flatMap(hardToRead) : []);
   const inRoster = isRosterReadable(base)
     ? edited

@@ -1,5 +1,5 @@
 /** What a change to a client's scopes, or to the OpenAPI document, does to the operations that it can call. */
-import { indexBy } from '../collections.js';
+import { indexBy, unique } from '../collections.js';
 import { opens, operationKey, operationsOf, type Secured } from '../plans/api-impact.js';
 import type { Register } from '../register.js';
 
@@ -28,7 +28,7 @@ export function compareApis(before: Register, after: Register): ApiChange {
   const [was, now] = [before, after].map(operationsOf).map((read) => (Array.isArray(read) ? read : undefined));
   const byKey = (operations: Secured[] = []) => indexBy(operations, (each) => [operationKey(each)]);
   const [olds, news] = [byKey(was ?? now), byKey(now ?? was)];
-  const all = [...new Set([...olds.keys(), ...news.keys()])].map((key) => ({
+  const all = unique([...olds.keys(), ...news.keys()]).map((key) => ({
     before: olds.get(key)?.[0],
     after: news.get(key)?.[0],
   }));

@@ -43,6 +43,8 @@ export interface LogEntry {
   borrowed: (EntryReference & { principal: string })[];
 }
 
+export const isFreeze = ({ type }: LogEntry): boolean => type === 'freeze';
+
 export const SEPARATORS = { commas: ',', 'commas and spaces': ', ', spaces: ' ' };
 
 function listScopes(rows: PrincipalScopes[]): string {

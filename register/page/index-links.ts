@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { plainText, replaceCodeSpans } from '../markdown.js';
 import type { SourceFile } from '../source.js';
-import { KINDS } from './kind.js';
+import { asKind } from './kind.js';
 import { layoutOf } from './layout.js';
 import { slugOf } from './page.js';
 import { looseTextOf } from './stray.js';
@@ -42,7 +42,7 @@ const PAGE_LINK = '(…)';
 function kindLabelled(markdown: string): string | undefined {
   const label = plainText(markdown.slice(0, 200).replace(/<[^<>]*>/g, ' '));
   const word = KIND_LABEL.exec(label)?.[1]?.toLowerCase().replace(/ies$/, 'y').replace(/s$/, '');
-  return KINDS.find((kind) => kind.toLowerCase() === word);
+  return asKind(word);
 }
 
 /** Undefined for a link out of the register's folder. */

@@ -4,7 +4,8 @@ export const LAPSING_KINDS = ['Actuation', 'Projection'];
 export const EXEMPT_KINDS = ['Observation', 'Dependency', 'Custody'];
 export const KINDS = [...LAPSING_KINDS, ...EXEMPT_KINDS];
 
-const asKind = (word = '') => KINDS.find((kind) => kind.toLowerCase() === word.toLowerCase());
+export const asKind = (word = ''): string | undefined =>
+  KINDS.find((kind) => kind.toLowerCase() === word.toLowerCase());
 const shown = (value: string) => plainText(value.slice(0, 400));
 const wordsIn = (text: string) => text.match(/[\p{L}\d]+/gu) ?? [];
 

@@ -29,6 +29,12 @@ export function stampIn(text: string): Pick<LogEntry, 'date' | 'version'> {
   };
 }
 
+/** Whom a freeze names as having left, as it is written. */
+export function lastOwnersIn({ text }: LogEntry): string {
+  // A name may hold a full stop, so the sentence ends only where the entry does, or where another of its sentences begins.
+  return /Last owned by (.*?)\.(?= The (?:freeze|lists?) |$)/.exec(text)?.[1] ?? '';
+}
+
 export function parseEntry(markdown: string): LogEntry {
   const text = oneLine(markdown);
   const codes: string[] = [];

@@ -3,7 +3,7 @@
 import { indexBy, memoize, unique } from '../collections.js';
 import type { PrincipalScopes } from '../facts.js';
 import { idSearch } from '../id-search.js';
-import type { EntryReference, LogEntry, Loss } from '../page/change-log.js';
+import { type EntryReference, isFreeze, type LogEntry, type Loss } from '../page/change-log.js';
 import type { Page } from '../page/page.js';
 import { isRosterReadable, pagesListing, type Register, rosterOf } from '../register.js';
 import { listsOf, namesOf } from '../roster/roster.js';
@@ -41,7 +41,6 @@ export function unansweredLosses(register: Register, page: Page): { missing: Owe
   };
 }
 
-const isFreeze = ({ type }: LogEntry) => type === 'freeze';
 const entriesAfter = ({ log }: Page, entry: LogEntry) => log.slice(log.indexOf(entry) + 1);
 
 function takingsOf(page: Page): Taking[] {

@@ -33,7 +33,8 @@ export async function openCheckout({ repository, register, file }: Config): Prom
 export const commitOf = (git: Git, name: string): Promise<string | undefined> =>
   answerOf(git, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
 
-const isShallow = async (git: Git) => (await answerOf(git, 'rev-parse', '--is-shallow-repository')) === 'true';
+export const isShallow = async (git: Git): Promise<boolean> =>
+  (await answerOf(git, 'rev-parse', '--is-shallow-repository')) === 'true';
 
 /** The first of these names that git knows. */
 async function findCommit({ git, root }: Checkout, ref: string, names: string[]): Promise<string> {

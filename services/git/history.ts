@@ -3,6 +3,7 @@ import type { Commit, RosterHistory } from '../../register/owners/history.js';
 import { MEGABYTE } from '../../register/source.js';
 import { type HistoryReader, isLapseMessage } from '../history.js';
 import type { Files } from '../repository.js';
+import { isShallow } from './checkout.js';
 import type { Git } from './run.js';
 
 const MOST_EDITS = 100;
@@ -91,13 +92,14 @@ export function localHistory(git: Git, files: Files): HistoryReader {
     const oldest = touches.at(-1);
     if (oldest) oldest.commit.isFirst = true;
     const byPath = [...indexBy(touches, ({ path }) => [path])];
-    const isShallow = (await git.run(['rev-parse', '--is-shallow-repository'])).includes('true');
     return {
       pages: new Map(byPath.map(([path, own]) => [path, own.map((touch) => touch.commit)])),
       rosters: new Map(
         await Promise.all(rosters.map(async (path) => [path, await rosterHistory(commit, path)] as const)),
       ),
-      notes: isShallow ? ['This clone is shallow, so suggestions may be missing. Run `git fetch --unshallow`.'] : [],
+      notes: (await isShallow(git))
+        ? ['This clone is shallow, so suggestions may be missing. Run `git fetch --unshallow`.']
+        : [],
     };
   };
 }

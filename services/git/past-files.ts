@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { unique } from '../../register/collections.js';
 import { isPageFile } from '../../register/page/page.js';
 import { matchesFile } from '../../register/roster/parts.js';
+import { cached } from '../cached.js';
 import type { Entry, Files } from '../repository.js';
 import { SYMLINK } from '../snapshots.js';
 import { localFiles } from './files.js';
@@ -14,6 +15,8 @@ export interface PastFiles extends Pick<Files, 'head' | 'list' | 'read'> {
   /** The paths that have since been renamed to a wanted one. It compares the whole repository, so ask only when a file is missing. */
   formerPaths(isWanted: (path: string) => boolean): Promise<string[]>;
 }
+
+const MOST_FOLDERS = 100;
 
 async function renamesSince(git: Git, commit: string, later?: string): Promise<{ from: string; to: string }[]> {
   const options = ['--relative', '--find-renames', '--diff-filter=R', '--name-status', '-z', '--no-ext-diff'];
@@ -36,26 +39,21 @@ async function followingLink(git: Git, commit: string, entry: Entry): Promise<En
 /** Renames are those up to the commit `later`, or else up to the working files. */
 export function pastFiles(git: Git, commit: string, later?: string): PastFiles {
   const { list: listAt, read } = localFiles(git, commit);
-  const listings = new Map<string, Promise<Entry[]>>();
   let renames: ReturnType<typeof renamesSince> | undefined;
 
-  async function listOnce(folder: string, deep: boolean): Promise<Entry[]> {
-    const entries = await listAt(commit, folder, { deep });
-    return (await Promise.all(entries.map((entry) => followingLink(git, commit, entry)))).flat();
-  }
-  const list: Files['list'] = (_commit, folder, { deep } = { deep: false }) => {
-    const key = `${deep} ${folder}`;
-    const listing = listings.get(key) ?? listOnce(folder, deep);
-    listings.set(key, listing);
-    return listing;
-  };
+  const listerOf = (deep: boolean) =>
+    cached(MOST_FOLDERS, async (folder) => {
+      const entries = await listAt(commit, folder, { deep });
+      return (await Promise.all(entries.map((entry) => followingLink(git, commit, entry)))).flat();
+    });
+  const [listFlat, listDeep] = [listerOf(false), listerOf(true)];
 
   return {
     head: async () => commit,
-    list,
+    list: (_commit, folder, options) => (options?.deep ? listDeep : listFlat)(folder),
     read,
     async matching(pattern) {
-      const entries = await list(commit, posix.dirname(pattern).replace(/^\.$/, ''));
+      const entries = await listFlat(posix.dirname(pattern).replace(/^\.$/, ''));
       return entries.map(({ path }) => path).filter((path) => matchesFile(pattern, path));
     },
     async formerPaths(isWanted) {

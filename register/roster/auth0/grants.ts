@@ -38,16 +38,17 @@ function grantOf(entry: unknown, path: Path): Grant {
   };
   const scope = valueAt(entry, 'scope');
   const allowsAll = !/^false$/i.test(textAt('allow_all_scopes') ?? 'false');
-  const scopes = Array.isArray(scope) && !allowsAll ? scopesIn(scope) : undefined;
+  const listed = Array.isArray(scope) && !allowsAll ? scopesIn(scope) : undefined;
+  // An @@KEYWORD@@ brings its own quotes, so a restore could not write it back as a string.
+  const scopes = listed?.some((each) => unmaskKeywords(each).includes('@@')) ? undefined : listed;
   return {
     path,
     client: textAt('client_id'),
     audience: textAt('audience'),
     subject: textAt('subject_type') ?? 'client',
     allowsAll,
-    partly: partlyRead([scope ?? [], { allowsAll }].flat()),
-    // An @@KEYWORD@@ brings its own quotes, so a restore could not write it back as a string.
-    scopes: scopes?.some((each) => unmaskKeywords(each).includes('@@')) ? undefined : scopes,
+    scopes,
+    partly: scopes ? undefined : partlyRead([scope ?? [], { allowsAll }].flat()),
   };
 }
 

@@ -37,7 +37,7 @@ function clientsIn(file: GrantsFile, apiFiles: GrantsFile[], audience: string): 
       const place = { file: file.path, at: `${namesake}${subject} grant for ${audience}` };
       const masked = { ...place, scopes, path: [...path, 'scope'], entryDepth: path.length };
       const list: GrantList = { ...place, scopes: scopes?.map(unmaskKeywords), alwaysNamed: true, masked };
-      if (!scopes) list.partly = partly;
+      if (partly) list.partly = partly;
       if (allowsAll) list.unread = { cause: 'allow_all_scopes gives the grant every scope of the API' };
       const loophole = subject === 'user' && !bindsUsers(file, apiFiles, audience) ? USERS_NEED_NO_GRANT : undefined;
       return [{ id: client, otherIds: [], file: file.path, line: () => lineOf(file, path), lists: [list], loophole }];
