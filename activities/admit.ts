@@ -6,7 +6,7 @@ import { burstIn, eligiblePages } from '../lifecycle/burst.js';
 import { eventsOf } from '../lifecycle/events.js';
 import type { Fact } from '../lifecycle/facts.js';
 import { recordedSlugs } from '../lifecycle/lost.js';
-import { type Admission, admit, type Batch } from '../lifecycle/notices.js';
+import { type Admission, admit, type Batch, withheldFacts } from '../lifecycle/notices.js';
 import { capped, type OffboardingReport, type PageNote, type PageResult } from '../lifecycle/reports.js';
 import { subjectOf } from '../lifecycle/subject.js';
 import { Turn } from '../lifecycle/turn.js';
@@ -23,13 +23,15 @@ export interface AdmitInput {
   /** The id under which the pages answer. */
   receipt: string;
   dryRun: boolean;
+  /** A dry run that the audit is to show, since the guard against mass lapses has stopped the real one. */
+  isWithheld?: boolean;
 }
 
 const ORDER: PageResult['result'][] = ['possible-match', 'started', 'watching', 'resting', 'unchanged', 'exempt'];
 
 export async function admitNotices(
   services: ReadServices,
-  { batch, now, receipt, dryRun }: AdmitInput,
+  { batch, now, receipt, dryRun, isWithheld }: AdmitInput,
 ): Promise<OffboardingReport> {
   const world = await readWorld(services, now);
   if (world.register.pages.size === 0)
@@ -40,6 +42,7 @@ export async function admitNotices(
     .filter((outcome) => batch.feed !== 'review' || 'view' in outcome)
     .map((outcome) => resultOf(outcome, world.now))
     .sort((a, b) => ORDER.indexOf(a.result) - ORDER.indexOf(b.result) || a.page.localeCompare(b.page));
+  if (isWithheld) await services.ledger.remember(withheldFacts(world, batch, admission));
   if (!dryRun) {
     await recordNotices(services, admission);
     // Only signals. An activity that waited for the answers would hold a slot that the pages need to give them.

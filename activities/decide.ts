@@ -107,7 +107,10 @@ async function record({ ledger, watcher }: ReadServices, { facts, page, evidence
   stopIfSuperseded();
   await ledger.record([...named, ...bound, ...facts]);
   // Other pages may be watching the same person, or sharing a client with this one.
-  if (newest(facts, 'cancel', 'frozen', 'dropped', 'reverted', 'withdrawing')) await watcher.look().catch(() => {});
+  const concernsOthers = newest(facts, 'cancel', 'frozen', 'dropped', 'reverted', 'withdrawing');
+  const endsInvitation =
+    newest(facts, 'claim') && evidence.ledger.ofType('invited').some(({ slug }) => slug === evidence.slug);
+  if (concernsOthers || endsInvitation) await watcher.look().catch(() => {});
 }
 
 function obstacleTo(

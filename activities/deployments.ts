@@ -1,15 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { inParallel } from '../client/parallel.js';
-import { type Deployment, newest, only } from '../lifecycle/facts.js';
-import { entryId } from '../lifecycle/reading.js';
+import { endsOn, rolloutOf } from '../lifecycle/deployments.js';
+import { type Deployment, only } from '../lifecycle/facts.js';
 import type { DriftNote } from '../lifecycle/status.js';
 import type { Turn } from '../lifecycle/turn.js';
-import { lastRosterChange } from '../lifecycle/view.js';
 import type { Register } from '../register/register.js';
 import { unreadableDeployment } from '../wording/watcher-messages.js';
 import type { ReadServices } from './services.js';
 
-/** Tells each page whose change has gone live, or is late. A commit holds a change if its change log holds the entry. */
+/** Tells each page whose change has gone live, or is late. */
 export async function followDeployments(
   { config, snapshots, lapses }: ReadServices,
   turns: Turn[],
@@ -17,9 +16,8 @@ export async function followDeployments(
 ): Promise<DriftNote[]> {
   const { environments = [], within = 0 } = config.deployment ?? {};
   const changes = turns.flatMap(({ page, evidence }) => {
-    const change = lastRosterChange(page);
-    // A change from before lapse knew the page has been deployed long ago, or is nobody's news.
-    return change?.entry && evidence.reading && newest(page.facts, 'begun') ? [{ page, evidence, change }] : [];
+    const known = rolloutOf(page);
+    return known?.isFollowed && evidence.reading ? [{ page, evidence, known }] : [];
   });
   if (environments.length === 0 || changes.length === 0) return [];
 
@@ -27,11 +25,10 @@ export async function followDeployments(
     reported.filter(({ environment }) => environments.includes(environment)),
     async (report) => ({ report, register: (await snapshots.at(report.commit).catch(() => undefined))?.register }),
   );
-  for (const { page, evidence, change } of changes) {
-    const known = only(page.facts, 'deployed').findLast((it) => it.change === change.id) ?? { live: [], late: [] };
+  for (const { page, evidence, known } of changes) {
+    const { change } = known;
     const slugs = only(page.facts, 'seen').map(({ slug }) => slug);
-    const holds = (register: Register) =>
-      slugs.some((slug) => register.pages.get(slug)?.log.some((entry) => entryId(entry) === change.entry));
+    const holds = (register: Register) => slugs.some((slug) => endsOn(register.pages.get(slug)?.log ?? [], known));
     const live = environments.flatMap((name) => {
       const { report, register } = deployed.find((it) => it.report.environment === name) ?? {};
       // The first deployment that held the change made it live, and a commit that cannot be read changes nothing.

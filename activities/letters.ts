@@ -64,9 +64,10 @@ function writesOf(register: Register, page: Page): string[] | undefined {
 
 /** Returns who was asked. */
 export async function postInvitation(services: WriteServices, letter: Letter<Invitation>): Promise<Audience> {
-  const { page: slug, nominee, reviewAt } = letter.content;
+  const { page: slug, by, nominee, replaces, reviewAt } = letter.content;
   const [{ register }, run] = await Promise.all([services.snapshots.latest(), services.lapses.describe(slug)]);
-  const to = audienceOf(services, requirePage(register, slug), nominee);
+  const page = requirePage(register, slug);
+  const to = audienceOf(services, page, nominee);
   const message = invitationMessage(letter.content, {
     system: systemOf(services, register, slug),
     sender: senderOf(services.config, register),
@@ -75,6 +76,12 @@ export async function postInvitation(services: WriteServices, letter: Letter<Inv
     isForSquad: to === SQUAD,
   });
   await post(services, { ...letter, to, reviewAt }, [message]);
+  const { key: id, since: at } = letter;
+  await services.ledger.record([
+    { type: 'invited', id, at, slug, by, to, nominee, replaces, owners: page.owner.people },
+  ]);
+  // `lapse status` lists the open invitations as the watcher last saw them.
+  await services.watcher.look().catch(() => {});
   return to;
 }
 

@@ -1,37 +1,35 @@
 /** The watcher's one look, for everybody. It runs each page's rules without recording anything, and wakes those that have news. */
 
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setTimeout } from 'node:timers/promises';
 import { inParallel } from '../client/parallel.js';
 import { firstThatFit } from '../config/size.js';
 import { isBranchOf, isUnfollowed } from '../lifecycle/branches.js';
 import { burstIn } from '../lifecycle/burst.js';
-import { noticesOf } from '../lifecycle/departures.js';
 import { newest } from '../lifecycle/facts.js';
 import { keysAt, recordedAt } from '../lifecycle/identity.js';
+import { openInvitations } from '../lifecycle/invitations.js';
 import type { Ledger } from '../lifecycle/ledger.js';
 import { isBehind, recordedLapse, recordedSlugs } from '../lifecycle/lost.js';
 import { laterPossibleMatches } from '../lifecycle/possible-matches.js';
-import { openEntry } from '../lifecycle/reading.js';
 import type { SquadMessage } from '../lifecycle/reports.js';
 import type { ReviewUpkeep } from '../lifecycle/reviews.js';
 import { toClose } from '../lifecycle/rules/proposals.js';
 import { situationOf } from '../lifecycle/situation.js';
 import { isActive } from '../lifecycle/states.js';
 import type { DriftNote, LapseRun, WatcherStatus } from '../lifecycle/status.js';
-import { Turn } from '../lifecycle/turn.js';
+import type { Turn } from '../lifecycle/turn.js';
 import type { ReadWorld, World } from '../lifecycle/world.js';
-import { unique } from '../register/collections.js';
-import type { Page } from '../register/page/page.js';
-import { markOf } from '../register/page/rename.js';
 import type { Snapshot } from '../services/snapshots.js';
+import { describeOpenInvitation } from '../wording/review-status.js';
 import { describeDrift } from '../wording/sentences.js';
 import { damagedLedger, strayProposal, watcherNews } from '../wording/watcher-messages.js';
 import type { WatcherState } from '../workflows/messages.js';
 import { followDeployments } from './deployments.js';
 import type { ReadServices } from './services.js';
 import { fingerprintOf, shownView } from './status.js';
+import { trialTurns } from './trial-turns.js';
 import { lookAtUnfollowed } from './unfollowed.js';
-import { readWorld, subjectIn } from './world.js';
+import { readWorld } from './world.js';
 
 export interface Look {
   status: WatcherStatus;
@@ -52,11 +50,7 @@ export async function look(services: ReadServices, input: WatcherState & { now: 
     services.ledger.condition(),
   ]);
 
-  const turns: Turn[] = [];
-  for (const slug of slugsOfInterest(world)) {
-    turns.push(new Turn({ ...world, ...(await subjectIn(services, world, world.snapshot, slug)) }));
-    if (turns.length % 20 === 0) await setImmediate();
-  }
+  const turns = await trialTurns(services, world, world.snapshot);
   const verdicts = await inParallel(turns, (turn) => attend(services, world, turn, runs.get(turn.evidence.slug), open));
   const lost = turns
     .filter((_, index) => verdicts[index] === 'lost')
@@ -76,6 +70,7 @@ export async function look(services: ReadServices, input: WatcherState & { now: 
   const matches = laterPossibleMatches(world).slice(0, 200);
   const news = watcherNews({ drift, lost, rush: burstIn(world), matches }, input.told, world.now);
   const unfollowed = await lookAtUnfollowed(services, world, [...open].filter(isUnfollowed), input.told);
+  const invitations = openInvitations(world).map((it) => ({ page: it.slug, text: describeOpenInvitation(it) }));
   return {
     status: {
       drift: firstThatFit(drift, 20_000),
@@ -83,6 +78,8 @@ export async function look(services: ReadServices, input: WatcherState & { now: 
       lost: firstThatFit(lost, 6000),
       lostCount: lost.length,
       waiting: firstThatFit(unfollowed.waiting, 3000),
+      invitations: firstThatFit(invitations, 5000),
+      invitationCount: invitations.length,
       keys: services.keyIds,
     },
     messages: [...news.messages, ...unfollowed.messages],
@@ -91,19 +88,6 @@ export async function look(services: ReadServices, input: WatcherState & { now: 
     isUnsaved,
     poll: config.clock.poll,
   };
-}
-
-/** The pages that have facts, or may be about to. */
-function slugsOfInterest(world: ReadWorld): string[] {
-  const { ledger, register } = world;
-  const mayNeedFacts = (page: Page) =>
-    openEntry(page) ||
-    ledger.seenLike(markOf(page)).length > 0 ||
-    page.owner.people.some((person) => noticesOf(world, person).length > 0);
-  return unique([
-    ...recordedSlugs(ledger).filter((slug) => recordedAt(ledger, slug)),
-    ...[...register.pages.values()].filter(mayNeedFacts).map(({ slug }) => slug),
-  ]);
 }
 
 /** Wakes the page's workflow if it has something to do. A lost clock is never resumed unasked: it may be a second Temporal's. */

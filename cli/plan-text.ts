@@ -1,5 +1,5 @@
 import type { PrincipalScopes } from '../register/facts.js';
-import { describeImpact } from '../register/plans/api-impact.js';
+import { describeLostOperations, describeUnclassified } from '../register/plans/api-impact.js';
 import { unifiedDiff } from '../register/plans/diff.js';
 import type { FreezePlan } from '../register/plans/freeze.js';
 import type { Usage } from '../register/plans/usage.js';
@@ -36,7 +36,10 @@ export function formatPlan(plan: FreezePlan, kind: string, usage: Usage[]): stri
     ...section(colors.yellow('Flagged'), flags),
     ...section(colors.yellow('The freeze is partial: possible writes remain'), scopeLines(plan.surviving)),
     ...section('For the reviewer', plan.notes),
-    ...section('Effect on the API', plan.impact ? describeImpact(plan.impact) : []),
+    ...section(
+      'Effect on the API',
+      plan.impact ? [...describeLostOperations(plan.impact), ...describeUnclassified(plan.impact)] : [],
+    ),
     ...section('The page still names a removed scope', mentions),
     '',
     colors.dim('This is a preview. Nothing was written.'),

@@ -1,13 +1,15 @@
 import type { Temporal } from '../client/connection.js';
 import { lapsesOf } from '../client/lapses.js';
+import { lastReview } from '../client/reviews.js';
 import { watcherOf } from '../client/watcher.js';
 import { describeUnattended, hasLiveWorker, START_A_WORKER, unattendedRegisters } from '../client/workers.js';
 import { isoMinute } from '../config/dates.js';
 import { isEnding } from '../lifecycle/states.js';
 import { describeScopes } from '../register/collections.js';
+import { answerGroups, reviewHeadline } from '../wording/review-status.js';
 import type { LapseStatus } from '../wording/status-row.js';
 import { summaryOf } from '../wording/status-summary.js';
-import { otherDrift, whyUnwatched } from '../wording/watcher-warnings.js';
+import { invitationLines, otherDrift, waitingProposals, whyUnwatched } from '../wording/watcher-warnings.js';
 import { colors, count, printable } from './terminal.js';
 
 const oneLine = (text: string) => printable(text).replace(/\s+/g, ' ');
@@ -36,6 +38,20 @@ export function formatTimeline(status: LapseStatus, now: number): string {
     ),
     ...(ahead.length > 0 ? ['', 'Still to come', ...ahead] : []),
   ].join('\n');
+}
+
+/** What is open and belongs to no lapse: the review's questions, invitations, and proposals. */
+export async function openMatters(temporal: Temporal, page?: string): Promise<string[]> {
+  const [watched, review] = await Promise.all([watcherOf(temporal).status(), lastReview(temporal)]);
+  const lines = review?.isOpen ? review.lines.filter((line) => page === undefined || line.page === page) : [];
+  const answers = answerGroups(lines).flatMap(({ heading, owners }) => [
+    `  ${heading}:`,
+    ...owners.map(({ who, pages }) => `    ${oneLine(`${who}: ${pages.join(', ')}`)}`),
+  ]);
+  return [
+    ...(review && answers.length > 0 ? [reviewHeadline(review), ...answers] : []),
+    ...[...invitationLines(watched, page), ...waitingProposals(watched, page)].map(oneLine),
+  ];
 }
 
 /** What makes the rows less than the whole truth. */

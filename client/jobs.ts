@@ -90,7 +90,7 @@ export async function offboard(temporal: Temporal, notices: Notice[], options: J
   const parts = Array.from({ length: Math.max(1, Math.ceil(notices.length / NOTICES_PER_WORKFLOW)) }, (_, part) =>
     notices.slice(part * NOTICES_PER_WORKFLOW, (part + 1) * NOTICES_PER_WORKFLOW),
   );
-  async function runAll(overrides: Partial<RunOptions>): Promise<OffboardingReport> {
+  async function runAll(overrides: Partial<OffboardingInput>): Promise<OffboardingReport> {
     const settings = { ...run, ...overrides };
     const ids: string[] = [];
     for (const part of parts) ids.push(await submit(temporal, { ...settings, notices: part }, randomUUID()));
@@ -104,6 +104,7 @@ export async function offboard(temporal: Temporal, notices: Notice[], options: J
   // No one workflow sees the whole list, so the guard against mass lapses is applied here.
   const forecast = await runAll({ dryRun: true, confirm: true });
   const withheld = withholdMassLapse(forecast);
+  if (withheld && !run.dryRun) await runAll({ dryRun: true, isWithheld: true });
   if (withheld) return { ...withheld, dryRun: run.dryRun ?? false };
   return run.dryRun ? forecast : runAll({ confirm: true });
 }

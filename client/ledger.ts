@@ -10,7 +10,7 @@ import type { Temporal } from './connection.js';
 
 export interface Books {
   ledger: FactBook;
-  /** The notices of people whom the register has never named. They stay in Temporal, and crowd nobody out. */
+  /** The notices of people whom the register has never named, and withheld ones. They stay in Temporal, and crowd nobody out. */
   strangers: FactBook;
 }
 
@@ -29,7 +29,7 @@ export interface LedgerKeeper {
   read(): Promise<Ledger>;
   /** Once this returns, Temporal holds the facts. */
   record(facts: Fact[]): Promise<void>;
-  remember(strangers: Fact<'notice'>[]): Promise<void>;
+  remember(strangers: Fact<'notice' | 'withheld'>[]): Promise<void>;
   /** Copies into the repository what it lacks. */
   save(): Promise<void>;
   /** Whether the repository may lack something, and the places in it that hold no fact. */

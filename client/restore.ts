@@ -49,7 +49,7 @@ export async function restore(
   const snapshots = snapshotsOf(repository.files, config);
   const { commit, register } = await snapshots.latest();
   const until = Date.now() + duration;
-  const plan = planRestore(register, page, { date: isoDay(Date.now()), until, reason });
+  const plan = planRestore(register, page, { date: isoDay(Date.now()), until, reason, by });
   const result = {
     page,
     restored: plan.restored,

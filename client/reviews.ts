@@ -1,7 +1,8 @@
 import { MINUTE } from '../config/duration.js';
+import type { ReviewStatus } from '../lifecycle/asking.js';
 import { reviewForAudit } from '../wording/review-summary.js';
-import { reviewId, scheduleId } from '../workflows/ids.js';
-import { type AskingRecord, RECORD_MEMO, type ReviewWorkflow } from '../workflows/messages.js';
+import { askingId, reviewId, scheduleId } from '../workflows/ids.js';
+import { type AskingRecord, RECORD_MEMO, REVIEW_MEMO, type ReviewWorkflow } from '../workflows/messages.js';
 import { promptly, type Temporal, unlessMissing } from './connection.js';
 import { listWorkflows } from './lapses.js';
 import { inParallel } from './parallel.js';
@@ -32,8 +33,20 @@ export async function reviewTimes(temporal: Temporal): Promise<ReviewTimes> {
   };
 }
 
+export type LastReview = ReviewStatus & { isOpen: boolean };
+
+/** The owners' answers to the newest review that asked them, while Temporal holds it. Needs no worker. */
+export async function lastReview(temporal: Temporal): Promise<LastReview | undefined> {
+  const handle = temporal.client.workflow.getHandle(askingId(temporal.taskQueue));
+  const run = await promptly(temporal, () => handle.describe().catch(unlessMissing));
+  const status = run?.memo?.[REVIEW_MEMO] as ReviewStatus | undefined;
+  return status && { ...status, isOpen: run?.status.name === 'RUNNING' };
+}
+
 /** A review belongs to no page. */
 export type ReviewEvent = {
+  /** The id of the fact that says the same, if there is one. */
+  id?: string;
   at: Date;
   event: 'review' | 'answer' | 'invitation';
   page: string;
@@ -47,7 +60,8 @@ export async function reviewEvents(temporal: Temporal): Promise<ReviewEvent[]> {
   const events = await inParallel(await listWorkflows(temporal, filter), async (run): Promise<ReviewEvent[]> => {
     const { type, workflowId, runId, startTime: at, memo } = run;
     const record = memo?.[RECORD_MEMO] as AskingRecord | undefined;
-    if (record) return [{ at, event: type === 'invitation' ? type : 'answer', ...record }];
+    if (record && type === 'invitation') return [{ id: workflowId, at, event: type, ...record }];
+    if (record) return [{ id: runId, at, event: 'answer', ...record }];
     if (workflowId !== reviewId(temporal.taskQueue)) return [];
     const handle = temporal.client.workflow.getHandle<ReviewWorkflow>(workflowId, runId);
     const report = await promptly(temporal, () => handle.result(), MINUTE);

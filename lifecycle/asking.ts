@@ -1,8 +1,9 @@
 /** The review's questions to the owners, and their answers. Stored in histories: add optional fields only. */
 
+import { firstThatFit } from '../config/size.js';
 import { indexBy } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
-import { matchPerson } from '../register/person.js';
+import { describePerson, matchPerson } from '../register/person.js';
 import type { Audience } from './audience.js';
 
 export interface Invitation {
@@ -102,4 +103,46 @@ export function nextQuestion(asking: Asking): { ask: Ask; pages: string[]; at: n
     .filter(({ ask }) => ask.sent < 2 && !ask.unreachable)
     .map((open) => ({ ...open, at: Math.max(open.ask.retryAt, open.ask.sent === 0 ? 0 : halfway) }))
     .sort((a, b) => a.at - b.at)[0];
+}
+
+/** One owner and one page. `declined` is a handover whose nominee said no. */
+export interface ReviewLine {
+  page: string;
+  who: string;
+  answer: OwnerAnswer['answer'] | 'silent' | 'unreachable' | 'unsure' | 'declined';
+  nominee?: string;
+}
+
+/** What the review shows in its memo. The lines are cut to fit, answered ones first, and the counts are not. */
+export interface ReviewStatus {
+  until: number;
+  lines: ReviewLine[];
+  total: number;
+  /** How many have no answer that counts. */
+  open: number;
+}
+
+export function reviewStatusOf(asking: Asking): ReviewStatus {
+  const { until, answers, unsure = [] } = asking;
+  const nameOf = (person: Person) => (person.name ?? describePerson(person)).slice(0, 100);
+  const open = unanswered(asking).flatMap(({ ask, pages }) =>
+    pages.map((page): ReviewLine => {
+      const isUnsure = unsure.some((it) => it.page === page && matchPerson(it.mayBe ?? {}, ask.person));
+      return {
+        page,
+        who: nameOf(ask.person),
+        answer: isUnsure ? 'unsure' : ask.unreachable ? 'unreachable' : 'silent',
+      };
+    }),
+  );
+  const answered = answers.map(
+    ({ page, person, answer, nominee, isDeclined }): ReviewLine => ({
+      page,
+      who: nameOf(person),
+      answer: isDeclined ? 'declined' : answer,
+      nominee: nominee && nameOf(nominee),
+    }),
+  );
+  const lines = [...open, ...answered];
+  return { until, lines: firstThatFit(lines, 30_000), total: lines.length, open: open.length };
 }

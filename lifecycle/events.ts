@@ -52,8 +52,10 @@ export interface PageEvent {
   tell?: Fact<'note'>['tell'];
 }
 
-export function eventsOf(ledger: Ledger, facts: PageFact[]): PageEvent[] {
+/** `from` is the place of the first fact that is wanted. */
+export function eventsOf(ledger: Ledger, facts: PageFact[], from = 0): PageEvent[] {
   return facts.flatMap((fact, index) => {
+    if (fact.n < from) return [];
     const before = facts.slice(0, index);
     const [type, tell] = (!fact.imported && classify(ledger, fact, before)) || [];
     return type ? [{ type, fact, before, tell }] : [];

@@ -19,6 +19,7 @@ const person = z.object({
 const people = z.array(person);
 const scopes = z.array(z.object({ principal: text, scopes: texts }));
 const thread = z.object({ channel: text, ts: text });
+const feed = z.enum(['notice', 'file', 'review', 'okta', 'github', 'answer']);
 const signed = { by: text, reason: text };
 
 /** `sharers` are the other pages that list the principal. */
@@ -58,7 +59,7 @@ export const factSchema = z.discriminatedUnion('type', [
   // What people tell lapse.
   fact('notice', {
     person,
-    feed: z.enum(['notice', 'file', 'review', 'okta', 'github', 'answer']),
+    feed,
     /** How the squad learned, as words that follow "from". */
     source: text.optional(),
     by: text.optional(),
@@ -81,6 +82,8 @@ export const factSchema = z.discriminatedUnion('type', [
     /** A check value for each identifier that the notice gave and that the repository may not hold. */
     withheld: z.object({ email: text.optional(), github: text.optional() }).optional(),
   }),
+  /** A notice that the guard against mass lapses held back, and that has no effect. Only Temporal holds it. */
+  fact('withheld', { person, feed, by: text.optional(), lastDay: text.optional() }),
   /** Takes back every notice and hand start that was entered from `since` until its own time. */
   fact('undo', { since: instant, ...signed }),
   pageFact('start', { ...signed, people, enteredAt: instant, atOnce: z.boolean().optional() }),
@@ -107,6 +110,16 @@ export const factSchema = z.discriminatedUnion('type', [
   fact('reviewed', { branch: text, slug: text, mark: text.optional(), who: text, day: text }),
   /** `person` has answered the review's question for `owner`. It `counts` unless it waits for the squad. Only Temporal holds it. */
   fact('answer', { slug: text, mark: text.optional(), person, owner: person, answer: text, counts: z.boolean() }),
+  /** An invitation was sent `to` an audience, while the page named `owners`. Only Temporal holds it, and a nominee's no. */
+  fact('invited', {
+    slug: text,
+    by: text,
+    to: text,
+    nominee: person.optional(),
+    replaces: person.optional(),
+    owners: people,
+  }),
+  fact('turnedDown', { slug: text, person }),
 
   // What the base branch showed.
   pageFact('seen', {
@@ -144,10 +157,12 @@ export const factSchema = z.discriminatedUnion('type', [
   /** The page has an owner again. `answers` is the freeze or the reprieve that this ends. */
   pageFact('owned', { ...merged, people, byClaim: z.boolean(), answers: text.optional() }),
   pageFact('frozen', { ...merged, surviving: scopes }),
-  pageFact('lifted', { entry: text, scopes, until: instant, reason: text.optional() }),
+  pageFact('lifted', { entry: text, scopes, until: instant, reason: text.optional(), by: text.optional() }),
   /** The page named a person, so this freeze or reprieve never counts again. */
   pageFact('answered', { entry: text.optional() }),
   pageFact('reverted', { undoes: text }),
+  /** Whether the page's clients may write. It is recorded only where the other facts would suggest otherwise. */
+  pageFact('writes', { areHeld: z.boolean() }),
   /** A freeze left these for another page's sake, and no owned page needs them now. */
   pageFact('refreeze', { scopes }),
 
@@ -230,7 +245,7 @@ export const factSchema = z.discriminatedUnion('type', [
 
 type AnyFact = z.output<typeof factSchema>;
 export type Fact<Type extends AnyFact['type'] = AnyFact['type']> = Extract<AnyFact, { type: Type }>;
-export type PageFact = Exclude<Fact, Fact<'notice' | 'undo' | 'reviewed' | 'answer' | 'sent'>>;
+export type PageFact = Exclude<Extract<Fact, { page: string }>, Fact<'sent'>>;
 
 /** A page's fact before it has its id, time and place. */
 export type Draft<Type extends PageFact['type'] = PageFact['type']> = {

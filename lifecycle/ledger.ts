@@ -99,7 +99,7 @@ export class Ledger {
     return only(this.#under('unconfirmed'), 'notice');
   }
 
-  ofType<Type extends 'notice' | 'undo' | 'reviewed' | 'answer' | 'seen'>(type: Type): Fact<Type>[] {
+  ofType<Type extends 'seen' | Exclude<Fact, { page: string }>['type']>(type: Type): Fact<Type>[] {
     return only(this.#under(type), type);
   }
 
@@ -123,10 +123,6 @@ function labelsOf(fact: Fact): string[] {
         ...personKeys(fact.person).map((key) => `notice ${key}`),
         ...(fact.unconfirmed ? ['unconfirmed'] : []),
       ];
-    case 'undo':
-    case 'reviewed':
-    case 'answer':
-      return [fact.type];
     case 'sent':
       return [`sent ${fact.page}`];
     case 'claim':
@@ -145,7 +141,7 @@ function labelsOf(fact: Fact): string[] {
         ...fact.people.flatMap(personKeys),
       ];
     default:
-      return [`page ${fact.page}`];
+      return ['page' in fact ? `page ${fact.page}` : fact.type];
   }
 }
 

@@ -1,5 +1,7 @@
 /** Turns notices into facts, and works out what each page will make of them. */
 
+import { createHash } from 'node:crypto';
+import { isoDay } from '../config/dates.js';
 import { DAY } from '../config/duration.js';
 import { indexBy, memoize, unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
@@ -75,6 +77,17 @@ export function admit(given: ReadWorld, batch: Batch): Admission {
       ),
     ),
   };
+}
+
+/** A file that is withheld again each night adds nothing, since the same row gets the same id all month. */
+export function withheldFacts({ ledger }: World, { at }: Batch, { known, strangers }: Admission): Fact<'withheld'>[] {
+  return [...known, ...strangers]
+    .filter(({ id }) => !ledger.get(id))
+    .map(({ person, feed, by, lastDay }) => {
+      const said = JSON.stringify([personKeys(person), lastDay, feed, isoDay(at).slice(0, 7)]);
+      const id = `withheld-${createHash('sha256').update(said).digest('hex').slice(0, 16)}`;
+      return { type: 'withheld', id, at, person, feed, by, lastDay };
+    });
 }
 
 /** Adds one notice to the world's ledger. `reaches` are the pages on which it may count. */

@@ -9,9 +9,11 @@ import type { Ledger } from './ledger.js';
 import { namedAlike, withLinkedIdentifiers } from './people.js';
 import { REVIEWS } from './reviews.js';
 
+const PRIVATE: Fact['type'][] = ['note', 'answer', 'invited', 'turnedDown', 'withheld'];
+
 /** Nothing, for a fact that only Temporal may hold. */
 export function publicCopy(ledger: Ledger, fact: Fact): Fact | undefined {
-  if (fact.type === 'note' || fact.type === 'answer') return undefined;
+  if (PRIVATE.includes(fact.type)) return undefined;
   if (fact.type === 'sent') return fact.page === REVIEWS ? undefined : withoutPrivateAddress(ledger, fact);
   if (fact.type !== 'notice' || fact.redacted) return fact;
 

@@ -57,6 +57,8 @@ export interface WatcherStatus {
   lostCount: number;
   /** The open restores, and the review's open pull request. No lapse shows these. */
   waiting?: DriftNote[];
+  invitations?: DriftNote[];
+  invitationCount?: number;
   blocked?: string;
   /** The ids of the payload keys that the worker has. */
   keys?: string[];

@@ -6,6 +6,7 @@ import { hasIdentifier } from '../register/page/owner.js';
 import { matchPerson } from '../register/person.js';
 import { isOnCounterpartsSide } from './audience.js';
 import { blackoutAt, remindersOwed } from './clock.js';
+import { rolloutOf } from './deployments.js';
 import { type Drift, driftOf } from './drift.js';
 import { proposalOf, touchesOwnAccess } from './events.js';
 import { after, type Deployment, type Fact, newest, only } from './facts.js';
@@ -37,7 +38,7 @@ export interface LapseView {
   url?: string;
   leavers: Leaver[];
   byHand?: Pick<Fact<'start'>, 'by' | 'reason' | 'people' | 'atOnce'>;
-  reprieve?: Pick<Fact<'lifted'>, 'until' | 'scopes' | 'reason'>;
+  reprieve?: Pick<Fact<'lifted'>, 'until' | 'scopes' | 'reason' | 'by'>;
   /** A shared client's writes, which no owned page needs any more. */
   refreeze?: PrincipalScopes[];
   waitingFor: { staying: Person[]; until?: number };
@@ -59,7 +60,10 @@ export interface LapseView {
   /** The roster changed otherwise than proposed, so nothing may say that access is as it was. */
   rosterDiffers: boolean;
   reachesCounterpart: boolean;
+  /** The newest merge that moved scopes. The next three fields say where it is live, where not, and where that is late. */
+  lastChange?: 'freeze' | 'restore';
   deployed: Deployment[];
+  notLiveIn?: string[];
   lateIn: string[];
   drift: Drift[];
 }
@@ -80,7 +84,8 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
   const clock =
     page.clock ??
     (state === 'watching' || newest(lapse, 'clock', 'watching')?.type !== 'clock' ? undefined : lastClock(lapse));
-  const deployment = only(facts, 'deployed').findLast(({ change }) => change === lastRosterChange(page)?.id);
+  const rollout = rolloutOf(page);
+  const isLive = (name: string) => rollout?.live.some(({ environment }) => environment === name);
   const afterFreeze = effect ? [...effect.removed, ...effect.surviving] : freeze?.surviving;
   return {
     page: slug,
@@ -98,7 +103,7 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
     },
     reprieve:
       secondFreeze?.type === 'lifted'
-        ? { until: secondFreeze.until, scopes: secondFreeze.scopes, reason: secondFreeze.reason }
+        ? { until: secondFreeze.until, scopes: secondFreeze.scopes, reason: secondFreeze.reason, by: secondFreeze.by }
         : undefined,
     refreeze: secondFreeze?.type === 'refreeze' ? secondFreeze.scopes : undefined,
     waitingFor: waitingFor(page),
@@ -127,8 +132,10 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
       state !== 'frozen' &&
       (Boolean(freeze?.scopes.length) || only(lapse, 'frozen', 'settled').slice(-2).some(touchesOwnAccess)),
     reachesCounterpart: outsidersOf(evidence, page).some(isOnCounterpartsSide),
-    deployed: deployment?.live ?? [],
-    lateIn: deployment?.late ?? [],
+    lastChange: rollout && (rollout.change.type === 'frozen' ? 'freeze' : 'restore'),
+    deployed: rollout?.live ?? [],
+    notLiveIn: rollout?.isFollowed ? settings.deployment?.environments.filter((name) => !isLive(name)) : undefined,
+    lateIn: rollout?.late ?? [],
     drift: driftOf(page, evidence),
   };
 }
@@ -167,11 +174,6 @@ export function somebodyHasLeft({ leavers }: LapseView, now: number): boolean {
 /** Those whose last day is still ahead, and who could name a successor. */
 export function stillToLeave({ leavers, state }: LapseView, now: number): Leaver[] {
   return state === 'watching' ? leavers.filter(({ leftAt, isTakenBack }) => leftAt > now && !isTakenBack) : [];
-}
-
-/** The newest merge that took scopes from the roster or gave some back. */
-export function lastRosterChange({ standing }: Situation): Fact<'frozen' | 'lifted' | 'owned'> | undefined {
-  return only(standing, 'frozen', 'lifted', 'owned').findLast(({ scopes }) => scopes.length > 0);
 }
 
 function shownProposal(page: Situation, state: State | undefined): LapseView['proposal'] {

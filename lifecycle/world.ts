@@ -9,7 +9,7 @@ export interface World {
   register?: Register;
   /** The files in the register's folder, pages or not. */
   paths?: string[];
-  settings: Pick<Settings, 'clock' | 'pages' | 'proposals'>;
+  settings: Pick<Settings, 'clock' | 'deployment' | 'pages' | 'proposals'>;
   now: number;
 }
 

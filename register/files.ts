@@ -12,7 +12,7 @@ export function isInRegisterFolder(path: string, rules: Rules): boolean {
 
 /** Reads a Markdown file in the register's folder or below it. */
 export function parseMarkdown(file: SourceFile, rules: Rules): Page | Stray | undefined {
-  return (isInRegisterFolder(file.path, rules) ? parsePage(file) : undefined) ?? parseStray(file);
+  return isInRegisterFolder(file.path, rules) ? (parsePage(file) ?? parseStray(file, true)) : parseStray(file);
 }
 
 /** Whether a file may be an overlay that the settings do not list. */

@@ -1,11 +1,12 @@
 /** Who can do what: every scope of every client, with the page that answers for it. */
-import { indexBy } from './collections.js';
+import { indexBy, memoize } from './collections.js';
 import { deploymentsOf } from './deployments.js';
+import { clientsBeside } from './overlays.js';
 import type { Page } from './page/page.js';
 import { pagesListing, type Register, rosterOf, scopeClassIn } from './register.js';
 import type { Client } from './roster/format.js';
 import { isAnonymous } from './roster/roster.js';
-import type { ScopeClass } from './roster/scopes.js';
+import { type ScopeClass, wildcard } from './roster/scopes.js';
 
 export interface Grant {
   /** Missing where the id cannot be read, as when it is encrypted. */
@@ -27,11 +28,25 @@ function scopesOn(entries: Client[]): Map<string | undefined, Client[]> {
   );
 }
 
+/** Whether a held scope fits the pattern, or may allow what it does: `vans:*` may, and so may scopes that cannot be read. */
+export function mayCover(wanted: string): (scope?: string) => boolean {
+  const pattern = wildcard(wanted);
+  return (scope) => scope === undefined || pattern.test(scope) || (scope.includes('*') && wildcard(scope).test(wanted));
+}
+
+/** Under every way in which the roster may be deployed. That parses it again for each overlay. */
 export function grantsIn(register: Register): Grant[] {
-  const entries = [
-    ...rosterOf(register).clients,
-    ...deploymentsOf(register).deployments.flatMap(({ clients }) => clients),
-  ];
+  const { clients } = rosterOf(register);
+  return grantsOf(register, [...clients, ...deploymentsOf(register).deployments.flatMap((it) => it.clients)]);
+}
+
+/** As each file gives them, which is what a freeze reads. The worker has parsed that already. */
+export const grantsInFiles = memoize((register: Register): Grant[] => {
+  const { clients, anonymous, unlisted } = rosterOf(register);
+  return grantsOf(register, [...clients, ...anonymous, ...unlisted, ...clientsBeside(register)]);
+});
+
+function grantsOf(register: Register, entries: Client[]): Grant[] {
   const byPrincipal = indexBy(entries, (entry) =>
     isAnonymous(entry) ? entry.lists.slice(0, 1).map(() => undefined) : [entry.id],
   );

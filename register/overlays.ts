@@ -2,7 +2,7 @@ import { LapseError } from '../config/errors.js';
 import { indexBy, memoize } from './collections.js';
 import { idSearch } from './id-search.js';
 import { type Register, rosterOf } from './register.js';
-import type { RosterSettings } from './roster/format.js';
+import type { Client, RosterSettings } from './roster/format.js';
 import { FORMATS } from './roster/formats.js';
 import { holdsFile, standsBeside } from './roster/parts.js';
 import { namesOf, type Roster, readRosters } from './roster/roster.js';
@@ -58,6 +58,12 @@ const neighboursOf = memoize((register: Register) => {
   }
   return { readable, searchBroken: idSearch(broken, ({ source }) => new TextDecoder().decode(source.bytes)) };
 });
+
+export function clientsBeside(register: Register): Client[] {
+  return neighboursOf(register).readable.flatMap(({ source, roster }) =>
+    [...roster.clients, ...roster.anonymous].filter(({ file }) => file === source.path),
+  );
+}
 
 /** One for each file. */
 export function unlistedOverlaysOf(register: Register, principal: string): UnlistedOverlay[] {

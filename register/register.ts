@@ -68,11 +68,16 @@ export function sharersOf(register: Register, page: Page, principal: string): Pa
   return pagesListing(register, principal).filter((other) => other.path !== page.path);
 }
 
+/** The pages that a mistyped name may mean. */
+export function slugsNear(register: Register, name: string): string[] {
+  const isNear = (a: string, b: string) => a.includes(b) || b.includes(a) || distance(a, b) <= 2;
+  return [...register.pages.keys()].filter((slug) => isNear(name.toLowerCase(), slug.toLowerCase()));
+}
+
 export function findPage(register: Register, slug: string): Page {
   const page = register.pages.get(slug);
   if (page) return page;
-  const isNear = (a: string, b: string) => a.includes(b) || b.includes(a) || distance(a, b) <= 2;
-  const near = [...register.pages.keys()].filter((other) => isNear(slug.toLowerCase(), other.toLowerCase()));
+  const near = slugsNear(register, slug);
   const remedy = near.length
     ? `Did you mean ${near.slice(0, 3).join(' or ')}?`
     : 'Give its file name without .md or .mdx.';

@@ -96,7 +96,7 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
       );
     }
     case 'reverted':
-      return `The ${whatWasReverted(ledger, fact)} was merged, but the base branch no longer holds it.`;
+      return `The ${whatWasReverted(ledger, fact)} was reverted: the base branch no longer holds it.`;
     case 'cancel':
       return describeCancel(fact, page, ledger);
     case 'claim':

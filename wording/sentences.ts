@@ -61,8 +61,8 @@ export function describeHandStart({ by, reason, people, atOnce }: NonNullable<La
   return `${people.length > 0 ? `The page names ${describePeople(people)}. ` : ''}${by} started the clock by hand: ${reason}`;
 }
 
-export function describeReprieve({ scopes, until, reason }: NonNullable<LapseView['reprieve']>): string {
-  return `The freeze was lifted${reason ? ` (${reason})` : ''}, and the roster holds ${describeScopes(scopes)} again. Unless the page is claimed, the freeze is proposed again at ${isoMinute(until)}.`;
+export function describeReprieve({ scopes, until, reason, by }: NonNullable<LapseView['reprieve']>): string {
+  return `The freeze was lifted${by ? ` by ${by}` : ''}${reason ? ` (${reason})` : ''}, and the roster holds ${describeScopes(scopes)} again. Unless the page is claimed, the freeze is proposed again at ${isoMinute(until)}.`;
 }
 
 export function describeRefreeze(scopes: PrincipalScopes[]): string {

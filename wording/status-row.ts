@@ -37,7 +37,8 @@ export interface LapseStatus {
   reprieve: boolean;
   /** Where the page's newest freeze or restore is live. */
   deployed: { environment: string; commit: string; at: string }[];
-  /** Environments where it is not, after `deployment.within`. */
+  /** The environments where it is not, and those of them where `deployment.within` has passed. */
+  notLiveIn: string[];
   lateIn: string[];
   /** Messages that have failed and are being retried. */
   undelivered: number;
@@ -72,6 +73,7 @@ export function toStatus({ page, state = 'watching', workflowId, view, blocked, 
     blackoutUntil: blackout ? iso(blackout.until) : null,
     reprieve: Boolean(view.reprieve) && isActive(state),
     deployed: view.deployed.map(({ at, ...where }) => ({ ...where, at: iso(at) })),
+    notLiveIn: view.notLiveIn ?? [],
     lateIn: view.lateIn,
     undelivered: run.undelivered ?? 0,
     stopped: isEnding(state) ? null : (run.stopped ?? null),

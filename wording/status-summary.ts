@@ -1,6 +1,6 @@
 import { isoMinute, timeLeft } from '../config/dates.js';
 import { shellWord } from '../config/shell.js';
-import { describeScopes } from '../register/collections.js';
+import { describeScopes, except } from '../register/collections.js';
 import type { LapseStatus } from './status-row.js';
 
 /** What a person most needs to know of a lapse besides its state, as one line of plain text. */
@@ -11,6 +11,7 @@ export function summaryOf(status: LapseStatus, now: number): string {
     const halt = `ITS WORKFLOW WAS ${stopped.toUpperCase()}, so nothing happens. \`lapse recover\` resumes it.`;
     return first ? `${first}; ${halt}` : halt;
   }
+  const awaited = except(status.notLiveIn, status.lateIn);
   return [
     first,
     // What a freeze did may be just what has drifted.
@@ -24,6 +25,7 @@ export function summaryOf(status: LapseStatus, now: number): string {
     status.reprieve && 'its freeze is lifted for now',
     status.blackoutUntil && `a blackout holds the freeze until ${status.blackoutUntil.slice(0, 10)}`,
     status.deployed.length > 0 && `live in ${status.deployed.map(({ environment }) => environment).join(', ')}`,
+    awaited.length > 0 && `not yet live in ${awaited.join(', ')}`,
     status.lateIn.length > 0 && `NOT DEPLOYED to ${status.lateIn.join(', ')}`,
     status.doubt,
     blocked && `BLOCKED: ${blocked.reason}`,

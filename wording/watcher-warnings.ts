@@ -32,6 +32,15 @@ export function waitingProposals(watched: WatcherStatus | undefined, page?: stri
   return (watched?.waiting ?? []).filter((it) => page === undefined || it.page === page).map(({ text }) => text);
 }
 
+export function invitationLines(watched: WatcherStatus | undefined, page?: string): string[] {
+  const { invitations = [], invitationCount = 0 } = watched ?? {};
+  const more = invitationCount - invitations.length;
+  return [
+    ...invitations.filter((it) => page === undefined || it.page === page).map(({ text }) => text),
+    ...(more > 0 ? [`${more} more invitations are open. The status page lists them all.`] : []),
+  ];
+}
+
 export function watcherWarnings(watched: WatcherStatus | undefined, shown: Pick<LapseStatus, 'page'>[]): string[] {
   const lost = watched?.lostCount ? describeLost(watched.lost, watched.lostCount) : undefined;
   return [lost, whyUnwatched(watched), ...otherDrift(watched, shown), ...waitingProposals(watched)].flatMap(

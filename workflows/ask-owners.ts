@@ -2,19 +2,21 @@ import {
   condition,
   continueAsNew,
   ParentClosePolicy,
+  patched,
   setHandler,
   startChild,
+  upsertMemo,
   workflowInfo,
 } from '@temporalio/workflow';
 import { HOUR } from '../config/duration.js';
-import { type Ask, type Asking, addAnswer, nextQuestion, unanswered } from '../lifecycle/asking.js';
+import { type Ask, type Asking, addAnswer, nextQuestion, reviewStatusOf, unanswered } from '../lifecycle/asking.js';
 import { isWellFormed } from '../lifecycle/command-schema.js';
 import { backoff } from '../lifecycle/failure.js';
 import { askingOutcome } from '../wording/review-outcome.js';
 import { failureOf } from './failure.js';
 import { invitationId, taskQueueIn } from './ids.js';
 import { invitation } from './invitation.js';
-import { answerSignal } from './messages.js';
+import { answerSignal, REVIEW_MEMO } from './messages.js';
 import { activity } from './proxies.js';
 import { retrying } from './retry.js';
 import { announce } from './squad-messages.js';
@@ -33,6 +35,7 @@ export async function askOwners(asking: Asking): Promise<void> {
 
   while (asking.unowned?.length || (unanswered(asking).length > 0 && Date.now() < asking.until)) {
     if (workflowInfo().continueAsNewSuggested) return continueAsNew<typeof askOwners>(asking);
+    show(asking);
     const page = asking.unowned?.shift();
     const next = nextQuestion(asking);
     if (page) await invite(asking, page);
@@ -49,6 +52,7 @@ export async function askOwners(asking: Asking): Promise<void> {
   // An answer that arrives during these last steps has been acknowledged, so they run again.
   do {
     hasNews = false;
+    show(asking);
     const confirmed = asking.answers.filter(({ answer }) => answer === 'mine');
     const opened = await step('Proposing the review dates', () =>
       activity('Propose the review dates').proposeReviewDates({ confirmed }),
@@ -56,6 +60,13 @@ export async function askOwners(asking: Asking): Promise<void> {
     if (!isAnnounced) await announce(askingOutcome(asking, opened));
     isAnnounced = true;
   } while (hasNews);
+}
+
+/** In the memo, so that `lapse status` needs no worker to say who is still to answer. */
+function show(asking: Asking): void {
+  const status = reviewStatusOf(asking);
+  const isShown = JSON.stringify(status) === JSON.stringify(workflowInfo().memo?.[REVIEW_MEMO]);
+  if (!isShown && patched('show-review')) upsertMemo({ [REVIEW_MEMO]: status });
 }
 
 async function invite({ id, startedAt }: Asking, page: string): Promise<void> {

@@ -12,33 +12,34 @@ const PAUSES = [300, 500, 1000, 2000, 3000, 5000, 8000, 10_000];
 /** Puts notices in the ledger and wakes their pages, unless this is a dry run or too many would lapse at once. */
 export async function dispatch(
   step: Step,
-  { notices, feed, by, dryRun = false, confirm, receivedAt }: OffboardingInput,
+  { notices, feed, by, dryRun = false, confirm, receivedAt, isWithheld }: OffboardingInput,
 ): Promise<OffboardingReport> {
   // The sender's clock may be wrong, and Temporal's is the one that the timers run on.
   const { runId: id, startTime } = workflowInfo();
   const batch = { feed, by, at: receivedAt ?? startTime.getTime(), isConfirmed: confirm };
 
-  async function admit(doing: string, isTrial: boolean): Promise<OffboardingReport> {
+  async function admit(doing: string, mode: 'trial' | 'withhold' | 'record'): Promise<OffboardingReport> {
     const reports: OffboardingReport[] = [];
     for (let from = 0; from === 0 || from < notices.length; from += NOTICES_IN_A_STEP) {
       const part = { ...batch, id: `${id}.${from}`, notices: notices.slice(from, from + NOTICES_IN_A_STEP) };
+      const options = { receipt: id, dryRun: mode !== 'record', isWithheld: mode === 'withhold' };
       reports.push(
-        await step(doing, () =>
-          activity(doing, '1 hour').admit({ batch: part, now: Date.now(), receipt: id, dryRun: isTrial }),
-        ),
+        await step(doing, () => activity(doing, '1 hour').admit({ batch: part, now: Date.now(), ...options })),
       );
     }
     return { ...joinReports(reports), dryRun };
   }
 
+  if (isWithheld) return admit('Noting the withheld notices', 'withhold');
   // One person's notice is never a mass lapse, but one row of a file may be.
   const isGuarded = !confirm && (feed === 'file' || feed === 'review' || notices.length > 1);
   if (dryRun || isGuarded) {
-    const forecast = await admit('Working out what would start', true);
+    const forecast = await admit('Working out what would start', 'trial');
     const withheld = isGuarded && withholdMassLapse(forecast);
+    if (withheld && !dryRun) await admit('Noting the withheld notices', 'withhold');
     if (withheld || dryRun) return withheld || forecast;
   }
-  const report = await admit('Recording the notices', false);
+  const report = await admit('Recording the notices', 'record');
   upsertMemo({ [WAITING_MEMO]: null });
 
   const woken = report.pages.items.filter(({ result }) => result === 'started' || result === 'watching');

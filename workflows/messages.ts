@@ -25,6 +25,8 @@ export interface OffboardingInput extends RunOptions {
   feed: Fact<'notice'>['feed'];
   /** When Temporal first held them, if that was before this workflow began. */
   receivedAt?: number;
+  /** This dry run is part of a list that was withheld as a whole, and the audit is to show that. */
+  isWithheld?: boolean;
 }
 
 export interface UndoInput extends RunOptions {
@@ -114,6 +116,8 @@ export const volumeQuery = defineQuery<string[]>('volume');
 // The review's questions.
 
 export const answerSignal = defineSignal<[OwnerAnswer]>('answer');
+
+export const REVIEW_MEMO = 'review';
 
 /** What an invitation or an owner's answer came to, for `lapse audit`. */
 export const RECORD_MEMO = 'record';

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { UsageError } from '../../config/errors.js';
 import { toInstant } from '../../config/instant.js';
 import { command, configOf, printJson } from '../command.js';
-import { baseRegister, inSession, type Session } from '../session.js';
+import { inSession, type Session } from '../session.js';
 import { printable } from '../terminal.js';
 
 interface Options {
@@ -18,24 +18,26 @@ async function print<Row extends object>(rows: Row[], columns: (keyof Row & stri
   else process.stdout.write((await import('../csv.js')).toCsv(rows, columns));
 }
 
-async function printEvents({ config, temporal }: Session, options: Options): Promise<void> {
-  const { page, since } = options;
-  const [{ AUDIT_COLUMNS, auditRows, narrowed }, { lapsesOf }, { reviewEvents }] = await Promise.all([
-    import('../audit-rows.js'),
-    import('../../client/lapses.js'),
-    import('../../client/reviews.js'),
+async function printEvents(session: Session, options: Options): Promise<void> {
+  const { page } = options;
+  const since = options.since === undefined ? undefined : toInstant(options.since);
+  const [{ readForAudit }, { auditRows }, { AUDIT_COLUMNS }, { findPage }] = await Promise.all([
+    import('../audit/read.js'),
+    import('../audit/rows.js'),
+    import('../audit/row.js'),
+    import('../../register/register.js'),
   ]);
-  const from = since === undefined ? undefined : toInstant(since);
-  const register = await baseRegister(config);
-  const all = auditRows(await lapsesOf(temporal).runs(), await reviewEvents(temporal), register);
+  const { damaged, ...sources } = await readForAudit(session);
+  const rows = auditRows(sources, { page, since });
   // A deleted page may still have rows. Otherwise this catches a misspelt name.
-  if (page && !all.some((row) => row.page === page))
-    (await import('../../register/register.js')).findPage(register, page);
-  await print(narrowed(all, { page, since: from }), AUDIT_COLUMNS, options);
+  if (page && rows.length === 0 && sources.world.ledger.seenAt(page).length === 0)
+    findPage(sources.world.register, page);
+  for (const place of damaged) console.error(`warning: ${printable(place)} holds no fact, so a row may be missing.`);
+  await print(rows, AUDIT_COLUMNS, options);
 }
 
 async function printAccess(day: string, running: Command, options: Options): Promise<void> {
-  const [config, { ACCESS_COLUMNS, accessOn }] = await Promise.all([configOf(running), import('../audit-as-of.js')]);
+  const [config, { ACCESS_COLUMNS, accessOn }] = await Promise.all([configOf(running), import('../audit/as-of.js')]);
   const { rows, doubts } = await accessOn(day, config, options);
   for (const doubt of doubts) console.error(`warning: ${printable(doubt)}`);
   await print(rows, ACCESS_COLUMNS, options);
@@ -43,7 +45,7 @@ async function printAccess(day: string, running: Command, options: Options): Pro
 
 export const auditCommand = command(
   'audit',
-  'Print every departure, reminder, review, answer, merge and deployment that Temporal and the change logs hold, or with --as-of who could do what on a day.',
+  'Print every notice with what became of it, and every reminder, review, answer, merge and deployment, or with --as-of who could do what on a day.',
   "lapse audit --since 2026-10-01 > lapses.csv\n  lapse audit --as-of 2026-09-30 --scope '*:write'",
 )
   .option('--page <slug>', 'only this page')

@@ -5,16 +5,15 @@ import { printable } from '../terminal.js';
 
 export const statusCommand = command(
   'status [page]',
-  "List the lapses, open ones first, or show one page's timeline. Needs no worker.",
+  "List the lapses, open ones first, and who is still to answer the review, or show one page's timeline. Needs no worker.",
   'lapse status dispatch',
 )
   .option('--json', 'print an array of lapses as JSON')
   .action((page: string | undefined, { json }: { json?: boolean }, running: Command) =>
     inSession(running, async (session) => {
-      const { formatList, formatTimeline, warningsFor } = await import('../status-text.js');
-      const [{ findLost }, { watcherOf }, { describeLost, waitingProposals }] = await Promise.all([
+      const { formatList, formatTimeline, openMatters, warningsFor } = await import('../status-text.js');
+      const [{ findLost }, { describeLost }] = await Promise.all([
         import('../../client/recover.js'),
-        import('../../client/watcher.js'),
         import('../../wording/watcher-warnings.js'),
       ]);
       const rows = await session.client.status(page);
@@ -30,10 +29,9 @@ export const statusCommand = command(
         console.log(
           first
             ? formatTimeline(first, Date.now())
-            : `${page} has no lapse that Temporal still holds. See \`lapse audit\`.`,
+            : `${page} has no open or recent lapse. \`lapse audit\` has any earlier ones.`,
         );
-      const waiting = waitingProposals(await watcherOf(session.temporal).status(), page);
-      for (const line of waiting) console[json ? 'error' : 'log'](printable(line));
+      for (const line of await openMatters(session.temporal, page)) console[json ? 'error' : 'log'](line);
       const warnings = [
         lost.length > 0 && (json || !isAllLost) && describeLost(lost),
         unchecked,

@@ -14,7 +14,7 @@ import {
   sharedClientIsUnowned,
 } from './merges.js';
 import { claimFallsAway, leaverIsReplaced, noticeWasTakenBack, ownerHasLeft } from './owners.js';
-import { clockCameBack, pageHasChanged, pageIsGone } from './page.js';
+import { clockCameBack, pageHasChanged, pageIsGone, writesHaveChanged } from './page.js';
 import { proposalIsDue, proposalIsObsolete, proposalIsSettled } from './proposals.js';
 import type { Rule } from './rule.js';
 import { clockStarts, clockStops, nudgeIsDue, pageIsWatched, reminderIsDue } from './timing.js';
@@ -36,6 +36,7 @@ export const OBSERVATIONS: Rule[] = [
   leaverIsReplaced,
   proposalIsSettled,
   sharedClientIsUnowned,
+  writesHaveChanged,
   clockStops,
   clockStarts,
   pageIsWatched,

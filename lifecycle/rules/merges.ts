@@ -43,8 +43,8 @@ export const entryHasLanded = withReading((page, reading, evidence) => {
   if (entry.type === 'freeze') return frozen(page, reading, evidence, entry.scopes, id);
   // Where lapse never saw the freeze, the entry may be old or copied, and nobody has been warned.
   const least = newest(page.facts, 'frozen', 'proposal') ? 0 : leastDeadline(page.now, evidence.settings.clock);
-  const { scopes, until = 0, reason } = entry;
-  return { type: 'lifted', entry: id, scopes, until: Math.max(until, least), reason };
+  const { scopes, until = 0, reason, by } = entry;
+  return { type: 'lifted', entry: id, scopes, until: Math.max(until, least), reason, by };
 });
 
 function frozen(

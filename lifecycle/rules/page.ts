@@ -6,12 +6,13 @@ import type { Page } from '../../register/page/page.js';
 import { markOf, pagesLike } from '../../register/page/rename.js';
 import { isRosterReadable, principalsOf, type Register, sharersOf } from '../../register/register.js';
 import { leastDeadline } from '../clock.js';
+import { holdsWrites } from '../days-unowned.js';
 import { type Draft, type Fact, only } from '../facts.js';
 import { hasOtherClients, recordedAt } from '../identity.js';
 import type { Situation } from '../situation.js';
 import { hasLostOwner, stateOf } from '../state.js';
 import { isActive } from '../states.js';
-import type { Rule } from './rule.js';
+import { type Rule, withReading } from './rule.js';
 
 export const clockCameBack: Rule = (page, { unattendedUntil, settings, now }) => {
   const last = page.facts.findLast(({ type }) => type !== 'note');
@@ -79,6 +80,13 @@ export const pageHasChanged: Rule = (page, { reading, damaged, register, ledger,
     ...(addsClientLate && !hasNewClients ? [resumed(page, 'other-clients', least)] : []),
   ];
 };
+
+/** Only the audit reads this, to count the days that the page held writes with no owner. */
+export const writesHaveChanged = withReading((page, reading) => {
+  const effect = (hasLostOwner(page) || page.freeze) && reading.page.eligible && reading.effect;
+  const areHeld = effect && effect.removed.length + effect.surviving.length > 0;
+  return Boolean(effect && areHeld !== holdsWrites(page)) && { type: 'writes', areHeld: Boolean(areHeld) };
+});
 
 function sharersNow(register: Register | undefined, page: Page, damaged: string[] = []): string[] | undefined {
   if (!register || !isRosterReadable(register)) return undefined;

@@ -28,8 +28,9 @@ export interface LogEntry {
   type: 'freeze' | 'claim' | 'restore' | 'other';
   /** For a restore: the instant at which its reprieve ends. */
   until?: number;
-  /** For a restore: why it was made. */
+  /** For a restore: why it was made, and who asked for it. */
   reason?: string;
+  by?: string;
   text: string;
   /** What a freeze removed, or a claim restored. */
   scopes: PrincipalScopes[];
@@ -107,6 +108,8 @@ export const claimOpening = (claimant: string): string => `counterpart ownership
 export function restoreOpening(until: number, reason: string): string {
   return `freeze lifted until ${new Date(until).toISOString().slice(0, 19)}Z (${nameOf({ name: reason })})`;
 }
+
+export const restoreClosing = (by: string): string => `Asked for by: ${nameOf({ name: by })}.`;
 
 /** The entry of a claim or a restore. */
 export function restoringWords(

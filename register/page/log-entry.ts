@@ -12,6 +12,7 @@ const FREEZE = /^counterpart ownership lapsed(?:,? unclaimed since\b|; write sco
 const CLAIM = /^counterpart ownership claimed by (?!(?:nobody|no[ -]one|unassigned)(?:[.,;]|$))/i;
 const RESTORE = /^freeze lifted until (\d{4}-\d\d-\d\d(?:T[\d:]{5,8}Z)?)/i;
 const REASON = /^freeze lifted until \S+ \((.+?)\)(?:; write scopes? restored (?:to|for) \{|\.$)/i;
+const ASKED_BY = / Asked for by: (.+)\.$/;
 const REMOVED = new RegExp(`^[^;]*; write scopes? removed from ${ROWS}`, 'i');
 const RESTORED = new RegExp(`scopes? restored (?:to|for) ${ROWS}`, 'i');
 const SURVIVING = new RegExp(`The freeze is partial: possible writes remain with ${ROWS}`);
@@ -59,6 +60,8 @@ export function parseEntry(markdown: string): LogEntry {
   const rowsIn = (match: RegExpMatchArray | null): PrincipalScopes[] =>
     [...(match?.groups?.rows ?? '').matchAll(ROW)].map((row) => ({ principal: code(row[1]), scopes: codesIn(row[2]) }));
   const scopesIn = (match: RegExpMatchArray | null) => rowsIn(match).filter(({ scopes }) => scopes.length > 0);
+  const textIn = (match: RegExpMatchArray | null) =>
+    plainText((match?.[1] ?? '').replace(new RegExp(CODE, 'g'), (_, it) => code(it))).slice(0, 300) || undefined;
 
   const until = Date.parse(RESTORE.exec(words)?.[1] ?? '') || undefined;
   if (until || CLAIM.test(words)) {
@@ -72,9 +75,8 @@ export function parseEntry(markdown: string): LogEntry {
       ...entry,
       type: until ? 'restore' : 'claim',
       until,
-      reason:
-        plainText((REASON.exec(words)?.[1] ?? '').replace(new RegExp(CODE, 'g'), (_, it) => code(it))).slice(0, 300) ||
-        undefined,
+      reason: textIn(REASON.exec(words)),
+      by: textIn(ASKED_BY.exec(words)),
       scopes: scopesIn(RESTORED.exec(words)),
       settled,
       borrowed,

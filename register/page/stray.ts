@@ -3,6 +3,7 @@ import { lineNumber } from '../splice.js';
 import { decode } from './decode.js';
 import { layoutOf } from './layout.js';
 import { type Mentions, mentionsIn } from './mentions.js';
+import { outlineOf } from './outline.js';
 import { type Listed, listedIn } from './principals.js';
 
 /** A Markdown file in the register that is not read as a page, but looks like one. It can only spare access. */
@@ -31,11 +32,18 @@ export function looseTextOf(file: SourceFile): string {
   return salvage(file).text.replace(/\r(?!\n)/g, '\n');
 }
 
-/** Undefined for a file with nothing of a page about it. */
-export function parseStray(file: SourceFile): Stray | undefined {
+/** What is left of a page that was emptied or cut short: front matter, perhaps unclosed, a title and a quoted summary. */
+function hasNoBody(text: string): boolean {
+  const lines = outlineOf(text).visible.split('\n');
+  return lines[0]?.trim() === '---' || !lines.some((line) => /^\s*[^\s#>]/.test(line));
+}
+
+/** Undefined for a file with nothing of a page about it. One with no body counts only where a page `mayStand`. */
+export function parseStray(file: SourceFile, mayStand = false): Stray | undefined {
   const { text, mentions } = salvage(file);
   const label = text.search(PAGE_LABEL);
-  if (label < 0 && !mentions.inFile && !mentions.cutShort) return undefined;
+  const isEmptied = mayStand && file.bytes.length <= PAGE_LIMIT && hasNoBody(text);
+  if (label < 0 && !mentions.inFile && !mentions.cutShort && !isEmptied) return undefined;
   const stray = { path: file.path, line: lineNumber(text, Math.max(label, 0)), listed: [], listsNone: false, mentions };
   if (file.bytes.length > PAGE_LIMIT) return stray;
   const layout = layoutOf(text);

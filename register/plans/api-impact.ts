@@ -111,14 +111,15 @@ export function impactOf(register: Register, { removed, kept, flags }: FreezeEff
 }
 
 /** Plain sentences, with lost reads first. */
-export function describeImpact({ lost, unclassified, problem }: ApiImpact): string[] {
+export function describeLostOperations({ lost, problem }: ApiImpact): string[] {
   if (problem) return [`The effect on the API is unknown. ${problem}`];
-  return [
-    ...lost.map((each) => `${each.principal} loses ${operationName(each)}${each.reads ? ', which is a READ' : ''}.`),
-    ...(lost.length === 0 ? ['No documented operation is lost.'] : []),
-    ...unclassified.map(
-      ({ scope, operations }) =>
-        `${scope} is used by ${operations.map(operationName).join(', ') || 'no documented operation'}.`,
-    ),
-  ];
+  if (lost.length === 0) return ['No documented operation is lost.'];
+  return lost.map((each) => `${each.principal} loses ${operationName(each)}${each.reads ? ', which is a READ' : ''}.`);
+}
+
+export function describeUnclassified({ unclassified }: ApiImpact): string[] {
+  return unclassified.map(
+    ({ scope, operations }) =>
+      `${scope} is used by ${operations.map(operationName).join(', ') || 'no documented operation'}.`,
+  );
 }

@@ -1,7 +1,7 @@
 import { LapseError, UsageError } from '../../config/errors.js';
 import { byPrincipal } from '../collections.js';
 import type { FileEdit, Flag, Person, PrincipalScopes } from '../facts.js';
-import { claimOpening, type Loss, nameOf, restoreOpening, restoringWords } from '../page/change-log.js';
+import { claimOpening, type Loss, nameOf, restoreClosing, restoreOpening, restoringWords } from '../page/change-log.js';
 import { editPage, type PageChange } from '../page/edit.js';
 import type { Owner } from '../page/owner.js';
 import { assign, personMarkdown } from '../page/owner-edit.js';
@@ -54,11 +54,12 @@ export function planClaim(register: Register, slug: string, claim: Claim): Claim
 export function planRestore(
   register: Register,
   slug: string,
-  { date, until, reason }: { date: string; until: number; reason: string },
+  { date, until, reason, by }: { date: string; until: number; reason: string; by?: string },
 ): ClaimPlan {
   const plan = planWithEntry(register, requirePage(register, slug), {
     date,
     opening: restoreOpening(until, reason),
+    closing: by && restoreClosing(by),
     editOwner: () => [],
   });
   if (plan.restored.length > 0) return plan;
@@ -71,13 +72,13 @@ export function planRestore(
 function planWithEntry(
   register: Register,
   page: Page,
-  { date, opening, editOwner }: Omit<PageChange, 'words'> & { opening: string },
+  { date, opening, closing, editOwner }: Omit<PageChange, 'words'> & { opening: string; closing?: string },
 ): ClaimPlan {
   const { restored, unrestored, back, flags, notes, files } = putBack(register, page);
   const { file, entry } = editPage(page, {
     date,
     editOwner,
-    words: restoringWords(opening, restored, unrestored, back),
+    words: restoringWords(opening, restored, unrestored, back) + (closing ? ` ${closing}` : ''),
   });
   return { page: page.slug, restored: byPrincipal(restored), flags, notes, files: [...files, file], entry };
 }

@@ -47,22 +47,32 @@ test('a newcomer can follow the sample register by keyboard, in the dark and on 
   const counts = await v.counts();
   expect(counts).toMatchObject({ proposed: 1, counting: 2, unassigned: 3 });
   expect(Object.values(counts).reduce((sum, count) => sum + count)).toBe(24);
-  expect(await v.page.locator('tbody a').count()).toBe(24);
+  expect(await v.page.locator('.pages tbody a').count()).toBe(24);
   const bar = v.card('dispatch').getByRole('img');
   const width = async (part: string) => (await bar.locator(part).boundingBox())?.width ?? 0;
   expect((await width('.run')) / (await width('.track'))).toBeCloseTo(18 / 30, 1);
   expect(await bar.locator('.coming').count()).toBe(3);
+  expect(await v.text('.map tbody:first-of-type')).toMatch(
+    /^Can write, and no person answers for it .*workshop proposed/,
+  );
   await v.looksRight('overview');
 
-  for (let tabs = 0; tabs < 4; tabs += 1) await v.page.keyboard.press('Tab');
+  for (let tabs = 0; tabs < 6; tabs += 1) await v.page.keyboard.press('Tab');
   await v.page.keyboard.press('Enter');
   await v.page.waitForURL('**/lapses/dispatch');
   expect(await v.text('.changes')).toMatch(/dispatch\S* loses .*routes:write/);
   expect(await v.text('.operations')).toMatch(/loses (?:POST|PUT)/);
-  expect(await v.text()).toContain(`Next reminder ${reminders[0]?.slice(0, 10)}`);
+  expect(await v.text()).toContain(`The next reminder goes out on ${reminders[0]?.slice(0, 10)}`);
+  // On a phone, which is where `looksRight` has left off, the deadline is the one date under the bar's end.
+  const [track, end] = [
+    await v.page.locator('.track').boundingBox(),
+    await v.page.locator('.ends > :last-child').boundingBox(),
+  ];
+  expect((end?.x ?? 0) + (end?.width ?? 0)).toBeCloseTo((track?.x ?? 0) + (track?.width ?? 0), 0);
+  expect(await v.text('.ends')).toMatch(/^Started \S+ Deadline \S+$/);
   expect(await v.section('How to claim')).toContain('lapse claim dispatch --owner');
   await v.looksRight('lapse');
-  expect(await v.sees('/lapses/postgres', 'exempt', 'never lapse')).toBe(200);
+  expect(await v.sees('/lapses/postgres', 'exempt', 'never lapse', 'Nothing has happened here')).toBe(200);
 
   s.git('merge', branch);
   await s.until('frozen', 'workshop');
@@ -70,9 +80,10 @@ test('a newcomer can follow the sample register by keyboard, in the dark and on 
   expect(await v.text()).not.toContain('otherwise than proposed');
   await v.looksRight('frozen');
   expect(complaints).toEqual([]);
+  expect(await v.sees('/nope', 'There is no such page', 'The overview lists every page')).toBe(404);
 
   s.git('revert', '--no-edit', 'HEAD');
-  await v.sees('/lapses/workshop', 'It is not frozen');
+  await v.sees('/lapses/workshop', 'Its freeze was reverted');
   expect(await v.text('.standing')).not.toContain('frozen');
   await v.sees('/');
   expect(await v.counts()).not.toHaveProperty('frozen');
@@ -192,7 +203,7 @@ test('a missing token and a hanging Temporal each give a page to read', async (t
   });
   const s = await localStage(t, {
     address: `127.0.0.1:${(relay.address() as AddressInfo).port}`,
-    env: { LAPSE_STATUS_TOKEN: 'sesame' },
+    env: { LAPSE_STATUS_TOKEN: 'sésame' },
     settings: { http: { port: 0, host: '127.0.0.1' } },
   });
   const v = await visitor(t, s.url);
@@ -203,7 +214,7 @@ test('a missing token and a hanging Temporal each give a page to read', async (t
   await v.page.setContent(await refusal.text());
   expect(await v.text()).toMatch(/The token is missing or wrong .*LAPSE_STATUS_TOKEN/);
 
-  await v.page.setExtraHTTPHeaders({ authorization: 'Bearer sesame' });
+  await v.page.setExtraHTTPHeaders({ authorization: 'Bearer sésame' });
   for (const socket of sockets) socket.cork();
   try {
     for (const path of ['/', '/lapses/dispatch']) {

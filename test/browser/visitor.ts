@@ -7,7 +7,7 @@ import { eventually, type Finishing } from '../support/processes.js';
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
 /** Somebody with a browser. SCREENSHOTS=folder keeps what they saw: docs/status-page.png is overview-light-wide.png. */
-export async function visitor(t: Finishing, url: string) {
+export async function visitor(t: Finishing, url: string, typed: string[] = []) {
   const executablePath = BROWSERS.map((name) => which.sync(name, { nothrow: true }) ?? undefined).find(Boolean);
   if (!executablePath) throw new Error(`Install a browser, so that one of ${BROWSERS.join(', ')} is on PATH.`);
   const browser = await chromium.launch({ executablePath });
@@ -28,7 +28,12 @@ export async function visitor(t: Finishing, url: string) {
         const response = await page.goto(url + path);
         const shown = await text();
         for (const each of words) expect(shown).toContain(each);
-        expect(shown).not.toMatch(/`|\*\*|undefined|false/);
+        // Markup may show only where somebody typed it, or where a message quotes what to write.
+        const own = (await page.locator('.warning').allInnerTexts())
+          .concat(typed)
+          .reduce((rest, it) => rest.replaceAll(it, ''), shown);
+        expect(own).not.toMatch(/`|\*\*/);
+        expect(shown).not.toMatch(/undefined|false/);
         return response?.status();
       }),
 
@@ -37,6 +42,13 @@ export async function visitor(t: Finishing, url: string) {
       return Object.fromEntries(names?.map((name, index) => [name, Number(numbers?.[index])]) ?? []);
     },
 
+    /** The marks in a client's row of the access map, as a screen reader is given them. */
+    access: (client: string) =>
+      page
+        .locator('.map tr', { has: page.getByRole('rowheader', { name: client, exact: true }) })
+        .locator('.held')
+        .evaluateAll((all) => all.map((it) => it.textContent?.slice(1))),
+
     /** Light and dark, wide and narrow. */
     async looksRight(name: string) {
       for (const [colorScheme, background] of [
@@ -44,8 +56,8 @@ export async function visitor(t: Finishing, url: string) {
         ['dark', 'rgb(15, 19, 24)'],
       ] as const) {
         for (const [size, width, height] of [
-          ['wide', 960, 900],
-          ['narrow', 360, 1400],
+          ['wide', 1120, 1500],
+          ['narrow', 360, 2400],
         ] as const) {
           await page.emulateMedia({ colorScheme });
           await page.setViewportSize({ width, height });

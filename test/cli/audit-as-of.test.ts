@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { accessOn } from '../../cli/audit-as-of.js';
+import { accessOn } from '../../cli/audit/as-of.js';
 import { loadConfig } from '../../config/load.js';
 import { type Changes, CLEAN_ENV, type Finishing, oneMessage, scratch } from '../support/processes.js';
 import { BILLING, FILES, FROZEN, MARA, page, pathOf, ROSTER, RULES, roster } from '../support/sample.js';

@@ -74,7 +74,10 @@ test.concurrent('status, extend and audit tell who did what, and why', async (t)
   const rows = await audit();
   const story = rows.filter(({ event }) => event !== 'opening').map(({ source, event }) => `${source} ${event}`);
   expect(story).toEqual([
-    ...['departure', 'counting', 'extended', 'claim', 'proposed', 'claimed', 'refused'].map((it) => `temporal ${it}`),
+    ...['notice', 'departure', 'counting', 'unowned', 'extended', 'claim', 'proposed', 'claimed'].map(
+      (it) => `ledger ${it}`,
+    ),
+    'temporal refused',
     'change-log claim',
   ]);
   expect(rows.find(({ event }) => event === 'claimed').by).toBe('A Person');

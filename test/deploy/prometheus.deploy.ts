@@ -1,19 +1,16 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { DAY, HOUR, MINUTE } from '../../config/duration.js';
+import { DAY, HOUR } from '../../config/duration.js';
 import { usageReader } from '../../services/prometheus/usage.js';
-import { freePort } from '../../temporal-config/ports.js';
 import { registerOf } from '../register/in-memory.js';
-import { eventually, type Finishing, scratch } from '../support/processes.js';
+import { scratch } from '../support/processes.js';
+import { prometheus, type Series } from '../support/prometheus.js';
 import { FILES, RULES } from '../support/sample.js';
 
 const NOW = Date.now();
 const ODD_ID = 'a.b"}|(\\';
 const LABELS = { principal: 'client', scope: 'scope' };
 
-/** Labels, and the counter's value so many days ago. Undefined is no sample. */
-const SERIES: [Record<string, string>, (daysAgo: number) => number | undefined][] = [
+const SERIES: Series = [
   [{ client: 'dispatch', scope: 'vans:write' }, (ago) => (ago > 20 ? 100 : ago > 3 ? 110 : 112)],
   [{ client: 'dispatch', scope: 'old:write' }, (ago) => (ago > 33 ? 1 : 500)],
   [{ client: 'dispatch', scope: 'reset:write' }, (ago) => (ago > 10 ? 40 : ago > 5 ? 0 : 7)],
@@ -25,33 +22,6 @@ const SERIES: [Record<string, string>, (daysAgo: number) => number | undefined][
   [{ client: ODD_ID, scope: 'vans:write' }, (ago) => (ago > 2 ? 0 : 3)],
 ];
 
-async function prometheus(t: Finishing, retention: string): Promise<string> {
-  const times = Array.from({ length: 36 * 72 }, (_, index) => (36 * 72 - index) * 20 * MINUTE);
-  const samples = times.flatMap((ago) =>
-    SERIES.flatMap(([labels, valueAt]) => {
-      const pairs = Object.entries({ env: 'prod', ...labels }).map(([name, it]) => `${name}=${JSON.stringify(it)}`);
-      const value = valueAt(ago / DAY);
-      return value === undefined ? [] : `api_requests_total{${pairs}} ${value} ${Math.floor((NOW - ago) / 1000)}\n`;
-    }),
-  );
-  const { root: cwd } = scratch(t, { history: `${samples.join('')}# EOF\n`, 'prometheus.yml': '{}' });
-  const backfill = 'tsdb create-blocks-from openmetrics --max-block-duration=54h history data';
-  execFileSync('promtool', backfill.split(' '), { cwd });
-  const address = `127.0.0.1:${await freePort()}`;
-  const flags = ['--config.file=prometheus.yml', '--storage.tsdb.path=data', `--web.listen-address=${address}`];
-  const server = spawn('prometheus', [...flags, `--storage.tsdb.retention.time=${retention}`], {
-    cwd,
-    stdio: 'ignore',
-  });
-  const closed = once(server, 'close');
-  t.onTestFinished(async () => {
-    server.kill('SIGKILL');
-    await closed;
-  });
-  await eventually(async () => expect((await fetch(`http://${address}/-/ready`)).ok).toBe(true));
-  return `http://${address}`;
-}
-
 const settingsFor = (url: string) => ({ usage: { url, metric: 'api_requests_total{env="prod"}', labels: LABELS } });
 
 async function usageOf(url: string, principal: string, ...scopes: string[]) {
@@ -60,7 +30,7 @@ async function usageOf(url: string, principal: string, ...scopes: string[]) {
 }
 
 test('with the whole window, each scope gets its verdict', async (t) => {
-  const url = await prometheus(t, '90d');
+  const url = await prometheus(t, SERIES, '90d', NOW);
   const [steady, ...others] = await usageOf(
     url,
     'dispatch',
@@ -96,7 +66,7 @@ test('with the whole window, each scope gets its verdict', async (t) => {
 });
 
 test('a retention shorter than the window can show use, and never its absence', async (t) => {
-  expect(await usageOf(await prometheus(t, '15d'), 'dispatch', 'vans:write', 'old:write')).toMatchObject([
+  expect(await usageOf(await prometheus(t, SERIES, '15d', NOW), 'dispatch', 'vans:write', 'old:write')).toMatchObject([
     { verdict: 'used', requests: 2 },
     { verdict: 'unknown', why: 'the metric does not cover all of the last 30d' },
   ]);

@@ -85,3 +85,41 @@ test('no freeze is opened or nudged in a blackout, and the messages give the rea
     s.said.filter(({ to, text }) => to === 'squad' && words.test(text)).map(({ day }) => day);
   expect([days(/open for review/), days(/still waiting/)]).toEqual([[34.5], [48.5]]);
 });
+
+test('a freeze is not live where a claim that has since been reverted is deployed', async () => {
+  const s = await proposed({ settings: { deployment: { environments: ['prod'] } } });
+  const where = () => s.status().rows.map(({ deployed, notLiveIn }) => [deployed.length, notLiveIn]);
+  s.repository.merge();
+  await s.wait(1);
+  expect(where()).toEqual([[0, ['prod']]]);
+  await s.deploy('prod');
+  expect(where()).toEqual([[1, []]]);
+  const whileFrozen = { [ROSTER]: FROZEN, [pathOf('dispatch')]: s.repository.read(pathOf('dispatch')) ?? '' };
+
+  await s.claim(TOMAS);
+  s.repository.merge();
+  await s.wait(1);
+  expect(where()).toEqual([[0, ['prod']]]);
+  await s.deploy('prod');
+  s.repository.commit(whileFrozen);
+  await s.wait(1);
+  expect([s.state(), where()]).toEqual(['frozen', [[0, ['prod']]]]);
+  await s.deploy('prod');
+  expect(where()).toEqual([[1, []]]);
+});
+
+test('a restore keeps its reason and its author as they were typed, and neither can pass for the other', async () => {
+  const s = await proposed();
+  s.repository.merge();
+  const files = { [ROSTER]: FROZEN, [pathOf('dispatch')]: s.repository.read(pathOf('dispatch')) ?? '' };
+  const said = { reason: '`POST /vans` fails. Asked for by: Mara.', by: 'L. Okafor (`on call`)' };
+  const plan = planRestore(registerOf(files).register, 'dispatch', {
+    date: '2027-04-01',
+    until: START + 40 * DAY,
+    ...said,
+  });
+  await s.wait(1);
+  s.repository.commit(Object.fromEntries(plan.files.map(({ path, content }) => [path, content])));
+  await s.wait(1);
+  expect(s.run().view.reprieve).toMatchObject({ ...said, scopes: [{ principal: 'dispatch', scopes: ['vans:write'] }] });
+});

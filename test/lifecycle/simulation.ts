@@ -250,6 +250,10 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
     saved,
     run: (slug = 'dispatch') => describe(slug) as LapseRun,
     ledger: () => ledger,
+    async world() {
+      const { register } = await target.snapshots.latest();
+      return { ledger, register, settings: target.config, now };
+    },
     now: () => now,
     isOpen: (slug = 'dispatch') => describe(slug)?.isRunning ?? false,
     turns: (slug = 'dispatch') => runs.get(slug)?.turns ?? 0,

@@ -49,12 +49,12 @@ test.concurrent('the worker serves its health, its metrics, and a status page fo
 
 test.concurrent('with a token, the status page asks for it', async (t) => {
   const s = await localStage(t, {
-    env: { LAPSE_STATUS_TOKEN: 'open:sesame' },
+    env: { LAPSE_STATUS_TOKEN: 'open:sésame' },
     settings: { http: { port: 0, host: '127.0.0.1' } },
   });
   const status = async (authorization: string) => (await fetch(s.url, { headers: { authorization } })).status;
-  const basic = `Basic ${Buffer.from('anyone:open:sesame').toString('base64')}`;
-  expect(await Promise.all(['', 'Bearer wrong', 'Bearer open:sesame', basic].map(status))).toEqual([
-    401, 401, 200, 200,
-  ]);
+  const basic = `Basic ${Buffer.from('anyone:open:sésame').toString('base64')}`;
+  const asCurlSendsIt = Buffer.from('Bearer open:sésame').toString('latin1');
+  const tried = ['', 'Bearer open:sesame', 'Bearer open:sésame', asCurlSendsIt, basic];
+  expect(await Promise.all(tried.map(status))).toEqual([401, 401, 200, 200, 200]);
 });

@@ -14,10 +14,12 @@ export function presents(c: Context, secret: string): boolean {
   const [, scheme = '', value = ''] = /^(bearer|basic) +(.*)$/i.exec(header) ?? [];
   const credential = /basic/i.test(scheme)
     ? Buffer.from(value, 'base64')
-        .toString()
+        .toString('latin1')
         .replace(/^[^:]*:/, '')
     : value;
-  return [header, credential].map((given) => isSecret(given, secret)).includes(true);
+  // Node reads a header as Latin-1. That is how `fetch` sends an accent, while curl and browsers' passwords use UTF-8.
+  const readings = [header, credential].flatMap((given) => [given, Buffer.from(given, 'latin1').toString()]);
+  return readings.map((given) => isSecret(given, secret)).includes(true);
 }
 
 export function requireSecret(secret: string): MiddlewareHandler {

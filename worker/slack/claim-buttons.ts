@@ -35,6 +35,8 @@ export const decline: Handler = async (services, press) => {
   const claimants = view?.claim?.people ?? [];
   if ([...people, ...claimants].some((person) => person.email && matchPerson(person, clicker)))
     return just(`You have taken ${page} already. To give it up, tell the squad.`);
+  await services.ledger.record([{ type: 'turnedDown', id: press.id, at: services.now(), slug: page, person: clicker }]);
+  await services.watcher.look().catch(() => {});
   const staying = people.find((person) => button.replaces && matchPerson(person, button.replaces));
   const clock = view && describeRunningClock(view);
   const effect = staying && `The page still names ${describePerson(staying)}.`;

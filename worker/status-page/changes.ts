@@ -4,7 +4,7 @@ import { html } from 'hono/html';
 import { isResting } from '../../lifecycle/states.js';
 import { byPrincipal, describeScopes, without } from '../../register/collections.js';
 import type { FreezeEffect, PrincipalScopes } from '../../register/facts.js';
-import { describeImpact, impactOf } from '../../register/plans/api-impact.js';
+import { describeLostOperations, describeUnclassified, impactOf } from '../../register/plans/api-impact.js';
 import { putBack } from '../../register/plans/claim.js';
 import { freezeEffectOf } from '../../register/plans/effect.js';
 import { isRosterReadable, type Register } from '../../register/register.js';
@@ -24,8 +24,8 @@ export async function changes(
   standing: Standing,
   deadline: number,
 ): Promise<Html> {
-  const { slug, page, open, out, lapse } = standing;
-  if (!page || page.problems.length > 0 || !isRosterReadable(register)) return undefined;
+  const { slug, page, open, out, view } = standing;
+  if (!page || standing.badges.includes('unreadable') || !isRosterReadable(register)) return undefined;
 
   async function losses(effect: FreezeEffect): Promise<Html> {
     const { removed, kept, surviving, flags } = effect;
@@ -39,12 +39,13 @@ export async function changes(
     return html`${removed.length > 0 ? scopeList(removed, 'loses', evidence, kept) : html`<p>It removes no scope.</p>`}
       ${warning(surviving.length > 0 ? `The freeze is partial, leaving ${describeScopes(surviving)}.` : undefined)}
       ${flags.map(({ detail }) => warning(detail))}
-      ${impact && html`<h3>API operations lost</h3><ul class="operations">${describeImpact(impact).map((line) => html`<li>${line}</li>`)}</ul>`}
+      ${impact && operations('API operations lost', describeLostOperations(impact))}
+      ${impact && operations('What the unclassified scopes are for. They stay', describeUnclassified(impact))}
       ${removed.length > 0 ? html`<p class="quiet">${READS_CAN_BREAK}</p>` : undefined}`;
   }
 
-  if (awaitsReview(standing) && lapse?.proposal) {
-    const { kind: type, branch, ...opened } = lapse.proposal;
+  if (awaitsReview(standing) && view?.proposal) {
+    const { kind: type, branch, ...opened } = view.proposal;
     const title = `What the ${type} under review changes`;
     const doubt = await within(deadline, services.proposals.tip(branch)).then(
       (tip) => whyNotAsProposed(tip, opened.plan),
@@ -61,12 +62,17 @@ export async function changes(
     const refusals = flags.map(({ detail }) => warning(detail));
     return section('What a claim or a restore gives back', [gains(byPrincipal(restored)), ...refusals]);
   }
-  if (!page.eligible || isResting(open?.state) || open?.state === 'claiming') return undefined;
+  if (!page.eligible || isResting(open) || open === 'claiming') return undefined;
   return section('What a freeze would change', await losses(freezeEffectOf(register, slug)));
 }
 
 const READS_CAN_BREAK =
   'Reads can break too: many servers refuse a whole token request that names a scope the client no longer has.';
+
+function operations(title: string, lines: string[]): Html {
+  if (lines.length === 0) return undefined;
+  return html`<h3>${title}</h3><ul class="operations" aria-label="${title}">${lines.map((line) => html`<li>${line}</li>`)}</ul>`;
+}
 
 function whyNotAsProposed(tip: Tip | undefined, plan: string | undefined): string | undefined {
   if (!tip) return 'Its branch is gone: it has just been merged or closed.';

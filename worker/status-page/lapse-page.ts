@@ -1,27 +1,31 @@
 import { html } from 'hono/html';
 import { isoMinute } from '../../config/dates.js';
 import { shellWord } from '../../config/shell.js';
-import type { LapseStatus } from '../../wording/status-row.js';
-import { type Html, prose, pullRequestLink, section } from './layout.js';
+import { timelineOf } from '../../wording/timeline.js';
+import { type Html, pullRequestLink, section } from './layout.js';
+import type { Sources } from './read.js';
+import { askingSections, reviewed } from './review.js';
 import type { Standing } from './standing.js';
 import { badges, ownerText, summary } from './summary.js';
 
-/** One page of the register, with or without a lapse. `source` is the address of its file. */
-export function lapsePage(standing: Standing, changes: Html, source: string | undefined, now: number): Html {
-  const { page, row } = standing;
-  const file = page && (source ? html`<a href="${source}">${page.path}</a>` : page.path);
+/** One page of the register, with or without a lapse. `url` is the address of its file. */
+export function lapsePage(standing: Standing, sources: Sources, changes: Html, url: string | undefined): Html {
+  const { page, path } = standing;
+  const about =
+    page &&
+    `${page.kind} · Counterpart owner: ${ownerText(page) || 'unreadable'} · Last reviewed: ${reviewed(standing, sources)} · `;
   return html`<p class="standing">${badges(standing)}</p>
-    ${summary(standing, now)}
-    ${page && html`<p class="quiet">${page.kind} · Counterpart owner: ${ownerText(page) || 'unreadable'} · ${file}</p>`}
+    ${summary(standing, sources.world.now)}
+    ${path && html`<p class="quiet">${about}${url ? html`<a href="${url}">${path}</a>` : path}</p>`}
     ${howToRestore(standing)}
     ${changes}
+    ${askingSections([standing], sources)}
     ${howToClaim(standing)}
-    ${section('Timeline', row ? timeline(row) : html`<p>Temporal holds no lapse of this page.</p>`)}`;
+    ${section('Timeline', timeline(standing))}`;
 }
 
-function howToRestore({ slug, out, page, row }: Standing): Html {
-  // While the register cannot be read, the lapse's word is all there is.
-  if (page ? out.length === 0 : row?.state !== 'frozen') return undefined;
+function howToRestore({ slug, out }: Standing): Html {
+  if (out.length === 0) return undefined;
   return section(
     'How to restore',
     html`<p>In an incident, this proposes the scopes back for a while, and needs no owner:</p>
@@ -38,16 +42,18 @@ function howToClaim({ slug, badges, page }: Standing): Html {
   );
 }
 
-function timeline({ timeline, state, stopped, reminders, deadline }: LapseStatus): Html {
-  const line = (at: string, text: string, link?: Html) =>
-    html`<li><time class="quiet" datetime="${at}">${isoMinute(Date.parse(at))}</time> <span>${prose(text)} ${link}</span></li>`;
-  const past = timeline.map(({ at, text, by, url }) =>
+function timeline({ turn, view, open }: Standing): Html {
+  const events = turn ? timelineOf(turn.ledger, turn.evidence) : [];
+  if (events.length === 0) return html`<p>Nothing has happened here: no departure, claim or freeze is on record.</p>`;
+  const line = (at: number, text: string, link?: Html) =>
+    html`<li><time class="quiet" datetime="${new Date(at).toISOString()}">${isoMinute(at)}</time> <span>${text} ${link}</span></li>`;
+  const past = events.map(({ at, text, by, url }) =>
     line(at, by && !text.includes(by) ? `${text} (by ${by})` : text, pullRequestLink(url)),
   );
+  const clock = open === 'counting' ? view?.clock : undefined;
   const ahead =
-    state === 'counting' && deadline && !stopped
-      ? html`<h3>Still to come</h3>
-        <ol class="timeline">${reminders.map((at) => line(at, 'A reminder'))}${line(deadline, 'The deadline')}</ol>`
-      : undefined;
+    clock &&
+    html`<h3>Still to come</h3>
+      <ol class="timeline">${clock.reminders.map((at) => line(at, 'A reminder'))}${line(clock.deadline, 'The deadline')}</ol>`;
   return html`<ol class="timeline">${past}</ol>${ahead}`;
 }

@@ -1,33 +1,35 @@
 import { html } from 'hono/html';
 import { LapseError } from '../../config/errors.js';
 import { isResting } from '../../lifecycle/states.js';
-import type { LapseRun } from '../../lifecycle/status.js';
-import { indexBy, unique } from '../../register/collections.js';
-import { type Register, rosterOf } from '../../register/register.js';
+import { indexBy } from '../../register/collections.js';
+import { isRosterReadable, type Register, rosterOf } from '../../register/register.js';
 import { watcherWarnings } from '../../wording/watcher-warnings.js';
-import { type Html, pageLink, section, warning } from './layout.js';
-import { awaitsReview, type Sources, type Standing, standingOf } from './standing.js';
+import { accessMap } from './access-map.js';
+import { type Html, pageLink, section, sectionLink, warning } from './layout.js';
+import type { Sources } from './read.js';
+import { askingSections, reviewed } from './review.js';
+import { awaitsReview, type Standing } from './standing.js';
 import { badges, ownerText, summary } from './summary.js';
 
 /** Every word that a page can be counted under, in the order shown. */
 const COUNTED = `unreadable lost stopped proposed claiming due counting watching frozen lapsed declined cancelled
   unassigned owned exempt`.split(/\s+/);
 
-const GROUPS = ['Needs a person', 'Open lapses', 'Frozen', 'Resting'] as const;
+const GROUPS = ['Needs a person', 'Open lapses', 'Frozen', 'Not yet deployed', 'Resting'] as const;
 
-export function overviewPage(runs: LapseRun[], sources: Sources, trouble: string | undefined, now: number): Html {
-  const { register, watched } = sources;
-  const byPage = new Map(runs.map((run) => [run.page, run]));
-  const deadline = ({ open }: Standing) => Date.parse(open?.deadline ?? '9999');
-  const all = unique([...(register?.pages.keys() ?? []), ...byPage.keys()])
-    .map((slug) => standingOf(slug, byPage.get(slug), sources))
-    .sort((a, b) => deadline(a) - deadline(b) || a.slug.localeCompare(b.slug));
+/** `scope` narrows the access map. */
+export function overviewPage(standings: Standing[], sources: Sources, scope?: string): Html {
+  const { world, watched } = sources;
+  const { register, now } = world;
+  const deadline = ({ open, view }: Standing) => (open && view?.clock?.deadline) ?? Number.MAX_SAFE_INTEGER;
+  const all = standings.toSorted((a, b) => deadline(a) - deadline(b) || a.slug.localeCompare(b.slug));
   const groups = indexBy(all, (standing) => [groupOf(standing)]);
+  // A restore has its page's card, and so has whatever the watcher knows of a page.
+  const general = watched && { ...watched, waiting: watched.waiting?.filter(({ page }) => !page) };
   const warnings = [
-    ...(trouble ? [trouble] : []),
-    ...(register ? registerFaults(register) : []),
+    ...readingFaults(sources),
     ...watcherWarnings(
-      watched,
+      general,
       all.map(({ slug }) => ({ page: slug })),
     ),
   ];
@@ -38,35 +40,45 @@ export function overviewPage(runs: LapseRun[], sources: Sources, trouble: string
     return members && html`<ul class="cards">${members.map(card)}</ul>`;
   });
   const needs = urgent || warnings.length > 0 ? [...warnings.map(warning), urgent] : html`<p>Nothing does.</p>`;
-  const pages = all.filter(({ page }) => page).sort((a, b) => rank(a) - rank(b));
-  return html`${section(GROUPS[0], needs)}
+  const pages = all.filter(({ path }) => path).sort((a, b) => rank(a) - rank(b));
+  const map = register && isRosterReadable(register) ? accessMap(register, pages, scope) : undefined;
+  return html`<nav aria-label="Sections">${map && sectionLink('Access map')} ${pages.length > 0 ? sectionLink('Every page') : undefined}</nav>
+    ${section(GROUPS[0], needs)}
     ${pages.length > 0 ? counts(pages) : undefined}
     ${others.map((cards, index) => cards && section(GROUPS[index + 1] ?? '', cards))}
-    ${pages.length > 0 ? table(pages) : undefined}`;
+    ${askingSections(all, sources)}
+    ${map}
+    ${pages.length > 0 ? table(pages, sources) : undefined}`;
 }
 
 const rank = ({ badges: [name = ''] }: Standing) => COUNTED.indexOf(name);
 
 function groupOf(standing: Standing): (typeof GROUPS)[number] | undefined {
-  const { troubles, open, out, restore } = standing;
+  const { troubles, open, out, restore, view } = standing;
   if (troubles.length > 0 || restore || awaitsReview(standing)) return 'Needs a person';
-  if (open && !isResting(open.state)) return 'Open lapses';
+  if (open && !isResting(open)) return 'Open lapses';
   if (out.length > 0) return 'Frozen';
+  if (view?.notLiveIn?.length && !view.renamedTo) return 'Not yet deployed';
   return open && 'Resting';
 }
 
 /** What is wrong beyond any one page. */
-export function registerFaults(register: Register): string[] {
-  const folder = register.rules.register.directory || '.';
-  const faults =
-    register.pages.size === 0
-      ? [`${folder} holds no page. If the folder has moved, correct \`register.directory\`.`]
-      : [];
+export function readingFaults({ world: { register }, trouble, stale }: Sources): string[] {
+  const folder = register?.rules.register.directory || '.';
+  return [
+    stale,
+    trouble && `The register cannot be read. ${trouble}`,
+    register?.pages.size === 0 && `${folder} holds no page. If the folder has moved, correct register.directory.`,
+    register && rosterFault(register),
+  ].flatMap((text) => text || []);
+}
+
+function rosterFault(register: Register): string | undefined {
   try {
     rosterOf(register);
-    return faults;
+    return undefined;
   } catch (error) {
-    if (error instanceof LapseError) return [...faults, `The roster cannot be read. ${error.message}`];
+    if (error instanceof LapseError) return `The roster cannot be read. ${error.message}`;
     throw error;
   }
 }
@@ -78,18 +90,19 @@ function counts(pages: Standing[]): Html {
   return section(`${pages.length} ${pages.length === 1 ? 'page' : 'pages'}`, html`<dl class="tiles">${tiles}</dl>`);
 }
 
-function table(pages: Standing[]): Html {
+function table(pages: Standing[], sources: Sources): Html {
   const line = (it: Standing) =>
     html`<tr>
       <th scope="row">${pageLink(it.slug)}</th>
       <td>${badges(it)}</td>
       <td class="wide">${it.page?.kind}</td>
-      <td>${it.page && ownerText(it.page)}</td>
+      <td class="long">${it.page && ownerText(it.page)}</td>
+      <td class="long reviewed">${it.page && reviewed(it, sources)}</td>
     </tr>`;
   return section(
     'Every page',
-    html`<table>
-      <thead><tr><th>Page</th><th>Standing</th><th class="wide">Kind</th><th>Counterpart owner</th></tr></thead>
+    html`<table class="pages">
+      <thead><tr><th>Page</th><th>Standing</th><th class="wide">Kind</th><th>Counterpart owner</th><th>Last reviewed</th></tr></thead>
       <tbody>${pages.map(line)}</tbody>
     </table>`,
   );

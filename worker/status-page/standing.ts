@@ -1,104 +1,131 @@
-/** Where a page stands. The overview and the page's own view both ask here, so they cannot disagree. */
+/**
+ * Where each page stands. The core works that out afresh for each request, as it does for the watcher, so a merge shows
+ * at once and everywhere. This only sorts its result into badges and warnings.
+ */
 
+import { shownView } from '../../activities/status.js';
+import { trialTurns } from '../../activities/trial-turns.js';
+import type { ReviewLine } from '../../lifecycle/asking.js';
 import { isRestoreOf } from '../../lifecycle/branches.js';
-import { isEnding } from '../../lifecycle/states.js';
-import type { LapseRun, WatcherStatus } from '../../lifecycle/status.js';
+import type { Fact } from '../../lifecycle/facts.js';
+import { openInvitations } from '../../lifecycle/invitations.js';
+import { presentOwners } from '../../lifecycle/present-owners.js';
+import { isOpen, type State } from '../../lifecycle/states.js';
+import type { LapseRun } from '../../lifecycle/status.js';
+import type { Turn } from '../../lifecycle/turn.js';
 import type { LapseView } from '../../lifecycle/view.js';
-import { byPrincipal, unique } from '../../register/collections.js';
-import type { Finding, PrincipalScopes } from '../../register/facts.js';
-import { namesNobody } from '../../register/page/owner.js';
-import type { Page } from '../../register/page/page.js';
-import { owedTo } from '../../register/plans/owed.js';
-import { isRosterReadable, type Register } from '../../register/register.js';
+import { checkStrays } from '../../register/check/principals.js';
+import { withRules } from '../../register/check/severity.js';
+import { indexBy, unique } from '../../register/collections.js';
+import type { Finding, Person, PrincipalScopes } from '../../register/facts.js';
+import { type Page, slugOf } from '../../register/page/page.js';
 import type { PullRequest } from '../../services/repository.js';
-import { type LapseStatus, toStatus } from '../../wording/status-row.js';
+import { describeDoubt, describeDrift, describeObstacle } from '../../wording/sentences.js';
 import { describeLost } from '../../wording/watcher-warnings.js';
+import type { Services } from '../services.js';
+import type { Sources } from './read.js';
 
 export interface Standing {
   slug: string;
-  /** Missing where the register lacks the page, or cannot be read. */
+  /** Its file, even if that is no longer read as a page. */
+  path?: string;
   page?: Page;
-  /** The newest lapse, open or not. */
-  row?: LapseStatus;
-  lapse?: LapseView;
-  /** The lapse, while it has not ended and its workflow runs. */
-  open?: LapseStatus;
+  /** Most pages have never needed a fact, and have neither of these. */
+  turn?: Turn;
+  view?: LapseView;
+  /** The state of its lapse, unless that has ended or nothing runs it. */
+  open?: State;
   /** What freezes took, and the roster still lacks. */
   out: PrincipalScopes[];
-  /** The open proposal of a `lapse restore`, which no workflow knows of. */
+  /** Those whom it names, and who still answer for it. */
+  owners: Person[];
   restore?: PullRequest;
+  invitations: Fact<'invited'>[];
+  answers: ReviewLine[];
   /** The page is counted under the first. */
   badges: string[];
   /** What a person has to do something about. */
   troubles: string[];
 }
 
-export interface Sources {
-  register?: Register;
-  watched?: WatcherStatus;
-  restores: PullRequest[];
-  branchPrefix?: string;
+/** Of every page and every lapse, or of the one that is named, if there is such a one. */
+export async function standingsOf(services: Services, sources: Sources, only?: string): Promise<Standing[]> {
+  const { world, snapshot, watched, review, restores } = sources;
+  const { register, settings } = world;
+  const tried = await trialTurns(services, world, snapshot, only === undefined ? undefined : [only]);
+  const turns = new Map(tried.map((turn) => [turn.evidence.slug, turn]));
+  const runs = new Map(sources.runs.map((run) => [run.page, run]));
+  const notPages = withRules(register ? checkStrays(register) : [], services.config, () => false);
+  const strays = indexBy(notPages, ({ file }) => [slugOf(file)]);
+  const invitations = indexBy(openInvitations(world), ({ slug }) => [slug]);
+  const answers = indexBy(review?.lines ?? [], ({ page }) => [page]);
+
+  function standingOf(slug: string): Standing {
+    const [page, turn, run] = [register?.pages.get(slug), turns.get(slug), runs.get(slug)];
+    const view = turn && shownView(turn);
+    const state = isOpen(view?.state) ? view?.state : undefined;
+    const halt = watched?.lost.includes(slug) && !run?.isRunning ? 'lost' : state && run?.stopped && 'stopped';
+    const out = view?.frozenScopes ?? [];
+    const owners = page ? presentOwners(world, page, turn?.page) : [];
+
+    const findings = page?.problems ?? strays.get(slug) ?? [];
+    const obstacle = turn?.evidence.obstacle;
+    const damage = obstacle && 'path' in obstacle ? obstacle : undefined;
+    const faults = damage ? [describeObstacle(damage, '')] : findings.map(describeFinding);
+    const badges = [out.length > 0 && 'frozen', faults.length > 0 && 'unreadable', halt || state].flatMap(
+      (it) => it || [],
+    );
+    return {
+      slug,
+      path: page?.path ?? damage?.path ?? findings[0]?.file,
+      page,
+      turn,
+      view,
+      open: halt ? undefined : state,
+      out,
+      owners,
+      restore: restores.find(({ branch }) => isRestoreOf(slug, branch, settings.proposals.branchPrefix)),
+      invitations: invitations.get(slug) ?? [],
+      answers: answers.get(slug) ?? [],
+      badges: badges.length > 0 || !page ? badges : [withoutLapse(page, owners, view)],
+      troubles: [
+        ...faults,
+        halt === 'lost' && describeLost([slug]),
+        halt === 'stopped' && `Its workflow was ${run?.stopped}, so nothing happens. To resume it, run: lapse recover`,
+        run?.blocked && !faults.includes(run.blocked.reason) && `Blocked: ${run.blocked.reason}`,
+        ...(watched?.drift.map((it) => it.page === slug && !it.isOwn && `Drift: ${it.text}`) ?? []),
+        ...troublesIn(view, run),
+      ].flatMap((text) => text || []),
+    };
+  }
+
+  const slugs =
+    only === undefined ? unique([...(register?.pages.keys() ?? []), ...strays.keys(), ...turns.keys()]) : [only];
+  return slugs.map(standingOf).filter(({ path, view, troubles }) => path || view?.state || troubles.length > 0);
 }
 
-export function standingOf(
-  slug: string,
-  run: LapseRun | undefined,
-  { register, watched, restores, branchPrefix }: Sources,
-): Standing {
-  const page = register?.pages.get(slug);
-  const row = run?.state && toStatus(run);
-  const unended = row && !isEnding(row.state) ? row : undefined;
-  const isLost = watched?.lost.includes(slug) && !unended;
-  // Rule R11: the roster says what is frozen, whatever the log or the workflow says.
-  const isUnknown = register && page?.standingFreeze && !isRosterReadable(register);
-  const out = register && page?.standingFreeze && !isUnknown ? byPrincipal(owedTo(register, page)) : [];
-
-  const badges = [
-    out.length > 0 && 'frozen',
-    (page?.problems.length || isUnknown) && 'unreadable',
-    isLost && 'lost',
-    unended && (unended.stopped ? 'stopped' : unended.state),
-  ].flatMap((name) => name || []);
-  const troubles = [
-    ...(page?.problems.map(describeFinding) ?? []),
-    ...(isLost ? [describeLost([slug])] : []),
-    ...(watched?.drift.flatMap((it) => (it.page === slug ? `Drift: ${it.text}` : [])) ?? []),
-    ...(row ? troublesOf(row) : []),
-  ];
-  return {
-    slug,
-    page,
-    row,
-    lapse: run?.view,
-    open: unended?.stopped ? undefined : unended,
-    out,
-    restore: restores.find(({ branch }) => isRestoreOf(slug, branch, branchPrefix)),
-    badges: badges.length > 0 || !page ? badges : [withoutLapse(page)],
-    troubles: unique(troubles),
-  };
-}
-
-function withoutLapse({ eligible, owner, standingFreeze }: Page): string {
+function withoutLapse({ eligible }: Page, owners: Person[], view?: LapseView): string {
   if (!eligible) return 'exempt';
-  if (!namesNobody(owner)) return 'owned';
-  return standingFreeze ? 'lapsed' : 'unassigned';
+  if (owners.length > 0) return 'owned';
+  return view?.state === 'lapsed' ? 'lapsed' : 'unassigned';
 }
 
-function troublesOf({ stopped, blocked, doubt, undelivered, lateIn }: LapseStatus): string[] {
+function troublesIn(view?: LapseView, run?: LapseRun): (string | false | undefined)[] {
+  const { drift = [], doubt, lateIn = [], lastChange } = view ?? {};
+  const { undelivered = 0 } = run ?? {};
   const messages = undelivered === 1 ? '1 message is' : `${undelivered} messages are`;
   return [
-    stopped && `Its workflow was ${stopped}, so nothing happens. \`lapse recover\` resumes it.`,
-    blocked && `Blocked: ${blocked.reason}`,
-    doubt,
+    ...drift.map((it) => `Drift: ${describeDrift(it)}`),
+    doubt && describeDoubt(doubt),
     undelivered > 0 && `${messages} not getting through. Warn the counterpart by hand if the deadline is near.`,
-    lateIn.length > 0 && `Merged, but not deployed to ${lateIn.join(', ')}.`,
-  ].flatMap((text) => text || []);
+    lateIn.length > 0 && `The ${lastChange} is merged, and should have been deployed to ${lateIn.join(', ')} by now.`,
+  ];
 }
 
-export function describeFinding({ file, line, message, remedy }: Finding): string {
+function describeFinding({ file, line, message, remedy }: Finding): string {
   return `${file}:${line}: ${message} ${remedy}`;
 }
 
 export function awaitsReview({ open }: Standing): boolean {
-  return open?.state === 'proposed' || open?.state === 'claiming';
+  return open === 'proposed' || open === 'claiming';
 }

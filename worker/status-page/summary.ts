@@ -1,16 +1,18 @@
 import { html } from 'hono/html';
 import { isoDay, isoMinute, timeLeft } from '../../config/dates.js';
 import { shellWord } from '../../config/shell.js';
-import { isEnding, isFrozen } from '../../lifecycle/states.js';
+import { isActive, isFrozen, isOpen, isResting } from '../../lifecycle/states.js';
 import type { LapseView } from '../../lifecycle/view.js';
 import { describeScopes } from '../../register/collections.js';
 import { plainText } from '../../register/markdown.js';
 import type { Page } from '../../register/page/page.js';
-import { describePerson } from '../../register/person.js';
-import { describePeople } from '../../wording/sentences.js';
-import type { LapseStatus } from '../../wording/status-row.js';
-import { badge, clockBar, type Html, prose, pullRequestLink, warning } from './layout.js';
+import { nameOf } from '../../wording/prose.js';
+import { describePeople, sentences } from '../../wording/sentences.js';
+import { clockBar } from './clock-bar.js';
+import { badge, type Html, pullRequestLink, warning } from './layout.js';
 import { awaitsReview, type Standing } from './standing.js';
+
+type Sentence = string | false | undefined;
 
 export function badges({ badges }: Standing): Html {
   return html`${badges.map((name) => html` ${badge(name)}`)}`;
@@ -18,82 +20,80 @@ export function badges({ badges }: Standing): Html {
 
 /** The body of a page's card, and the top of its own view. */
 export function summary(standing: Standing, now: number): Html {
-  const { open, row, troubles, restore } = standing;
-  const proposal = awaitsReview(standing) ? open?.proposal : undefined;
-  const where = proposal && whereIs(proposal);
-  const sentences = [
-    row && !isEnding(row.state) && whoLeft(standing, now),
-    open && nextStep(open, standing.lapse, now),
-    open?.blackoutUntil && `A blackout holds the freeze until ${open.blackoutUntil.slice(0, 10)}.`,
-    ...aboutAccess(standing),
-  ].filter(Boolean);
+  const { slug, view, open, troubles, restore, badges } = standing;
+  const proposal = awaitsReview(standing) ? view?.proposal : undefined;
+  const text = sentences(
+    ...(view && isOpen(view.state) ? causes(view, now) : []),
+    ...(view && open ? nextSteps(view, now) : []),
+    ...(view ? aboutAccess(view, standing) : []),
+    badges.includes('unassigned') && 'It names no person as its owner, and no clock runs.',
+    badges.includes('exempt') && 'Pages of its kind never lapse.',
+  );
   return html`${troubles.map(warning)}
-    ${sentences.length > 0 ? html`<p>${prose(sentences.join(' '))} ${where}</p>` : undefined}
+    ${text ? html`<p>${text} ${proposal && whereIs(proposal)}</p>` : undefined}
+    ${isResting(open) ? html`<p>It was ${open}, and rests until <code>lapse start ${shellWord(slug)} --reason 'why'</code>.</p>` : undefined}
     ${restore && html`<p>A restore awaits review. ${whereIs(restore)}</p>`}
-    ${open && clockBar(open, now)}`;
+    ${clockBar(standing, now)}`;
 }
 
-function whereIs({ branch, url }: { branch: string; url?: string | null }): Html {
+function whereIs({ branch, url }: { branch: string; url?: string }): Html {
   return pullRequestLink(url) ?? html`Branch <code>${branch}</code>`;
 }
 
-function whoLeft({ lapse }: Standing, now: number): string {
+function causes({ state, leavers, byHand, reprieve }: LapseView, now: number): Sentence[] {
+  const because = (reason?: string) => (reason ? ` (${reason})` : '');
   return [
-    ...(lapse?.leavers ?? [])
-      .filter(({ isTakenBack }) => !isTakenBack)
-      .map(({ person, leftAt, lastDay, isMove }) => {
-        const verb = leftAt > now ? `leaves after ${lastDay}` : isMove ? 'has moved on' : 'has left';
-        return `${person.name ?? describePerson(person)} ${verb}.`;
-      }),
-    ...(lapse?.byHand ? [`Started by ${lapse.byHand.by}.`] : []),
-  ].join(' ');
+    ...leavers.map(({ person, leftAt, lastDay, isMove, isTakenBack }) => {
+      const verb = leftAt > now ? `leaves after ${lastDay}` : isMove ? 'has moved on' : 'has left';
+      return !isTakenBack && `${nameOf(person)} ${verb}.`;
+    }),
+    byHand && `Started by ${byHand.by}${because(byHand.reason)}.`,
+    reprieve &&
+      isActive(state) &&
+      `A restore${reprieve.by ? ` by ${reprieve.by}` : ''}${because(reprieve.reason)} put its freeze off until ${isoMinute(reprieve.until)}.`,
+  ];
 }
 
-function nextStep(status: LapseStatus, lapse: LapseView | undefined, now: number): string {
-  const left = Date.parse(status.deadline ?? '') - now;
-  switch (status.state) {
+function nextSteps({ state, clock, claim, doubt, blackout, waitingFor }: LapseView, now: number): Sentence[] {
+  const held = blackout && `A blackout holds the freeze until ${isoDay(blackout.until)}.`;
+  const [reminder] = clock?.reminders ?? [];
+  switch (state) {
     case 'watching':
-      return whenClockStarts(lapse);
+      if (waitingFor.staying.length > 0)
+        return [`No clock runs while it is owned by ${describePeople(waitingFor.staying)}.`];
+      return [waitingFor.until ? `Its clock starts on ${isoDay(waitingFor.until)}.` : 'No clock runs yet.'];
     case 'counting':
-      return left > 0 ? `${timeLeft(left).replace(/^l/, 'L')} left on the clock.` : 'The deadline has passed.';
+      return [
+        `${timeLeft((clock?.deadline ?? now) - now).replace(/^l/, 'L')} left on the clock.`,
+        reminder !== undefined && `The next reminder goes out on ${isoDay(reminder)}.`,
+        held,
+      ];
     case 'due':
-      return status.doubt || status.blackoutUntil ? 'The deadline has passed.' : 'The freeze is being proposed.';
+      return [doubt || blackout ? 'The deadline has passed.' : 'The freeze is being proposed.', held];
     case 'proposed':
-      return 'The freeze awaits review.';
+      return ['The freeze awaits review.'];
     case 'claiming':
-      return `${status.claimant} has claimed it, which counts once it is merged.`;
+      return [`${describePeople(claim?.people ?? [])} has claimed it, which counts once it is merged.`];
     default:
-      return `It was ${status.state}, and rests until \`lapse start ${shellWord(status.page)} --reason 'why'\`.`;
+      return [];
   }
 }
 
-function whenClockStarts(lapse: LapseView | undefined): string {
-  const { staying = [], until = undefined } = lapse?.waitingFor ?? {};
-  if (staying.length > 0) return `No clock runs while it is owned by ${describePeople(staying)}.`;
-  return until ? `Its clock starts on ${isoDay(until)}.` : 'No clock runs yet.';
-}
-
-function aboutAccess({ page, row, lapse, out, badges }: Standing): (string | false | undefined)[] {
-  const until = row?.reprieve ? lapse?.reprieve?.until : undefined;
-  const live = row?.deployed.map((it) => `${it.environment} (${it.commit.slice(0, 7)}, ${it.at.slice(0, 10)})`) ?? [];
-  const wasFrozen = isFrozen(row?.state) || Boolean(page?.standingFreeze);
+function aboutAccess(view: LapseView, { out, page }: Standing): Sentence[] {
+  const { state, surviving, rosterDiffers, lastChange, deployed, notLiveIn = [], renamedTo } = view;
+  const live = deployed.map((it) => `${it.environment} (${it.commit.slice(0, 7)}, ${isoDay(it.at)})`);
   return [
     out.length > 0 && `Out of the roster: ${describeScopes(out)}.`,
-    out.length > 0 && row?.partial && `The freeze was partial, leaving ${describeScopes(row.surviving)}.`,
-    page &&
-      wasFrozen &&
-      out.length === 0 &&
-      !badges.includes('unreadable') &&
-      'It is not frozen: the roster lacks no scope that a freeze took.',
+    isFrozen(state) && surviving.length > 0 && `These may still write: ${describeScopes(surviving)}.`,
+    page && state === 'lapsed' && 'It is not frozen: the roster lacks no scope that a freeze took.',
     // The flag is also set by a freeze that took just what it proposed.
-    row?.rosterDiffers &&
-      (row.state === 'lapsed' || row.state === 'declined') &&
+    rosterDiffers &&
+      (state === 'lapsed' || state === 'declined') &&
       'The roster changed otherwise than proposed, and the timeline says how.',
-    until !== undefined && `A restore put its freeze off until ${isoMinute(until)}.`,
-    live.length > 0 && `Its last change is live in ${live.join(', ')}.`,
-    badges.includes('unassigned') && 'It names no person as its owner, and no clock runs.',
-    badges.includes('exempt') && 'Pages of its kind never lapse.',
-    Boolean(row?.renamedTo) && `The page is now called ${row?.renamedTo}.`,
+    state === 'claimed' && notLiveIn.length > 0 && 'It has an owner again.',
+    live.length > 0 && `The ${lastChange} is live in ${live.join(', ')}.`,
+    notLiveIn.length > 0 && `The ${lastChange} is merged. Not yet live in ${notLiveIn.join(', ')}.`,
+    renamedTo && `The page is now called ${renamedTo}.`,
   ];
 }
 

@@ -47,7 +47,7 @@ test.each<[string, Edits, string[]]>([
     ['error client-without-page', 'error version-not-bumped dispatch'],
   ],
   ['a page deleted', { [DISPATCH]: null }, ['error client-without-page']],
-  ['a page emptied', { [DISPATCH]: '' }, ['error client-without-page']],
+  ['a page emptied', { [DISPATCH]: '' }, ['error client-without-page', 'warning not-a-page']],
   [
     'a page deleted with its client',
     { [DISPATCH]: null, [ROSTER]: roster().replace(/ {4}- id: dispatch.*?\]\n/s, '') },

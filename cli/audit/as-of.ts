@@ -1,18 +1,18 @@
 /** `lapse audit --as-of`: who could do what at the end of a day, from git alone. */
 import { z } from 'zod';
-import { endOfDay } from '../config/dates.js';
-import { LapseError, messageOf, UsageError } from '../config/errors.js';
-import type { Config } from '../config/schema.js';
-import { unique } from '../register/collections.js';
-import { deploymentsOf } from '../register/deployments.js';
-import { ownerShownOn } from '../register/gate/describe.js';
-import { type Grant, grantsIn } from '../register/grants.js';
-import type { Page } from '../register/page/page.js';
-import { findPage, hasPrincipals, type Register, unknownNamesOf } from '../register/register.js';
-import { holdsFile } from '../register/roster/parts.js';
-import { type ScopeClass, wildcard } from '../register/roster/scopes.js';
-import { baseBranchBefore, openCheckout } from '../services/git/checkout.js';
-import { type PastRegister, registerAt } from '../services/git/register-at.js';
+import { endOfDay } from '../../config/dates.js';
+import { LapseError, messageOf, UsageError } from '../../config/errors.js';
+import type { Config } from '../../config/schema.js';
+import { unique } from '../../register/collections.js';
+import { deploymentsOf } from '../../register/deployments.js';
+import { ownerShownOn } from '../../register/gate/describe.js';
+import { type Grant, grantsIn, mayCover } from '../../register/grants.js';
+import type { Page } from '../../register/page/page.js';
+import { findPage, hasPrincipals, type Register, unknownNamesOf } from '../../register/register.js';
+import { holdsFile } from '../../register/roster/parts.js';
+import type { ScopeClass } from '../../register/roster/scopes.js';
+import { baseBranchBefore, openCheckout } from '../../services/git/checkout.js';
+import { type PastRegister, registerAt } from '../../services/git/register-at.js';
 
 /** A public format. */
 export interface AccessRow {
@@ -107,13 +107,9 @@ export async function accessOn(
     );
   }
   const pages = only.page === undefined ? [...register.pages.values()] : [pageOn(day, register, only.page)];
-  const { scope: wanted = '*' } = only;
-  const pattern = wildcard(wanted);
-  // A client that holds `vans:*` may have been able to do what `vans:write` allows.
-  const mayMatch = (scope: string) => pattern.test(scope) || (scope.includes('*') && wildcard(scope).test(wanted));
+  const isWanted = mayCover(only.scope ?? '*');
   const grants = all.filter(
-    ({ scope, page }) =>
-      (scope === undefined || mayMatch(scope)) && (only.page === undefined || page?.slug === only.page),
+    ({ scope, page }) => isWanted(scope) && (only.page === undefined || page?.slug === only.page),
   );
 
   const doubts = [...doubtsAboutFiles(past, config), ...doubtsAbout(register, grants, pages)];

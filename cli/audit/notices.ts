@@ -1,0 +1,66 @@
+/** A row for every notice, on each page that it concerns. */
+
+import type { WaitingNotice } from '../../client/lapses.js';
+import { type Fact, newest } from '../../lifecycle/facts.js';
+import { keyOf } from '../../lifecycle/identity.js';
+import type { Ledger } from '../../lifecycle/ledger.js';
+import { outcomesOf } from '../../lifecycle/notice-outcomes.js';
+import { laterPossibleMatches } from '../../lifecycle/possible-matches.js';
+import type { ReadWorld } from '../../lifecycle/world.js';
+import { indexBy } from '../../register/collections.js';
+import { describePerson } from '../../register/person.js';
+import { AUDIT, describeOutcome } from '../../wording/audit.js';
+import type { Entry } from './row.js';
+
+/** `lasting` is the repository's copy of the ledger. */
+export function noticeRows(world: ReadWorld, lasting: Ledger, waiting: WaitingNotice[]): Entry[] {
+  const { ledger } = world;
+  const looselyNamed = indexBy(laterPossibleMatches(world), ({ person }) => [person]);
+  // A page that only may name somebody has no facts. Its key is its slug, with a number if that has been used before.
+  const slugOf = (key = '') => newest(ledger.ofPage(key), 'seen')?.slug ?? key.replace(/\/\d+$/, '');
+  const isUnreadable = (slug: string) => Boolean(world.register.pages.get(slug)?.problems.length);
+
+  function rowsOf(notice: Fact<'notice'>): Entry[] {
+    const copy = lasting.notice(notice.id);
+    const mayNameNow = looselyNamed.get(notice.person)?.map(({ page }) => keyOf(world, page));
+    const keptFor = notice.keptFor?.map(slugOf).filter(isUnreadable) ?? [];
+    return outcomesOf(ledger, notice, mayNameNow).map((outcome) => ({
+      at: notice.at,
+      page: slugOf(outcome.key),
+      event: 'notice',
+      by: (copy ?? notice).by,
+      text: describeOutcome(copy ?? notice, outcome, keptFor),
+      source: copy ? 'ledger' : 'temporal',
+      // The repository's copy of a possible match names nobody.
+      person: describePerson(Object.values(notice.person).some(Boolean) ? notice.person : (outcome.left?.person ?? {})),
+      outcome: outcome.result,
+    }));
+  }
+
+  const unrecorded = { page: '', event: 'notice', source: 'temporal' } as const;
+  return [
+    ...ledger.ofType('notice').flatMap(rowsOf),
+    ...ledger.ofType('withheld').map(
+      (fact): Entry => ({
+        ...unrecorded,
+        at: fact.at,
+        by: fact.by,
+        text: AUDIT.withheld(fact),
+        person: describePerson(fact.person),
+        outcome: 'withheld',
+      }),
+    ),
+    ...waiting
+      .filter(({ runId }) => !ledger.get(`${runId}.0-0`))
+      .flatMap(({ at, input }): Entry[] => {
+        const row = { ...unrecorded, at, outcome: 'waiting' } as const;
+        if (input === 'many') return [{ ...row, text: AUDIT.manyStored }];
+        return input.notices.map(({ person }) => ({
+          ...row,
+          by: input.by,
+          text: AUDIT.stored(person),
+          person: describePerson(person),
+        }));
+      }),
+  ];
+}

@@ -1,0 +1,30 @@
+/** Merged is not deployed. */
+
+import type { LogEntry } from '../register/page/change-log.js';
+import { type Deployment, type Fact, newest, only } from './facts.js';
+import { entryId } from './reading.js';
+import type { Situation } from './situation.js';
+
+export interface Rollout {
+  /** The newest merge that took scopes from the roster or gave some back. */
+  change: Fact<'frozen' | 'lifted' | 'owned'>;
+  live: Deployment[];
+  late: string[];
+  /** A change from before lapse knew the page is long deployed, and one whose entry was reworded cannot be looked for. */
+  isFollowed: boolean;
+}
+
+export function rolloutOf({ standing, facts }: Situation): Rollout | undefined {
+  const change = only(standing, 'frozen', 'lifted', 'owned').findLast(({ scopes }) => scopes.length > 0);
+  if (!change) return undefined;
+  // Suppose a claim went live and was then reverted. What was known of the freeze before it no longer holds.
+  const last = newest(facts, 'deployed');
+  const { live = [], late = [] } = last?.change === change.id ? last : {};
+  return { change, live, late, isFollowed: Boolean(change.entry && newest(facts, 'begun')) };
+}
+
+/** Whether a deployed commit's change log holds the change, and no later one that moved scopes. */
+export function endsOn(log: LogEntry[], { change }: Rollout): boolean {
+  const index = log.findLastIndex((entry) => entryId(entry) === change.entry);
+  return index >= 0 && log.slice(index + 1).every(({ scopes }) => scopes.length === 0);
+}

@@ -1,0 +1,30 @@
+import { DAY } from '../config/duration.js';
+import { indexBy } from '../register/collections.js';
+import { matchPerson } from '../register/person.js';
+import { standingNotices } from './departures.js';
+import { type Fact, only } from './facts.js';
+import { keyOf } from './identity.js';
+import { isAmong } from './people.js';
+import type { World } from './world.js';
+
+/** An invitation has no deadline. But after a quarter nobody is still thinking it over, and the review asks again. */
+const SHOWN_FOR = 92 * DAY;
+
+/** The invitations and handovers that nobody has taken up or turned down, oldest first. Asking again replaces one. */
+export function openInvitations(world: World): Fact<'invited'>[] {
+  const { ledger, register, now } = world;
+  const recent = ledger.ofType('invited').filter(({ at }) => at + SHOWN_FOR > now);
+  const refusals = ledger.ofType('turnedDown');
+  return [...indexBy(recent, ({ slug, to }) => [`${slug} ${to}`]).values()]
+    .flatMap((alike) => alike.slice(-1))
+    .filter(({ at, slug, nominee, owners }) => {
+      const key = keyOf(world, slug);
+      const hasNoNewOwner = register?.pages.get(slug)?.owner.people.every((person) => isAmong(person, owners));
+      const isClaimed = only(ledger.ofPage(key), 'claim').some((claim) => claim.at >= at);
+      const isOut =
+        nominee &&
+        (standingNotices(world, nominee, key).length > 0 ||
+          refusals.some((it) => it.slug === slug && it.at >= at && matchPerson(it.person, nominee)));
+      return hasNoNewOwner && !isClaimed && !isOut;
+    });
+}

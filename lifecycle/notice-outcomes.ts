@@ -1,0 +1,70 @@
+/** What became of each notice, so that anybody can show that every leaver was handled. */
+
+import { indexBy, unique } from '../register/collections.js';
+import { isRepeatOn } from './departures.js';
+import { eventsOf } from './events.js';
+import { after, type Fact, newest, only } from './facts.js';
+import type { Ledger } from './ledger.js';
+import { situationOf } from './situation.js';
+import { takenBackBy } from './taken-back.js';
+
+export type NoticeResult =
+  'clock' | 'watching' | 'claimant' | 'repeat' | 'possible-match' | 'exempt' | 'no-page' | 'cancelled' | 'waiting';
+
+export interface NoticeOutcome {
+  /** The page's key. Missing if the notice concerns none. */
+  key?: string;
+  result: NoticeResult;
+  /** Where the page took the notice in. */
+  left?: Fact<'left'>;
+  /** The clock that it started. Missing if one was running already. */
+  clock?: Fact<'clock'>;
+  takenBack?: Fact<'cancel' | 'undo'>;
+}
+
+/** One for each page that the notice concerns. `mayNameNow` are the keys of the pages that have come to name the person loosely. */
+export function outcomesOf(ledger: Ledger, notice: Fact<'notice'>, mayNameNow: string[] = []): NoticeOutcome[] {
+  const lefts = indexBy(ledger.binding(notice.id), ({ page }) => [page]);
+  const asked = [...(notice.askedAbout ?? []), ...mayNameNow];
+  const named = notice.namedOn.filter((key) => notice.pages?.includes(key) ?? true);
+  const keys = unique([...named, ...lefts.keys(), ...asked]);
+
+  function outcomeOn(key?: string): Omit<NoticeOutcome, 'key'> {
+    const [left] = lefts.get(key ?? '') ?? [];
+    if (left) {
+      // A cancel on another page does not reach one whose clock is running, so only the page's own facts say.
+      const cancels = only(ledger.ofPage(left.page), 'cancel');
+      return { left, ...effectOf(ledger, left), takenBack: cancels.find((it) => it.takesBack.includes(notice.id)) };
+    }
+    const [takenBack] = takenBackBy(ledger, notice, key);
+    if (isRepeatOn(notice, key)) return { result: 'repeat' };
+    if (key === undefined) return { result: 'no-page', takenBack };
+    if (!named.includes(key)) return { result: 'possible-match', takenBack };
+    const sightings = only(ledger.ofPage(key), 'seen');
+    const then = sightings.findLast(({ at }) => at <= notice.at);
+    const next = sightings.find(({ at }) => at > notice.at);
+    if (then?.is === 'exempt' || next?.is === 'exempt') return { result: 'exempt', takenBack };
+    return { result: takenBack ? 'cancelled' : 'waiting', takenBack };
+  }
+  return keys.length > 0 ? keys.map((key) => ({ key, ...outcomeOn(key) })) : [outcomeOn()];
+}
+
+function effectOf(ledger: Ledger, left: Fact<'left'>): Pick<NoticeOutcome, 'result' | 'clock'> {
+  if (left.asClaimant) return { result: 'claimant' };
+  const facts = ledger.ofPage(left.page);
+  const upTo = ({ n }: { n: number }) => facts.filter((it) => it.n <= n);
+  const isRepeat = eventsOf(ledger, upTo(left), left.n).some(({ type }) => type === 'repeat');
+  if (isRepeat) return { result: 'repeat' };
+
+  const later = after(facts, left);
+  const ranBefore = situationOf(ledger, left.page, left.at, upTo(left)).clock;
+  const isStopped = newest(
+    later.filter(({ at }) => at === left.at),
+    'stopped',
+  );
+  if (ranBefore && !isStopped) return { result: 'clock' };
+  const clock = only(later, 'clock').find((it) =>
+    situationOf(ledger, left.page, it.at, upTo(it)).departures.some(({ lefts }) => lefts.includes(left)),
+  );
+  return clock ? { result: 'clock', clock } : { result: 'watching' };
+}

@@ -1,0 +1,65 @@
+/** The sentences that only the audit has. Its reader was not there, and may read them a year later. */
+
+import { isoMinute } from '../config/dates.js';
+import { DAY } from '../config/duration.js';
+import type { Spell } from '../lifecycle/days-unowned.js';
+import type { Fact } from '../lifecycle/facts.js';
+import type { NoticeOutcome, NoticeResult } from '../lifecycle/notice-outcomes.js';
+import type { Person } from '../register/facts.js';
+import { describePerson } from '../register/person.js';
+import { sentences, sourceOf } from './sentences.js';
+
+const RESULTS: Record<NoticeResult, string> = {
+  clock: 'The clock was running already.',
+  watching: 'It has started no clock, since the page had another owner or the last day had not come.',
+  claimant: 'They were claiming the page, and a claim cannot outlast its claimant.',
+  repeat: 'It is a repeat of an earlier notice, and had no effect.',
+  'possible-match': 'It is a possible match: the page may mean them. Nothing starts until the squad says that it does.',
+  exempt: 'The page names them, and is of a kind that never lapses.',
+  'no-page': 'No page named them.',
+  cancelled: 'It had no effect.',
+  waiting: 'The page names them, and has not taken the notice in. `lapse status` says why.',
+};
+
+/** `keptFor` are the pages that could not be read when it came, and still cannot. */
+export function describeOutcome(notice: Fact<'notice'>, outcome: NoticeOutcome, keptFor: string[]): string {
+  const { result, left, clock, takenBack } = outcome;
+  const { lastDay, pages, feed } = notice;
+  const who = describePerson(left?.person ?? notice.person);
+  return sentences(
+    `Heard from ${sourceOf({ feed })} that ${who} ${pages ? 'gives up a page' : 'leaves'}${lastDay ? ` (last day ${lastDay})` : ''}.`,
+    left?.confirmedBy && `It was a possible match, which ${left.confirmedBy} confirmed.`,
+    clock ? `It started a clock, with the deadline ${isoMinute(clock.deadline)}.` : RESULTS[result],
+    result === 'no-page' && keptFor.length > 0 && `It is kept until ${keptFor.join(', ')} can be read.`,
+    takenBack && `${takenBack.by} cancelled it at ${isoMinute(takenBack.at)} (${takenBack.reason}).`,
+  );
+}
+
+/** To a tenth of a day. */
+export function daysIn(spells: Spell[], now: number): number {
+  return Math.round((spells.reduce((sum, { from, to = now }) => sum + to - from, 0) / DAY) * 10) / 10;
+}
+
+export function describeSpells(spells: Spell[], now: number): string {
+  if (spells.length === 0) return 'The page has held no write without an owner.';
+  const days = daysIn(spells, now);
+  const times = spells.map(
+    ({ from, to, isAfterFreeze }) =>
+      `${to ? `from ${isoMinute(from)} to ${isoMinute(to)}` : `since ${isoMinute(from)}`}${isAfterFreeze ? ' (possible writes that the freeze left)' : ''}`,
+  );
+  const verb = spells.at(-1)?.to ? 'held' : 'has held';
+  return `The page ${verb} writes with no owner for ${days} ${days === 1 ? 'day' : 'days'}: ${times.join(', and ')}.`;
+}
+
+const ANSWERS: Record<string, string> = { mine: 'still theirs', 'hand-over': 'handed over', 'not-mine': 'not theirs' };
+
+export const AUDIT = {
+  withheld: ({ person, feed }: Fact<'withheld'>) =>
+    `Heard from ${sourceOf({ feed })} that ${describePerson(person)} leaves. It was withheld and had no effect, since too many pages would have lapsed at once.`,
+  stored: (person: Person) => `A notice that ${describePerson(person)} leaves is stored, and not yet acted on.`,
+  manyStored: 'A list of notices is stored, and not yet acted on.',
+  answered: ({ person, answer, counts }: Fact<'answer'>) =>
+    `${describePerson(person)} answered: ${ANSWERS[answer]}.${counts ? '' : " It needed the squad's word."}`,
+  turnedDown: ({ person }: Fact<'turnedDown'>) => `${describePerson(person)} declined to be the owner.`,
+  confirmed: ({ who, day }: Fact<'reviewed'>) => `Confirmed by ${who} on ${day}, for Last reviewed.`,
+};

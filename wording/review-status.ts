@@ -1,0 +1,51 @@
+/** The review's questions and the open invitations, as `lapse status` and the status page show them. */
+
+import { isoDay, isoMinute } from '../config/dates.js';
+import type { ReviewLine, ReviewStatus } from '../lifecycle/asking.js';
+import type { Audience } from '../lifecycle/audience.js';
+import type { Fact } from '../lifecycle/facts.js';
+import { indexBy } from '../register/collections.js';
+import { describePerson } from '../register/person.js';
+import { describeAudience, sentences } from './sentences.js';
+
+const HEADINGS: Record<ReviewLine['answer'], string> = {
+  silent: 'Still to answer',
+  unreachable: 'Could not be reached',
+  unsure: "Waiting for the squad's word",
+  declined: 'Handover declined',
+  'hand-over': 'Handing over',
+  'not-mine': 'Not theirs',
+  mine: 'Confirmed',
+};
+
+export function reviewHeadline({ until, total, open, lines }: ReviewStatus): string {
+  return sentences(
+    `The review is asking the owners until ${isoMinute(until)}. Answers: ${total - open} of ${total}.`,
+    lines.length < total && `${total - lines.length} more are not listed.`,
+  );
+}
+
+/** The owners under each answer, each with their pages. */
+export function answerGroups(lines: ReviewLine[]): { heading: string; owners: { who: string; pages: string[] }[] }[] {
+  return Object.entries(HEADINGS).flatMap(([answer, heading]) => {
+    const alike = lines.filter((line) => line.answer === answer);
+    const owners = [...indexBy(alike, ({ who, nominee }) => [nominee ? `${who}, to ${nominee}` : who])].map(
+      ([who, own]) => ({ who, pages: own.map(({ page }) => page) }),
+    );
+    return owners.length > 0 ? [{ heading, owners }] : [];
+  });
+}
+
+/** For a page's own line, during the review and after it. */
+export function describeAnswerOf({ answer }: ReviewLine, isOpen: boolean): string {
+  return answer === 'silent' && !isOpen ? 'Did not answer' : HEADINGS[answer];
+}
+
+export function describeInvitation({ at, slug, to, by, nominee, replaces }: Fact<'invited'>): string {
+  const who = nominee ? describePerson(nominee) : describeAudience(to as Audience);
+  const what = replaces ? `take ${slug} over from ${describePerson(replaces)}` : `find an owner for ${slug}`;
+  return `On ${isoDay(at)}, ${by} invited ${who} to ${nominee && !replaces ? `own ${slug}` : what}.`;
+}
+
+export const describeOpenInvitation = (invited: Fact<'invited'>): string =>
+  `${describeInvitation(invited)} Nobody has accepted yet.`;
