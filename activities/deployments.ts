@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { inParallel } from '../client/parallel.js';
-import { endsOn, rolloutOf } from '../lifecycle/deployments.js';
+import { defiesFreeze, endsOn, rolloutOf } from '../lifecycle/deployments.js';
 import { type Deployment, only } from '../lifecycle/facts.js';
 import type { DriftNote } from '../lifecycle/status.js';
 import type { Turn } from '../lifecycle/turn.js';
@@ -28,7 +28,9 @@ export async function followDeployments(
   for (const { page, evidence, known } of changes) {
     const { change } = known;
     const slugs = only(page.facts, 'seen').map(({ slug }) => slug);
-    const holds = (register: Register) => slugs.some((slug) => endsOn(register.pages.get(slug)?.log ?? [], known));
+    const holds = (register: Register) =>
+      slugs.some((slug) => endsOn(register.pages.get(slug)?.log ?? [], known)) &&
+      !defiesFreeze(register, known, evidence.reading?.frozenScopes ?? []);
     const live = environments.flatMap((name) => {
       const { report, register } = deployed.find((it) => it.report.environment === name) ?? {};
       // The first deployment that held the change made it live, and a commit that cannot be read changes nothing.

@@ -1,17 +1,16 @@
 /** How long a page held writes with nobody to answer for them. It is evidence, and no rule acts on it. */
 
-import { isDeepStrictEqual } from 'node:util';
 import { endOfDay } from '../config/dates.js';
 import { type Fact, newest, only } from './facts.js';
 import type { Ledger } from './ledger.js';
-import { type Situation, situationOf } from './situation.js';
+import { type Departure, type Situation, situationOf } from './situation.js';
 import { hasLostOwner, isOwnerless } from './state.js';
 
 export interface Spell {
   from: number;
   /** Missing while it lasts. */
   to?: number;
-  /** The writes were those that a partial freeze had left. */
+  /** A freeze stood, and was partial or had been got round. */
   isAfterFreeze: boolean;
 }
 
@@ -31,38 +30,49 @@ function isUnowned(page: Situation): boolean {
   return page.seen?.is === 'eligible' && (hasLostOwner(page) ? isOwnerless(page) : Boolean(page.freeze));
 }
 
-/** A clock counts from when the squad learned. The owner went on their last day, which may be long before. */
-function lostOwnerAt({ facts, departures }: Situation, { startedAt }: Fact<'clock'>): number {
-  const wentAt = departures.map(({ leftAt, notice }) => (notice.lastDay ? endOfDay(notice.lastDay) : leftAt));
-  if (!departures.some(({ leftAt }) => leftAt === startedAt)) return startedAt;
+/** A clock counts from when the squad learned. But a notice may say that their last day was long before that. */
+function wentAt({ leftAt, notices }: Departure): number {
+  const pastDays = notices.flatMap(({ at, lastDay }) => (lastDay && endOfDay(lastDay) <= at ? endOfDay(lastDay) : []));
+  return Math.min(leftAt, ...pastDays);
+}
+
+/** Since when a page that is unowned has been so: since its last owner went, or since whatever else has made it so. */
+function unownedSince({ facts, owners, departures, handStart }: Situation): number {
+  const startedAt = handStart?.at ?? Infinity;
+  const named = owners
+    .filter(({ isGone }) => isGone)
+    .map(({ departure }) => (departure ? wentAt(departure) : startedAt));
+  const lastWent = named.length > 0 ? Math.max(...named) : Math.min(...departures.map(wentAt));
+
   const sightings = only(facts, 'seen');
-  const namedSince = sightings.findLast(
-    ({ people, is }, index) =>
-      index > 0 && !isDeepStrictEqual([people, is], [sightings[index - 1]?.people, sightings[index - 1]?.is]),
-  );
-  return Math.min(startedAt, Math.max(...wentAt, namedSince?.at ?? 0));
+  const shown = (seen?: Fact<'seen'>) => JSON.stringify([seen?.people, seen?.is]);
+  const changes = [
+    ...sightings.slice(1).filter((seen, index) => shown(seen) !== shown(sightings[index])),
+    ...only(facts, 'left').filter(({ late, confirmedBy }) => late && !confirmedBy),
+    ...only(facts, 'frozen', 'lifted', 'reverted', 'writes', 'cancel', 'owned'),
+  ];
+  const lostAt = Math.min(lastWent, startedAt);
+  return Math.max(Number.isFinite(lostAt) ? lostAt : 0, ...changes.map(({ at }) => at));
 }
 
 /** Each of a page's lapses, with the spells in which it held writes and had no owner. A claim where nobody left is none. */
-export function unownedSpells(ledger: Ledger, key: string): UnownedLapse[] {
+export function unownedSpells(ledger: Ledger, key: string, now: number): UnownedLapse[] {
   const facts = ledger.ofPage(key).filter(({ type }) => type !== 'note');
   const lapses: (UnownedLapse & { hasCause?: boolean })[] = [];
-  let countedUntil = 0;
   for (const [index, fact] of facts.entries()) {
     if (fact.type === 'begun') lapses.push({ begun: fact, spells: [] });
-    const lapse = lapses.at(-1);
+    const [lapse, to] = [lapses.at(-1), facts[index + 1]?.at];
     if (!lapse) continue;
-    const page = situationOf(ledger, key, fact.at, facts.slice(0, index + 1));
+    // The page is judged just before its next fact, since no fact need mark the end of a last day.
+    const page = situationOf(ledger, key, to === undefined ? now : to - 1, facts.slice(0, index + 1));
     lapse.hasCause ||= hasLostOwner(page);
-    if (!isUnowned(page) || !holdsWrites(page)) continue;
+    if ((to ?? Infinity) <= fact.at || !isUnowned(page) || !holdsWrites(page)) continue;
 
-    const from = Math.max(fact.type === 'clock' && !fact.setBy ? lostOwnerAt(page, fact) : fact.at, countedUntil);
-    const to = facts[index + 1]?.at;
-    if (to !== undefined && to <= from) continue;
-    const [last, isAfterFreeze] = [lapse.spells.at(-1), Boolean(page.freeze)];
-    if (last?.to === from && last.isAfterFreeze === isAfterFreeze) last.to = to;
-    else lapse.spells.push({ from, to, isAfterFreeze });
-    countedUntil = to ?? Infinity;
+    const counted = lapses.slice(0, -1).flatMap(({ spells }) => spells.at(-1)?.to ?? []);
+    const spell = { from: Math.max(unownedSince(page), ...counted), to, isAfterFreeze: Boolean(page.freeze) };
+    const joins = (it: Spell) => (it.to ?? now) >= spell.from && it.isAfterFreeze === spell.isAfterFreeze;
+    const from = Math.min(spell.from, ...lapse.spells.filter(joins).map((it) => it.from));
+    if (from <= (to ?? Infinity)) lapse.spells = [...lapse.spells.filter((it) => !joins(it)), { ...spell, from }];
   }
   return lapses.filter(({ hasCause }) => hasCause);
 }

@@ -1,6 +1,10 @@
 /** Merged is not deployed. */
 
+import { without } from '../register/collections.js';
+import type { PrincipalScopes } from '../register/facts.js';
 import type { LogEntry } from '../register/page/change-log.js';
+import { isRosterReadable, type Register, rosterOf } from '../register/register.js';
+import { scopesOf } from '../register/roster/roster.js';
 import { type Deployment, type Fact, newest, only } from './facts.js';
 import { entryId } from './reading.js';
 import type { Situation } from './situation.js';
@@ -21,6 +25,15 @@ export function rolloutOf({ standing, facts }: Situation): Rollout | undefined {
   const last = newest(facts, 'deployed');
   const { live = [], late = [] } = last?.change === change.id ? last : {};
   return { change, live, late, isFollowed: Boolean(change.entry && newest(facts, 'begun')) };
+}
+
+/** Whether a deployed roster gives a scope that the freeze took and the base branch lacks, whatever its change log says. */
+export function defiesFreeze(deployed: Register, { change }: Rollout, frozenScopes: PrincipalScopes[]): boolean {
+  if (change.type !== 'frozen' || !isRosterReadable(deployed)) return false;
+  const stillOut = without(change.scopes, without(change.scopes, frozenScopes));
+  return stillOut.some(({ principal, scopes }) =>
+    scopesOf(rosterOf(deployed), principal).some((it) => scopes.includes(it)),
+  );
 }
 
 /** Whether a deployed commit's change log holds the change, and no later one that moved scopes. */

@@ -83,7 +83,7 @@ export const factSchema = z.discriminatedUnion('type', [
     withheld: z.object({ email: text.optional(), github: text.optional() }).optional(),
   }),
   /** A notice that the guard against mass lapses held back, and that has no effect. Only Temporal holds it. */
-  fact('withheld', { person, feed, by: text.optional(), lastDay: text.optional() }),
+  fact('withheld', { person, feed, by: text.optional(), lastDay: text.optional(), namedOn: texts.optional() }),
   /** Takes back every notice and hand start that was entered from `since` until its own time. */
   fact('undo', { since: instant, ...signed }),
   pageFact('start', { ...signed, people, enteredAt: instant, atOnce: z.boolean().optional() }),

@@ -77,7 +77,7 @@ export function hasOtherClients({ mark }: Seen, page: Page): boolean {
 
 function likeliestSuccessor({ ledger, register, now }: View, seen: Seen): Page | undefined {
   const { mark, twins } = seen;
-  const isOver = ledger.undoing(seen.page).length > 0 || (seen.is === 'gone' && seen.at + YEAR < now);
+  const isOver = wasReplaced(ledger, seen.page) || (seen.is === 'gone' && seen.at + YEAR < now);
   if (!register || !mark || isOver || isStillThere(register, seen, now)) return undefined;
   const wasTwin = ({ slug }: Page) =>
     [slug, ...only(ledger.ofPage(recordedAt(ledger, slug)?.page ?? ''), 'seen').map((it) => it.slug)].some((it) =>
@@ -94,9 +94,12 @@ function likeliestSuccessor({ ledger, register, now }: View, seen: Seen): Page |
     )[0];
 }
 
+/** A copy that has given way to its original, as in a rename that took two commits. The original's facts go on. */
+export const wasReplaced = (ledger: Ledger, key: string): boolean => ledger.undoing(key).length > 0;
+
 /** The pages that were last seen under this slug: today's, and any that it took the slug from. */
 export function keysAt(ledger: Ledger, slug: string): string[] {
   const isHere = (key: string) =>
-    (newest(ledger.ofPage(key), 'seen')?.slug ?? slug) === slug && ledger.undoing(key).length === 0;
+    (newest(ledger.ofPage(key), 'seen')?.slug ?? slug) === slug && !wasReplaced(ledger, key);
   return unique([slug, ...ledger.seenAt(slug).map(({ page }) => page)]).filter(isHere);
 }

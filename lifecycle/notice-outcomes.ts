@@ -4,6 +4,7 @@ import { indexBy, unique } from '../register/collections.js';
 import { isRepeatOn } from './departures.js';
 import { eventsOf } from './events.js';
 import { after, type Fact, newest, only } from './facts.js';
+import { wasReplaced } from './identity.js';
 import type { Ledger } from './ledger.js';
 import { situationOf } from './situation.js';
 import { takenBackBy } from './taken-back.js';
@@ -27,7 +28,9 @@ export function outcomesOf(ledger: Ledger, notice: Fact<'notice'>, mayNameNow: s
   const lefts = indexBy(ledger.binding(notice.id), ({ page }) => [page]);
   const asked = [...(notice.askedAbout ?? []), ...mayNameNow];
   const named = notice.namedOn.filter((key) => notice.pages?.includes(key) ?? true);
-  const keys = unique([...named, ...lefts.keys(), ...asked]);
+  const keys = unique([...(notice.pages ?? named), ...lefts.keys(), ...asked]).filter(
+    (key) => !wasReplaced(ledger, key),
+  );
 
   function outcomeOn(key?: string): Omit<NoticeOutcome, 'key'> {
     const [left] = lefts.get(key ?? '') ?? [];
@@ -39,12 +42,15 @@ export function outcomesOf(ledger: Ledger, notice: Fact<'notice'>, mayNameNow: s
     const [takenBack] = takenBackBy(ledger, notice, key);
     if (isRepeatOn(notice, key)) return { result: 'repeat' };
     if (key === undefined) return { result: 'no-page', takenBack };
-    if (!named.includes(key)) return { result: 'possible-match', takenBack };
+    if (!named.includes(key)) return { result: asked.includes(key) ? 'possible-match' : 'no-page', takenBack };
     const sightings = only(ledger.ofPage(key), 'seen');
     const then = sightings.findLast(({ at }) => at <= notice.at);
     const next = sightings.find(({ at }) => at > notice.at);
     if (then?.is === 'exempt' || next?.is === 'exempt') return { result: 'exempt', takenBack };
-    return { result: takenBack ? 'cancelled' : 'waiting', takenBack };
+    if (takenBack) return { result: 'cancelled', takenBack };
+    // A page that has been read since, and has not taken it in, had stopped naming them.
+    const isReadSince = sightings.some(({ at, is }) => at > notice.at && is !== 'unreadable');
+    return { result: isReadSince ? 'no-page' : 'waiting' };
   }
   return keys.length > 0 ? keys.map((key) => ({ key, ...outcomeOn(key) })) : [outcomeOn()];
 }

@@ -83,10 +83,10 @@ export function admit(given: ReadWorld, batch: Batch): Admission {
 export function withheldFacts({ ledger }: World, { at }: Batch, { known, strangers }: Admission): Fact<'withheld'>[] {
   return [...known, ...strangers]
     .filter(({ id }) => !ledger.get(id))
-    .map(({ person, feed, by, lastDay }) => {
+    .map(({ person, feed, by, lastDay, namedOn }) => {
       const said = JSON.stringify([personKeys(person), lastDay, feed, isoDay(at).slice(0, 7)]);
       const id = `withheld-${createHash('sha256').update(said).digest('hex').slice(0, 16)}`;
-      return { type: 'withheld', id, at, person, feed, by, lastDay };
+      return { type: 'withheld', id, at, person, feed, by, lastDay, namedOn };
     });
 }
 

@@ -1,15 +1,19 @@
 import type { Person } from '../register/facts.js';
 import { individualsIn } from '../register/page/owner-match.js';
 import type { Page } from '../register/page/page.js';
-import { hasLeftCompany } from './departures.js';
+import { decisive, leftAt, standingNotices } from './departures.js';
+import { keyOf } from './identity.js';
 import { isAmong } from './people.js';
 import type { Situation } from './situation.js';
 import { isOwnerless } from './state.js';
 import type { World } from './world.js';
 
 /** The people who answer for a page today. An exempt page has no lapse to say that its owner has left, so the notices do. */
-export function presentOwners(world: World, { owner }: Page, page?: Situation): Person[] {
+export function presentOwners(world: World, { slug, owner }: Page, page?: Situation): Person[] {
   if (page && isOwnerless(page)) return [];
   const gone = page?.owners.flatMap(({ person, isGone }) => (isGone ? person : [])) ?? [];
-  return individualsIn(owner).filter((person) => !isAmong(person, gone) && !hasLeftCompany(world, person));
+  return individualsIn(owner).filter((person) => {
+    const notice = decisive(standingNotices(world, person, page?.key ?? keyOf(world, slug)));
+    return !isAmong(person, gone) && !(notice && leftAt(notice) <= world.now);
+  });
 }

@@ -3,7 +3,7 @@
 import type { Page } from '../register/page/page.js';
 import { clientsOf } from '../register/page/rename.js';
 import { after, newest, only } from './facts.js';
-import { keyOf, recordedAt, slugToday } from './identity.js';
+import { keyOf, recordedAt, slugToday, wasReplaced } from './identity.js';
 import { readingOf } from './reading.js';
 import { toClose } from './rules/proposals.js';
 import type { Evidence } from './rules/rule.js';
@@ -69,7 +69,7 @@ const isCutShort = ({ listed, listsNone }: Page) => listed.length === 0 && !list
 function takenOverAt({ ledger, now }: World, slug: string, key: string): number | undefined {
   const last = ledger
     .seenAt(slug)
-    .findLast(({ page, is }) => page !== key && is !== 'gone' && ledger.undoing(page).length === 0);
+    .findLast(({ page, is }) => page !== key && is !== 'gone' && !wasReplaced(ledger, page));
   return last && (only(after(ledger.ofPage(last.page), last), 'seen')[0]?.at ?? now);
 }
 

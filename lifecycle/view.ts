@@ -84,7 +84,9 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
   const clock =
     page.clock ??
     (state === 'watching' || newest(lapse, 'clock', 'watching')?.type !== 'clock' ? undefined : lastClock(lapse));
-  const rollout = rolloutOf(page);
+  const last = rolloutOf(page);
+  // A freeze whose scopes are all back is neither live nor awaited.
+  const rollout = last?.change.type === 'frozen' && frozenScopes.length === 0 ? undefined : last;
   const isLive = (name: string) => rollout?.live.some(({ environment }) => environment === name);
   const afterFreeze = effect ? [...effect.removed, ...effect.surviving] : freeze?.surviving;
   return {

@@ -7,30 +7,36 @@ import type { Fact } from '../lifecycle/facts.js';
 import type { NoticeOutcome, NoticeResult } from '../lifecycle/notice-outcomes.js';
 import type { Person } from '../register/facts.js';
 import { describePerson } from '../register/person.js';
+import { firstFew } from './brevity.js';
 import { sentences, sourceOf } from './sentences.js';
 
 const RESULTS: Record<NoticeResult, string> = {
   clock: 'The clock was running already.',
-  watching: 'It has started no clock, since the page had another owner or the last day had not come.',
+  watching: 'It has started no clock: the page had another owner or a claim, or the last day had not come.',
   claimant: 'They were claiming the page, and a claim cannot outlast its claimant.',
   repeat: 'It is a repeat of an earlier notice, and had no effect.',
   'possible-match': 'It is a possible match: the page may mean them. Nothing starts until the squad says that it does.',
   exempt: 'The page names them, and is of a kind that never lapses.',
-  'no-page': 'No page named them.',
+  'no-page': 'The page did not name them when it was read.',
   cancelled: 'It had no effect.',
   waiting: 'The page names them, and has not taken the notice in. `lapse status` says why.',
 };
 
-/** `keptFor` are the pages that could not be read when it came, and still cannot. */
+/** `keptFor` are the pages that cannot be read today, and on which the notice may yet count. */
 export function describeOutcome(notice: Fact<'notice'>, outcome: NoticeOutcome, keptFor: string[]): string {
-  const { result, left, clock, takenBack } = outcome;
+  const { key, result, left, clock, takenBack } = outcome;
   const { lastDay, pages, feed } = notice;
   const who = describePerson(left?.person ?? notice.person);
+  const isForNone = result === 'no-page' && key === undefined;
   return sentences(
     `Heard from ${sourceOf({ feed })} that ${who} ${pages ? 'gives up a page' : 'leaves'}${lastDay ? ` (last day ${lastDay})` : ''}.`,
     left?.confirmedBy && `It was a possible match, which ${left.confirmedBy} confirmed.`,
-    clock ? `It started a clock, with the deadline ${isoMinute(clock.deadline)}.` : RESULTS[result],
-    result === 'no-page' && keptFor.length > 0 && `It is kept until ${keptFor.join(', ')} can be read.`,
+    clock
+      ? `It led to a clock, with the deadline ${isoMinute(clock.deadline)}.`
+      : isForNone
+        ? 'No page named them.'
+        : RESULTS[result],
+    isForNone && keptFor.length > 0 && `It is kept until ${firstFew(keptFor, 5)} can be read.`,
     takenBack && `${takenBack.by} cancelled it at ${isoMinute(takenBack.at)} (${takenBack.reason}).`,
   );
 }
@@ -45,7 +51,7 @@ export function describeSpells(spells: Spell[], now: number): string {
   const days = daysIn(spells, now);
   const times = spells.map(
     ({ from, to, isAfterFreeze }) =>
-      `${to ? `from ${isoMinute(from)} to ${isoMinute(to)}` : `since ${isoMinute(from)}`}${isAfterFreeze ? ' (possible writes that the freeze left)' : ''}`,
+      `${to ? `from ${isoMinute(from)} to ${isoMinute(to)}` : `since ${isoMinute(from)}`}${isAfterFreeze ? ' (after the freeze)' : ''}`,
   );
   const verb = spells.at(-1)?.to ? 'held' : 'has held';
   return `The page ${verb} writes with no owner for ${days} ${days === 1 ? 'day' : 'days'}: ${times.join(', and ')}.`;

@@ -1,6 +1,7 @@
 /** A row for every notice, on each page that it concerns. */
 
 import type { WaitingNotice } from '../../client/lapses.js';
+import { standingNotices } from '../../lifecycle/departures.js';
 import { type Fact, newest } from '../../lifecycle/facts.js';
 import { keyOf } from '../../lifecycle/identity.js';
 import type { Ledger } from '../../lifecycle/ledger.js';
@@ -8,6 +9,7 @@ import { outcomesOf } from '../../lifecycle/notice-outcomes.js';
 import { laterPossibleMatches } from '../../lifecycle/possible-matches.js';
 import type { ReadWorld } from '../../lifecycle/world.js';
 import { indexBy } from '../../register/collections.js';
+import { isExempt } from '../../register/page/page.js';
 import { describePerson } from '../../register/person.js';
 import { AUDIT, describeOutcome } from '../../wording/audit.js';
 import type { Entry } from './row.js';
@@ -18,12 +20,15 @@ export function noticeRows(world: ReadWorld, lasting: Ledger, waiting: WaitingNo
   const looselyNamed = indexBy(laterPossibleMatches(world), ({ person }) => [person]);
   // A page that only may name somebody has no facts. Its key is its slug, with a number if that has been used before.
   const slugOf = (key = '') => newest(ledger.ofPage(key), 'seen')?.slug ?? key.replace(/\/\d+$/, '');
-  const isUnreadable = (slug: string) => Boolean(world.register.pages.get(slug)?.problems.length);
+  const { pages, strays = [] } = world.register.files;
+  const unreadable = [...pages.filter((page) => page.problems.length > 0 && !isExempt(page)), ...strays].map(
+    ({ path }) => path,
+  );
 
   function rowsOf(notice: Fact<'notice'>): Entry[] {
     const copy = lasting.notice(notice.id);
     const mayNameNow = looselyNamed.get(notice.person)?.map(({ page }) => keyOf(world, page));
-    const keptFor = notice.keptFor?.map(slugOf).filter(isUnreadable) ?? [];
+    const keptFor = unreadable.length > 0 && standingNotices(world, notice.person).includes(notice) ? unreadable : [];
     return outcomesOf(ledger, notice, mayNameNow).map((outcome) => ({
       at: notice.at,
       page: slugOf(outcome.key),
@@ -40,16 +45,21 @@ export function noticeRows(world: ReadWorld, lasting: Ledger, waiting: WaitingNo
   const unrecorded = { page: '', event: 'notice', source: 'temporal' } as const;
   return [
     ...ledger.ofType('notice').flatMap(rowsOf),
-    ...ledger.ofType('withheld').map(
-      (fact): Entry => ({
-        ...unrecorded,
-        at: fact.at,
-        by: fact.by,
-        text: AUDIT.withheld(fact),
-        person: describePerson(fact.person),
-        outcome: 'withheld',
-      }),
-    ),
+    ...ledger
+      .ofType('withheld')
+      .flatMap((fact) =>
+        (fact.namedOn?.length ? fact.namedOn : ['']).map(
+          (key): Entry => ({
+            ...unrecorded,
+            at: fact.at,
+            page: slugOf(key),
+            by: fact.by,
+            text: AUDIT.withheld(fact),
+            person: describePerson(fact.person),
+            outcome: 'withheld',
+          }),
+        ),
+      ),
     ...waiting
       .filter(({ runId }) => !ledger.get(`${runId}.0-0`))
       .flatMap(({ at, input }): Entry[] => {

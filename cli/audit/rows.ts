@@ -5,6 +5,7 @@ import type { ReviewEvent } from '../../client/reviews.js';
 import { endOfDay } from '../../config/dates.js';
 import { unownedSpells } from '../../lifecycle/days-unowned.js';
 import { newest, only } from '../../lifecycle/facts.js';
+import { wasReplaced } from '../../lifecycle/identity.js';
 import { Ledger } from '../../lifecycle/ledger.js';
 import { publicCopy } from '../../lifecycle/public-copy.js';
 import type { ReadWorld } from '../../lifecycle/world.js';
@@ -50,12 +51,13 @@ export function auditRows(
 function lapseRows(ledger: Ledger, lasting: Ledger, key: string, now: number): Entry[] {
   const facts = ledger.ofPage(key);
   const page = newest(facts, 'seen')?.slug ?? key;
+  const lapses = wasReplaced(ledger, key) ? [] : unownedSpells(lasting, key, now);
   return [
     ...historyOf(lasting, key).map(({ type, ...said }): Entry => ({ ...said, page, event: type, source: 'ledger' })),
     ...only(facts, 'note').map(
       ({ at, event, by, text, url }): Entry => ({ at, page, event, by, text, url, source: 'temporal' }),
     ),
-    ...unownedSpells(lasting, key).map(
+    ...lapses.map(
       ({ begun, spells }): Entry => ({
         at: begun.at,
         until: Math.max(begun.at, ...spells.map(({ to = now }) => to)),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY } from '../../config/duration.js';
-import { LEAVER, page, pathOf, ROSTER, ROSTER_SECRET, TOMAS } from '../support/sample.js';
+import { LEAVER, page, pathOf, ROSTER, ROSTER_SECRET, TOMAS, YUNA } from '../support/sample.js';
 import { localStage } from '../support/stage.js';
 import { visitor } from './visitor.js';
 
@@ -63,7 +63,17 @@ test('the map tells scopes apart without colour, puts unowned writers first, and
   expect((await rows()).filter((it) => !it.includes(' '))).toEqual(['templated', 'gates', 'dispatch', 'shared']);
   expect(await v.text('.map')).toMatch(/dispatch .* F\s?vans:write/);
   expect(await v.text('.map')).not.toContain('vans:read');
-  await v.sees('/?scope=vans:fly', 'No client holds vans:fly');
+  await v.sees('/?scope=vans:fly');
+  expect((await rows()).slice(1)).toEqual(['templated', 'gates']);
+
+  await s.client.offboard({ email: 'tomas@example.com', pages: ['wallboard'] });
+  s.commit({
+    [pathOf('dispatch')]: '',
+    [pathOf('billing')]: page({ kind: 'Custody', owner: `${YUNA}, Billing`, principals: '`billing`' }),
+  });
+  await s.client.offboard({ email: 'yuna@example.com', pages: ['billing'] });
+  await v.sees('/', 'billing exempt Nobody · was Yuna Park', 'dispatch dispatch frozen unreadable Not known');
+  expect(await rows()).not.toContainEqual(expect.stringContaining('has an owner'));
 });
 
 test('at 240 pages every client has its row, and the headings stay in sight', async (t) => {

@@ -21,6 +21,7 @@ test('every row of a large file is accounted for with no worker running, be it w
 
   for (const _night of [1, 2]) await s.lapse('offboard', '--file', 'leavers.csv');
   expect(await count()).toEqual({ withheld: 3006 });
+  expect(await audit(s, '--page', 'yard-0')).toMatchObject([{ person: owners[0], outcome: 'withheld' }]);
   await s.lapse('offboard', '--file', 'leavers.csv', '--confirm');
   await s.stopWorker();
   await s.lapse('offboard', '--email', LEAVER.email);

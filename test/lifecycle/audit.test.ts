@@ -59,7 +59,7 @@ test('a repeat says so, before a cancel and after it', async () => {
   await s.notice(LEAVER);
   expect(await outcomes(s)).toEqual(['dispatch clock', 'dispatch repeat', 'dispatch repeat']);
   expect((await notices(s))[0]?.text).toMatch(
-    /started a clock, with the deadline 2027-03-31 12:00 UTC\. a test cancelled it at .* \(a mistake\)/,
+    /led to a clock, with the deadline 2027-03-31 12:00 UTC\. a test cancelled it at .* \(a mistake\)/,
   );
 });
 
@@ -69,7 +69,7 @@ test('the outcome follows what happens later: a last day, a page that comes to n
   await s.notice({ email: 'tomas@example.com' });
   await s.notice({ email: 'oskar.holm@example.com', name: 'Oskar Holm' });
   expect(await outcomes(s)).toEqual(['dispatch watching', 'gates waiting', 'no-page']);
-  expect((await notices(s))[2]?.text).toContain('It is kept until gates can be read');
+  expect((await notices(s))[2]?.text).toContain(`It is kept until ${pathOf('gates')} can be read`);
   s.repository.commit({ [pathOf('gates')]: owned(TOMAS), [pathOf('fuel')]: owned('Oskar H.') });
   await s.wait(5);
   expect(await outcomes(s)).toEqual(['dispatch clock', 'gates clock', 'fuel possible-match']);
@@ -177,4 +177,43 @@ test('there are none while a co-owner stays or the clients only read, and a clai
   reader.repository.commit({ [ROSTER]: roster() });
   await reader.wait(4);
   expect(await days(reader)).toEqual([3]);
+});
+
+test('a rename in two commits is one lapse, whose days end', async () => {
+  const s = simulation();
+  await s.notice(LEAVER);
+  s.repository.commit({ [pathOf('routing')]: page() });
+  await s.wait(2);
+  s.repository.commit({ [pathOf('dispatch')]: null });
+  await s.wait(2);
+  await s.claim(TOMAS, 'routing');
+  s.repository.merge();
+  await s.wait(20);
+  expect([await outcomes(s), await days(s)]).toEqual([['routing clock'], [5]]);
+});
+
+test('a last day counts though no clock began on it: it passes under a claim, or a later notice gives it', async () => {
+  const claimed = simulation();
+  await claimed.notice(LEAVER, { lastDay: isoDay(START + 2 * DAY) });
+  await claimed.claim(TOMAS);
+  await claimed.wait(5);
+  expect(await days(claimed)).toEqual([2.5]);
+
+  const corrected = simulation();
+  await corrected.notice(LEAVER);
+  await corrected.wait(1);
+  await corrected.notice(LEAVER, { lastDay: isoDay(START - 20 * DAY) });
+  await corrected.wait(5);
+  expect(await days(corrected)).toEqual([25.5]);
+});
+
+test('a notice waits only while its page cannot be read, and an emptied page is named', async () => {
+  const s = simulation({ files: { [pathOf('dispatch')]: page({ kind: 'Actuaton' }), [pathOf('billing')]: '' } });
+  await s.notice(LEAVER);
+  await s.notice({ email: 'yuna@example.com' });
+  await s.notice({ email: 'noor@example.com' }, { pages: ['dispatch'] });
+  s.edit({ owner: `${TOMAS}, Routing` });
+  await s.wait(1);
+  expect(await outcomes(s)).toEqual(['dispatch no-page', 'no-page', 'dispatch no-page']);
+  expect((await notices(s))[1]?.text).toContain(`It is kept until ${pathOf('billing')} can be read`);
 });

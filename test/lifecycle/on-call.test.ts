@@ -123,3 +123,17 @@ test('a restore keeps its reason and its author as they were typed, and neither 
   await s.wait(1);
   expect(s.run().view.reprieve).toMatchObject({ ...said, scopes: [{ principal: 'dispatch', scopes: ['vans:write'] }] });
 });
+
+test('a freeze is not live where the roster has its write back, whatever the change log says', async () => {
+  const s = await proposed({ settings: { deployment: { environments: ['prod'] } } });
+  const where = () => s.status().rows.map(({ state, deployed, notLiveIn }) => [state, deployed.length, notLiveIn]);
+  s.repository.merge();
+  await s.wait(1);
+  await s.deploy('prod');
+  s.repository.commit({ [ROSTER]: roster() });
+  await s.deploy('prod');
+  expect(where()).toEqual([['lapsed', 0, []]]);
+  s.repository.commit({ [ROSTER]: FROZEN });
+  await s.wait(1);
+  expect(where()).toEqual([['frozen', 0, ['prod']]]);
+});

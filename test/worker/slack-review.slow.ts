@@ -68,7 +68,10 @@ test('a whole review: owners confirm, hand over, disown and stay silent, and an 
   const unowned = await toSquad('who could be the owner of fuel?');
   expect(await click(unowned, 'Suggest someone', YUNA, { pick: 'A Guest' })).toContain('Pick a full member');
   await click(unowned, 'Suggest someone', YUNA, { pick: INES });
+  const shown = async () => (await fetch(`${s.url}/lapses/fuel`)).text();
+  expect(await shown()).toContain('to own fuel');
   await click(await sentTo(INES, 'be the owner of fuel'), 'Decline', INES);
+  expect(await shown()).not.toContain('to own fuel');
   await s.hears(`${exactly(INES)} declined to be the owner of fuel`);
   const suggestion = clickOn(s, unowned, 'Suggest someone', YUNA, { pick: NOOR });
   for (const _ of ['first delivery', 'second']) expect(await press(s, suggestion)).toContain('Asked');

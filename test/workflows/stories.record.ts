@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { lastReview } from '../../client/reviews.js';
 import { scheduleId } from '../../workflows/ids.js';
 import { eventually, type Finishing } from '../support/processes.js';
 import { renewingServer } from '../support/renewing-server.js';
@@ -50,6 +51,18 @@ const STORIES: Record<string, (t: Finishing) => Promise<HostedStage>> = {
     await s.hears('The owners have answered');
     await s.client.confirm('billing', { squad: true });
     await s.hears('sets Last reviewed', s.slack.workRequests);
+    return s;
+  },
+  async 'withheld-and-shown'(t) {
+    const owners = Array.from({ length: 6 }, (_, index) => `owner${index}@example.com`);
+    const files = Object.fromEntries(
+      owners.map((it, index) => [pathOf(`yard-${index}`), page({ owner: it, principals: 'none' })]),
+    );
+    const s = await hostedStage(t, { clock: NO_HURRY, files, settings: { review: { ask: '1d' } } });
+    await s.client.offboard(owners.map((email) => ({ email })));
+    await s.client.review();
+    await s.client.confirm('billing', { person: 'yuna@example.com' });
+    await eventually(async () => expect(await lastReview(s.temporal)).toMatchObject({ total: 8, open: 7 }));
     return s;
   },
   async 'continued-as-new'(t) {

@@ -1,9 +1,11 @@
 /** Clients against scopes, as a table. On a phone each row becomes a list, so every mark also spells out its scope. */
 
 import { html } from 'hono/html';
-import { indexBy } from '../../register/collections.js';
+import { indexBy, unique } from '../../register/collections.js';
+import type { Person } from '../../register/facts.js';
 import { mayCover } from '../../register/grants.js';
 import { plainText } from '../../register/markdown.js';
+import { individualsIn, isMatchable } from '../../register/page/owner-match.js';
 import { isProtected, type Register } from '../../register/register.js';
 import { nameOf } from '../../wording/prose.js';
 import { type Access, type ClientRow, clientRows, UNREADABLE } from './access-rows.js';
@@ -27,9 +29,8 @@ const ORDER = Object.keys(MARKS) as Access[];
 
 export function accessMap(register: Register, standings: Standing[], wanted?: string): Html {
   const all = clientRows(register, standings);
-  const choices = scopesIn(all).sort();
-  const covers = wanted === undefined ? undefined : choices.includes(wanted) ? mayCover(wanted) : () => false;
-  const rows = covers ? narrowed(all, covers) : all;
+  const choices = unique([...scopesIn(all).slice(0, MOST.choices), ...(wanted ? [wanted] : [])]).sort();
+  const rows = wanted ? narrowed(all, mayCover(wanted)) : all;
   const shown = rows.slice(0, MOST.rows);
   const more = rows.length - shown.length;
   const option = (scope: string) =>
@@ -39,7 +40,7 @@ export function accessMap(register: Register, standings: Standing[], wanted?: st
     html`<div class="tools">
         <p class="legend">${ORDER.map((access) => html`<span>${mark(access)} ${MARKS[access].meaning}</span> `)}</p>
         <form action="/#access-map">
-          <label>Scope <select name="scope"><option value="">All</option>${choices.slice(0, MOST.choices).map(option)}</select></label>
+          <label>Scope <select name="scope"><option value="">All</option>${choices.map(option)}</select></label>
           <button>Show</button>
         </form>
       </div>
@@ -81,7 +82,7 @@ function table(register: Register, rows: ClientRow[]): Html {
     const state = isProtected(register, client) ? badge('protected') : undefined;
     return html`<tr>
       <th scope="row" title="${client}">${client}</th>
-      <td class="page">${pages.length > 0 ? pages.map((it) => html`<div>${pageLink(it.slug)}${badges(it)}</div>`) : html`No page ${state}`}</td>
+      <td class="page">${pages.length > 0 ? pages.map((it) => html`<div>${pageLink(it.slug)}${badges(it)}</div>`) : html`${register.files.strays?.length ? 'No readable page' : 'No page'} ${state}`}</td>
       <td class="owner">${pages.map((it) => html`<div>${ownersOf(it)}</div>`)}</td>
       ${columns.map((scope) => html`<td class="cell">${held(scope, scopes.get(scope))}</td>`)}
       ${hasOthers ? html`<td class="others">${listed}${others.length > listed.length ? `and ${others.length - listed.length} more` : ''}</td>` : undefined}
@@ -117,8 +118,12 @@ function held(scope: string, access?: Access): Html {
 }
 
 function ownersOf({ owners, page }: Standing): Html {
-  if (owners.length > 0) return html`${owners.map(nameOf).join(', ')}`;
-  const { people = [], team, text = '' } = page?.owner ?? {};
-  const named = people.length > 0 ? `was ${people.map(nameOf).join(', ')}` : (team ?? plainText(text));
+  if (!page) return html`Not known`;
+  const { owner } = page;
+  const isSure = (person: Person) => isMatchable(person) && !owner.unsure?.includes(person);
+  if (owners.length > 0)
+    return html`${owners.map((it) => `${nameOf(it)}${isSure(it) ? '' : ' (unsure who)'}`).join(', ')}`;
+  const gone = individualsIn(owner).map(nameOf).join(', ');
+  const named = gone ? `was ${gone}` : (owner.people.length === 0 && owner.team) || plainText(owner.text);
   return html`<strong>Nobody</strong> ${named && html`<span class="quiet">· ${named}</span>`}`;
 }

@@ -39,11 +39,16 @@ export function clientRows(register: Register, standings: Standing[]): ClientRow
     note(principal, scope, access);
 
   const bySlug = indexBy(standings, ({ slug }) => [slug]);
+  // A page that was emptied or deleted still answers for the clients that it was last seen to list.
+  const lastListing = indexBy(standings, ({ page, turn, path, out }) =>
+    !page && (path || out.length > 0) ? (turn?.page.seen?.mark?.clients ?? []) : [],
+  );
   const places = new Map(standings.map((it, index) => [it, index]));
   const placeOf = ({ pages: [first] }: ClientRow) => (first && places.get(first)) ?? -1;
   return [...held]
     .map(([client, scopes]): ClientRow => {
-      const pages = pagesListing(register, client).flatMap(({ slug }) => bySlug.get(slug) ?? []);
+      const listing = pagesListing(register, client).flatMap(({ slug }) => bySlug.get(slug) ?? []);
+      const pages = [...listing, ...(lastListing.get(client) ?? [])];
       return { client, scopes, pages, group: groupOf(new Set(scopes.values()), pages) };
     })
     .sort((a, b) => GROUPS.indexOf(a.group) - GROUPS.indexOf(b.group) || placeOf(a) - placeOf(b));

@@ -19,7 +19,7 @@ export function lapsePage(standing: Standing, sources: Sources, changes: Html, u
     ${path && html`<p class="quiet">${about}${url ? html`<a href="${url}">${path}</a>` : path}</p>`}
     ${howToRestore(standing)}
     ${changes}
-    ${askingSections([standing], sources)}
+    ${askingSections(standing.answers, [standing], sources)}
     ${howToClaim(standing)}
     ${section('Timeline', timeline(standing))}`;
 }

@@ -40,13 +40,14 @@ export function overviewPage(standings: Standing[], sources: Sources, scope?: st
     return members && html`<ul class="cards">${members.map(card)}</ul>`;
   });
   const needs = urgent || warnings.length > 0 ? [...warnings.map(warning), urgent] : html`<p>Nothing does.</p>`;
-  const pages = all.filter(({ path }) => path).sort((a, b) => rank(a) - rank(b));
-  const map = register && isRosterReadable(register) ? accessMap(register, pages, scope) : undefined;
+  const ranked = all.toSorted((a, b) => rank(a) - rank(b));
+  const pages = ranked.filter(({ path }) => path);
+  const map = register && isRosterReadable(register) ? accessMap(register, ranked, scope) : undefined;
   return html`<nav aria-label="Sections">${map && sectionLink('Access map')} ${pages.length > 0 ? sectionLink('Every page') : undefined}</nav>
     ${section(GROUPS[0], needs)}
     ${pages.length > 0 ? counts(pages) : undefined}
     ${others.map((cards, index) => cards && section(GROUPS[index + 1] ?? '', cards))}
-    ${askingSections(all, sources)}
+    ${askingSections(sources.review?.lines ?? [], all, sources)}
     ${map}
     ${pages.length > 0 ? table(pages, sources) : undefined}`;
 }

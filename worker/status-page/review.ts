@@ -1,15 +1,16 @@
 /** The open review, and the open invitations. */
 
 import { html } from 'hono/html';
+import type { ReviewLine } from '../../lifecycle/asking.js';
 import { lastReviewed } from '../../register/page/reviewed.js';
 import { answerGroups, describeAnswerOf, describeOpenInvitation, reviewHeadline } from '../../wording/review-status.js';
 import { type Html, pageLink, section } from './layout.js';
 import type { Sources } from './read.js';
 import type { Standing } from './standing.js';
 
-/** `pages` are all the pages, or the one that is being shown. */
-export function askingSections(pages: Standing[], { review }: Sources): Html {
-  const groups = answerGroups(pages.flatMap(({ answers }) => answers)).map(
+/** For all the pages, or for the one that is being shown. */
+export function askingSections(answers: ReviewLine[], pages: Standing[], { review }: Sources): Html {
+  const groups = answerGroups(answers).map(
     ({ heading, owners }) => html`<li>
       <h3>${heading}</h3>
       <ul>${owners.map(({ who, pages }) => html`<li>${who}: ${pages.map((page, index) => html`${index > 0 ? ', ' : ''}${pageLink(page)}`)}</li>`)}</ul>
