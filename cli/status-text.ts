@@ -6,7 +6,7 @@ import { describeUnattended, hasLiveWorker, START_A_WORKER, unattendedRegisters 
 import { isoMinute } from '../config/dates.js';
 import { isEnding } from '../lifecycle/states.js';
 import { describeScopes } from '../register/collections.js';
-import { answerGroups, reviewHeadline } from '../wording/review-status.js';
+import { answerGroups, isAskingAbout, reviewHeadline } from '../wording/review-status.js';
 import type { LapseStatus } from '../wording/status-row.js';
 import { summaryOf } from '../wording/status-summary.js';
 import { invitationLines, otherDrift, waitingProposals, whyUnwatched } from '../wording/watcher-warnings.js';
@@ -43,13 +43,13 @@ export function formatTimeline(status: LapseStatus, now: number): string {
 /** What is open and belongs to no lapse: the review's questions, invitations, and proposals. */
 export async function openMatters(temporal: Temporal, page?: string): Promise<string[]> {
   const [watched, review] = await Promise.all([watcherOf(temporal).status(), lastReview(temporal)]);
-  const lines = review?.isOpen ? review.lines.filter((line) => page === undefined || line.page === page) : [];
+  const lines = review?.lines.filter((line) => page === undefined || line.page === page) ?? [];
   const answers = answerGroups(lines).flatMap(({ heading, owners }) => [
     `  ${heading}:`,
     ...owners.map(({ who, pages }) => `    ${oneLine(`${who}: ${pages.join(', ')}`)}`),
   ]);
   return [
-    ...(review && answers.length > 0 ? [reviewHeadline(review), ...answers] : []),
+    ...(review && isAskingAbout(review, lines) ? [reviewHeadline(review), ...answers] : []),
     ...[...invitationLines(watched, page), ...waitingProposals(watched, page)].map(oneLine),
   ];
 }

@@ -37,18 +37,21 @@ function wentAt({ leftAt, notices }: Departure): number {
 }
 
 /** Since when a page that is unowned has been so: since its last owner went, or since whatever else has made it so. */
-function unownedSince({ facts, owners, departures, handStart }: Situation): number {
+function unownedSince(ledger: Ledger, { key, facts, owners, departures, handStart }: Situation): number {
   const startedAt = handStart?.at ?? Infinity;
   const named = owners
     .filter(({ isGone }) => isGone)
     .map(({ departure }) => (departure ? wentAt(departure) : startedAt));
   const lastWent = named.length > 0 ? Math.max(...named) : Math.min(...departures.map(wentAt));
 
-  const sightings = only(facts, 'seen');
+  // A page that is mended, or that spells out whom it only may have meant, named them all along.
+  const sightings = only(facts, 'seen').filter(({ is }) => is !== 'unreadable');
+  const wasMeant = ({ confirmedBy, notice }: Fact<'left'>) =>
+    confirmedBy ?? ledger.notice(notice)?.askedAbout?.includes(key);
   const shown = (seen?: Fact<'seen'>) => JSON.stringify([seen?.people, seen?.is]);
   const changes = [
     ...sightings.slice(1).filter((seen, index) => shown(seen) !== shown(sightings[index])),
-    ...only(facts, 'left').filter(({ late, confirmedBy }) => late && !confirmedBy),
+    ...only(facts, 'left').filter((left) => left.late && !wasMeant(left)),
     ...only(facts, 'frozen', 'lifted', 'reverted', 'writes', 'cancel', 'owned'),
   ];
   const lostAt = Math.min(lastWent, startedAt);
@@ -69,7 +72,7 @@ export function unownedSpells(ledger: Ledger, key: string, now: number): Unowned
     if ((to ?? Infinity) <= fact.at || !isUnowned(page) || !holdsWrites(page)) continue;
 
     const counted = lapses.slice(0, -1).flatMap(({ spells }) => spells.at(-1)?.to ?? []);
-    const spell = { from: Math.max(unownedSince(page), ...counted), to, isAfterFreeze: Boolean(page.freeze) };
+    const spell = { from: Math.max(unownedSince(ledger, page), ...counted), to, isAfterFreeze: Boolean(page.freeze) };
     const joins = (it: Spell) => (it.to ?? now) >= spell.from && it.isAfterFreeze === spell.isAfterFreeze;
     const from = Math.min(spell.from, ...lapse.spells.filter(joins).map((it) => it.from));
     if (from <= (to ?? Infinity)) lapse.spells = [...lapse.spells.filter((it) => !joins(it)), { ...spell, from }];

@@ -1,7 +1,7 @@
 /** Who can do what: every scope of every client, with the page that answers for it. */
-import { indexBy, memoize } from './collections.js';
+import { indexBy } from './collections.js';
 import { deploymentsOf } from './deployments.js';
-import { clientsBeside } from './overlays.js';
+import { clientsBeside, isInBrokenOverlay } from './overlays.js';
 import type { Page } from './page/page.js';
 import { pagesListing, type Register, rosterOf, scopeClassIn } from './register.js';
 import type { Client } from './roster/format.js';
@@ -34,29 +34,34 @@ export function mayCover(wanted: string): (scope?: string) => boolean {
   return (scope) => scope === undefined || pattern.test(scope) || (scope.includes('*') && wildcard(scope).test(wanted));
 }
 
-/** Under every way in which the roster may be deployed. That parses it again for each overlay. */
-export function grantsIn(register: Register): Grant[] {
-  const { clients } = rosterOf(register);
-  return grantsOf(register, [...clients, ...deploymentsOf(register).deployments.flatMap((it) => it.clients)]);
+function byClient(entries: Client[]): Map<string | undefined, Client[]> {
+  return indexBy(entries, (entry) => (isAnonymous(entry) ? entry.lists.slice(0, 1).map(() => undefined) : [entry.id]));
 }
 
-/** As each file gives them, which is what a freeze reads. The worker has parsed that already. */
-export const grantsInFiles = memoize((register: Register): Grant[] => {
-  const { clients, anonymous, unlisted } = rosterOf(register);
-  return grantsOf(register, [...clients, ...anonymous, ...unlisted, ...clientsBeside(register)]);
-});
+const classOf = (register: Register, scope?: string) =>
+  scope === undefined ? 'unclassified' : scopeClassIn(register, scope);
 
-function grantsOf(register: Register, entries: Client[]): Grant[] {
-  const byPrincipal = indexBy(entries, (entry) =>
-    isAnonymous(entry) ? entry.lists.slice(0, 1).map(() => undefined) : [entry.id],
-  );
-  return [...byPrincipal].flatMap(([principal, own]) => {
+/** Under every way in which the roster may be deployed. That parses it again for each overlay. */
+export function grantsIn(register: Register): Grant[] {
+  const deployed = deploymentsOf(register).deployments.flatMap(({ clients }) => clients);
+  return [...byClient([...rosterOf(register).clients, ...deployed])].flatMap(([principal, own]) => {
     const pages = principal === undefined ? [] : pagesListing(register, principal);
     return [...scopesOn(own)].flatMap(([scope, [entry]]) => {
-      const access = scope === undefined ? 'unclassified' : scopeClassIn(register, scope);
+      const access = classOf(register, scope);
       return entry
         ? (pages.length > 0 ? pages : [undefined]).map((page) => ({ principal, scope, access, page, entry }))
         : [];
     });
   });
+}
+
+/** As each file gives them, which is what a freeze reads and the worker has parsed already. What cannot be read is undefined. */
+export function* scopesByClient(
+  register: Register,
+): Generator<[string | undefined, [string | undefined, ScopeClass][]]> {
+  const { clients, anonymous, unlisted } = rosterOf(register);
+  for (const [id, entries] of byClient([...clients, ...anonymous, ...unlisted, ...clientsBeside(register)])) {
+    const scopes = [...scopesOn(entries).keys(), ...(id && isInBrokenOverlay(register, id) ? [undefined] : [])];
+    yield [id, scopes.map((scope) => [scope, classOf(register, scope)])];
+  }
 }

@@ -65,6 +65,9 @@ export function clientsBeside(register: Register): Client[] {
   );
 }
 
+export const isInBrokenOverlay = (register: Register, id: string): boolean =>
+  neighboursOf(register).searchBroken(id).length > 0;
+
 /** One for each file. */
 export function unlistedOverlaysOf(register: Register, principal: string): UnlistedOverlay[] {
   const { readable, searchBroken } = neighboursOf(register);

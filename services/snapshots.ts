@@ -9,6 +9,7 @@ import type { Stray } from '../register/page/stray.js';
 import { assembleRegister, type Register } from '../register/register.js';
 import { holdsFile, preloadRoster } from '../register/roster/parts.js';
 import { ROSTER_LIMIT, type SourceFile } from '../register/source.js';
+import { withFormerClients } from './cut-short.js';
 import type { Entry, Files } from './repository.js';
 import { rosterMoves } from './roster-moves.js';
 
@@ -24,7 +25,7 @@ export interface Snapshots {
   latest(): Promise<Snapshot>;
 }
 
-/** Without history, a roster file that has moved is not followed. */
+/** Without history, a roster file that has moved is not followed, and an emptied page lists nothing. */
 type SnapshotSource = Files | Pick<Files, 'head' | 'list' | 'read'>;
 
 export const SYMLINK = '120000';
@@ -53,6 +54,11 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
 
   const movesAt = 'changesTo' in files ? rosterMoves(files) : undefined;
 
+  async function parse(commit: string, source: SourceFile): Promise<Page | Stray | undefined> {
+    const file = parseMarkdown(source, rules);
+    return file && 'changesTo' in files ? withFormerClients(files, commit, file) : file;
+  }
+
   async function assemble(commit: string, pageEntries: Entry[], otherEntries: Entry[]): Promise<Register> {
     const before = known;
     const isNew = (entry: Entry) => !before.pages.has(keyOf(entry)) && !before.others.has(keyOf(entry));
@@ -67,7 +73,7 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
 
     const pages = new Map<string, Page | Stray | undefined>();
     for (const entry of pageEntries) {
-      pages.set(keyOf(entry), isNew(entry) ? parseMarkdown(source(entry), rules) : before.pages.get(keyOf(entry)));
+      pages.set(keyOf(entry), isNew(entry) ? await parse(commit, source(entry)) : before.pages.get(keyOf(entry)));
       // Heartbeats must get through while thousands of pages are parsed.
       if (pages.size % 100 === 0) await setImmediate();
     }

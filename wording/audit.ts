@@ -37,7 +37,8 @@ export function describeOutcome(notice: Fact<'notice'>, outcome: NoticeOutcome, 
         ? 'No page named them.'
         : RESULTS[result],
     isForNone && keptFor.length > 0 && `It is kept until ${firstFew(keptFor, 5)} can be read.`,
-    takenBack && `${takenBack.by} cancelled it at ${isoMinute(takenBack.at)} (${takenBack.reason}).`,
+    takenBack &&
+      `It was cancelled at ${isoMinute(takenBack.at)}${takenBack.reason && ` by ${takenBack.by} (${takenBack.reason})`}.`,
   );
 }
 
@@ -55,6 +56,15 @@ export function describeSpells(spells: Spell[], now: number): string {
   );
   const verb = spells.at(-1)?.to ? 'held' : 'has held';
   return `The page ${verb} writes with no owner for ${days} ${days === 1 ? 'day' : 'days'}: ${times.join(', and ')}.`;
+}
+
+/** For a lapse that an earlier version began. That kept neither whether the page held writes, nor whom it named at first. */
+export function describeEstimate(spells: Spell[], now: number): { text: string; days?: number } {
+  if (spells.length === 0)
+    return { text: 'The lapse began under an earlier version, so its days with no owner are not known.' };
+  const caveat =
+    'That is an estimate: the lapse began under an earlier version, and the page is taken to have held writes.';
+  return { text: `${describeSpells(spells, now)} ${caveat}`, days: daysIn(spells, now) };
 }
 
 const ANSWERS: Record<string, string> = { mine: 'still theirs', 'hand-over': 'handed over', 'not-mine': 'not theirs' };

@@ -18,6 +18,14 @@ const HEADINGS: Record<ReviewLine['answer'], string> = {
   mine: 'Confirmed',
 };
 
+/** A page that has no line may be one of those that were cut. */
+export function isAskingAbout(
+  { isOpen, lines, total }: ReviewStatus & { isOpen: boolean },
+  own: ReviewLine[],
+): boolean {
+  return isOpen && (own.length > 0 || lines.length < total);
+}
+
 export function reviewHeadline({ until, total, open, lines }: ReviewStatus): string {
   return sentences(
     `The review is asking the owners until ${isoMinute(until)}. Answers: ${total - open} of ${total}.`,

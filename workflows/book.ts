@@ -14,7 +14,10 @@ const VOLUME_SIZE = 400_000;
 /** A worker that is asked for the book may have to replay it first. */
 const LONGEST_HISTORY = 500;
 
-export async function book({ volumes, batches, keepFor }: Book): Promise<void> {
+export async function book(carried: Book): Promise<void> {
+  // A worker reads what it cannot decrypt as nothing. This fails the task and not the workflow, so the right key mends it.
+  if (!carried) throw new Error('The worker cannot decrypt the ledger. Add its key to LAPSE_PAYLOAD_KEY.');
+  const { volumes, batches, keepFor } = carried;
   const { workflowId, firstExecutionRunId: edition } = workflowInfo();
   const sealed = () => volumes.at(-1)?.end ?? 0;
 

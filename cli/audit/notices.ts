@@ -45,21 +45,19 @@ export function noticeRows(world: ReadWorld, lasting: Ledger, waiting: WaitingNo
   const unrecorded = { page: '', event: 'notice', source: 'temporal' } as const;
   return [
     ...ledger.ofType('notice').flatMap(rowsOf),
-    ...ledger
-      .ofType('withheld')
-      .flatMap((fact) =>
-        (fact.namedOn?.length ? fact.namedOn : ['']).map(
-          (key): Entry => ({
-            ...unrecorded,
-            at: fact.at,
-            page: slugOf(key),
-            by: fact.by,
-            text: AUDIT.withheld(fact),
-            person: describePerson(fact.person),
-            outcome: 'withheld',
-          }),
-        ),
+    ...ledger.ofType('withheld').flatMap((fact) =>
+      (fact.namedOn?.length ? fact.namedOn : ['']).map(
+        (key): Entry => ({
+          ...unrecorded,
+          at: fact.at,
+          page: slugOf(key),
+          by: fact.by,
+          text: AUDIT.withheld(fact),
+          person: describePerson(fact.person),
+          outcome: 'withheld',
+        }),
       ),
+    ),
     ...waiting
       .filter(({ runId }) => !ledger.get(`${runId}.0-0`))
       .flatMap(({ at, input }): Entry[] => {

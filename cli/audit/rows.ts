@@ -10,7 +10,7 @@ import { Ledger } from '../../lifecycle/ledger.js';
 import { publicCopy } from '../../lifecycle/public-copy.js';
 import type { ReadWorld } from '../../lifecycle/world.js';
 import { unique } from '../../register/collections.js';
-import { AUDIT, daysIn, describeSpells } from '../../wording/audit.js';
+import { AUDIT, daysIn, describeEstimate, describeSpells } from '../../wording/audit.js';
 import { describeInvitation } from '../../wording/review-status.js';
 import { historyOf } from '../../wording/timeline.js';
 import { noticeRows } from './notices.js';
@@ -63,8 +63,9 @@ function lapseRows(ledger: Ledger, lasting: Ledger, key: string, now: number): E
         until: Math.max(begun.at, ...spells.map(({ to = now }) => to)),
         page,
         event: 'unowned',
-        text: describeSpells(spells, now),
-        days: daysIn(spells, now),
+        ...(begun.imported
+          ? describeEstimate(spells, now)
+          : { text: describeSpells(spells, now), days: daysIn(spells, now) }),
         source: 'ledger',
       }),
     ),

@@ -21,6 +21,7 @@ test('the map tells scopes apart without colour, puts unowned writers first, and
       sensors: '[trips:write]',
     }),
     'chart/values-prod.yaml': rosterOf({ wallboard: '[vans:read, screens:write]' }),
+    'chart/values-test.yaml': 'oauth: {clients: [{id: billing, scopes: [trips:delete]',
     [pathOf('gates')]: page({ owner: 'unassigned, Yard', principals: '`gates`, `shared`' }),
     [pathOf('wallboard')]: page({ owner: `${TOMAS}, Sites`, principals: '`wallboard`, `shared`' }),
     [pathOf('sensors')]: page({ kind: 'Observation', principals: '`sensors`' }),
@@ -39,6 +40,7 @@ test('the map tells scopes apart without colour, puts unowned writers first, and
   ]);
   expect(await v.access('dispatch')).toEqual(['vans:write (frozen)', 'vans:read (read)']);
   expect(await v.access('wallboard')).toEqual(['screens:write (write)', 'vans:read (read)']);
+  expect(await v.access('billing')).toContain('(unreadable) (unclassified)');
   expect(await v.access('templated')).toEqual(['(unreadable) (unclassified)']);
   expect(await v.text('.map')).toMatch(/sensors sensors exempt Nobody · was Mara Lindqvist/);
   expect(await v.text('.map')).toMatch(/shared gates unassigned wallboard owned Nobody · Yard Tomas Brandt/);
@@ -60,11 +62,17 @@ test('the map tells scopes apart without colour, puts unowned writers first, and
   await v.page.keyboard.press('Tab');
   await v.page.keyboard.press('Enter');
   await v.page.waitForURL('**/?scope=vans%3Awrite#access-map');
-  expect((await rows()).filter((it) => !it.includes(' '))).toEqual(['templated', 'gates', 'dispatch', 'shared']);
+  expect((await rows()).filter((it) => !it.includes(' '))).toEqual([
+    'templated',
+    'gates',
+    'dispatch',
+    'shared',
+    'billing',
+  ]);
   expect(await v.text('.map')).toMatch(/dispatch .* F\s?vans:write/);
   expect(await v.text('.map')).not.toContain('vans:read');
   await v.sees('/?scope=vans:fly');
-  expect((await rows()).slice(1)).toEqual(['templated', 'gates']);
+  expect((await rows()).filter((it) => !it.includes(' '))).toEqual(['templated', 'gates', 'billing']);
 
   await s.client.offboard({ email: 'tomas@example.com', pages: ['wallboard'] });
   s.commit({

@@ -188,3 +188,18 @@ test('a page that is emptied or cut short is unreadable, and a hand start does n
     await v.sees('/', 'Nothing does');
   }
 });
+
+test('a clock whose workflow is gone is lost, once, before the watcher has looked', async (t) => {
+  const s = await hostedStage(t, { clock: SLOW });
+  const v = await visitor(t, s.url);
+  await s.client.offboard(LEAVER);
+  const { workflowId } = await s.until('counting');
+  await s.hears('dispatch');
+  const { workflowService, options } = s.temporal.client;
+  await workflowService.deleteWorkflowExecution({ namespace: options.namespace, workflowExecution: { workflowId } });
+  await v.sees('/', 'dispatch lost');
+  await watcherOf(s.temporal).look();
+  await eventually(async () => expect((await watcherOf(s.temporal).status())?.lost).toEqual(['dispatch']));
+  await v.sees('/');
+  expect((await v.text()).match(/Temporal has lost the clock|next reminder/g)).toEqual(['Temporal has lost the clock']);
+});

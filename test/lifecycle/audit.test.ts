@@ -59,7 +59,7 @@ test('a repeat says so, before a cancel and after it', async () => {
   await s.notice(LEAVER);
   expect(await outcomes(s)).toEqual(['dispatch clock', 'dispatch repeat', 'dispatch repeat']);
   expect((await notices(s))[0]?.text).toMatch(
-    /led to a clock, with the deadline 2027-03-31 12:00 UTC\. a test cancelled it at .* \(a mistake\)/,
+    /led to a clock, with the deadline 2027-03-31 12:00 UTC\. It was cancelled at .* by a test \(a mistake\)/,
   );
 });
 
@@ -217,3 +217,15 @@ test('a notice waits only while its page cannot be read, and an emptied page is 
   expect(await outcomes(s)).toEqual(['dispatch no-page', 'no-page', 'dispatch no-page']);
   expect((await notices(s))[1]?.text).toContain(`It is kept until ${pathOf('billing')} can be read`);
 });
+
+test.for([{ kind: 'Actuaton' }, { owner: 'Mara L., Routing' }])(
+  'the days count while a page with %o waits to be mended',
+  async (fields) => {
+    const s = simulation({ files: { [pathOf('dispatch')]: page(fields) } });
+    await s.notice({ ...LEAVER, name: 'Mara Lindqvist' });
+    await s.wait(10);
+    s.edit({});
+    await s.wait(2);
+    expect(await days(s)).toEqual([12]);
+  },
+);

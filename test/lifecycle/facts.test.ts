@@ -5,7 +5,7 @@ import { DAY } from '../../config/duration.js';
 import { situationOf } from '../../lifecycle/situation.js';
 import { planRestore } from '../../register/plans/claim.js';
 import { registerOf } from '../register/in-memory.js';
-import { LEAVER, MARA, PAGES, page, pathOf, ROSTER, roster, TOMAS, YUNA } from '../support/sample.js';
+import { FROZEN, LEAVER, MARA, PAGES, page, pathOf, ROSTER, roster, TOMAS, YUNA } from '../support/sample.js';
 import { type Simulation, simulation } from './simulation.js';
 
 const [DISPATCH, RADAR] = [pathOf('dispatch'), pathOf('radar')];
@@ -419,6 +419,26 @@ test.each([
   s.repository.commit({ [RADAR]: page({ owner: YUNA }) });
   await s.wait(1);
   expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test.for([[''], ['---\ntitle: Radar', '# Radar\n'], [page({ owner: YUNA }).replace(/## What breaks.*/s, '')]])(
+  'a sharer that was emptied or cut short before the notice keeps the client (%#)',
+  async (versions) => {
+    const s = simulation({ files: { [RADAR]: page({ owner: YUNA }) } });
+    for (const text of versions) s.repository.commit({ [RADAR]: text });
+    await s.notice(LEAVER);
+    await s.wait(31);
+    expect(s.repository.body()).toMatch(/partial.*radar/s);
+    expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+  },
+);
+
+test('an emptied page that never listed the client spares nothing', async () => {
+  const s = simulation();
+  s.repository.commit({ [pathOf('billing')]: '', [pathOf('notes')]: '' });
+  await s.notice(LEAVER);
+  await s.wait(31);
+  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, FROZEN]);
 });
 
 test('a page that is cut short is unreadable, and its lapse does not end with nothing to remove', async () => {

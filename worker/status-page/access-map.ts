@@ -3,12 +3,11 @@
 import { html } from 'hono/html';
 import { indexBy, unique } from '../../register/collections.js';
 import type { Person } from '../../register/facts.js';
-import { mayCover } from '../../register/grants.js';
 import { plainText } from '../../register/markdown.js';
 import { individualsIn, isMatchable } from '../../register/page/owner-match.js';
-import { isProtected, type Register } from '../../register/register.js';
+import { isProtected, type Register, rosterOf } from '../../register/register.js';
 import { nameOf } from '../../wording/prose.js';
-import { type Access, type ClientRow, clientRows, UNREADABLE } from './access-rows.js';
+import { type Access, type ClientRow, clientRows } from './access-rows.js';
 import { badge, type Html, pageLink, section } from './layout.js';
 import type { Standing } from './standing.js';
 import { badges } from './summary.js';
@@ -27,11 +26,17 @@ const MARKS: Record<Access, { letter: string; meaning: string }> = {
 };
 const ORDER = Object.keys(MARKS) as Access[];
 
-export function accessMap(register: Register, standings: Standing[], wanted?: string): Html {
-  const all = clientRows(register, standings);
-  const choices = unique([...scopesIn(all).slice(0, MOST.choices), ...(wanted ? [wanted] : [])]).sort();
-  const rows = wanted ? narrowed(all, mayCover(wanted)) : all;
+export async function accessMap(register: Register, standings: Standing[], wanted?: string): Promise<Html> {
+  const rows = await clientRows(register, standings, wanted);
   const shown = rows.slice(0, MOST.rows);
+  const inRoster = [...rosterOf(register).scopeNames].slice(0, MOST.choices);
+  const frozen = standings.flatMap(({ out }) => out.flatMap(({ scopes }) => scopes));
+  const choices = unique([
+    ...inRoster,
+    ...frozen,
+    ...scopesIn(shown).slice(0, MOST.choices),
+    ...(wanted ? [wanted] : []),
+  ]).sort();
   const more = rows.length - shown.length;
   const option = (scope: string) =>
     html`<option value="${scope}" ${scope === wanted ? 'selected' : ''}>${scope}</option>`;
@@ -47,13 +52,6 @@ export function accessMap(register: Register, standings: Standing[], wanted?: st
       ${shown.length > 0 ? table(register, shown) : html`<p>No client holds ${wanted ?? 'a scope'}.</p>`}
       ${more > 0 ? html`<p>${more} more clients are not shown. Choose a scope, or run <code>lapse audit --as-of</code> for today.</p>` : undefined}`,
   );
-}
-
-function narrowed(rows: ClientRow[], covers: (scope?: string) => boolean): ClientRow[] {
-  const isWanted = ([scope]: [string, Access]) => covers(scope === UNREADABLE ? undefined : scope);
-  return rows
-    .map((row) => ({ ...row, scopes: new Map([...row.scopes].filter(isWanted)) }))
-    .filter(({ scopes }) => scopes.size > 0);
 }
 
 /** Writes come first, frozen or not, and then the scopes that most clients hold. */

@@ -44,7 +44,8 @@ function howToClaim({ slug, badges, page }: Standing): Html {
 
 function timeline({ turn, view, open }: Standing): Html {
   const events = turn ? timelineOf(turn.ledger, turn.evidence) : [];
-  if (events.length === 0) return html`<p>Nothing has happened here: no departure, claim or freeze is on record.</p>`;
+  if (events.length === 0 && !view?.state)
+    return html`<p>Nothing has happened here: no departure, claim or freeze is on record.</p>`;
   const line = (at: number, text: string, link?: Html) =>
     html`<li><time class="quiet" datetime="${new Date(at).toISOString()}">${isoMinute(at)}</time> <span>${text} ${link}</span></li>`;
   const past = events.map(({ at, text, by, url }) =>

@@ -18,14 +18,18 @@ const COUNTED = `unreadable lost stopped proposed claiming due counting watching
 const GROUPS = ['Needs a person', 'Open lapses', 'Frozen', 'Not yet deployed', 'Resting'] as const;
 
 /** `scope` narrows the access map. */
-export function overviewPage(standings: Standing[], sources: Sources, scope?: string): Html {
+export async function overviewPage(standings: Standing[], sources: Sources, scope?: string): Promise<Html> {
   const { world, watched } = sources;
   const { register, now } = world;
   const deadline = ({ open, view }: Standing) => (open && view?.clock?.deadline) ?? Number.MAX_SAFE_INTEGER;
   const all = standings.toSorted((a, b) => deadline(a) - deadline(b) || a.slug.localeCompare(b.slug));
   const groups = indexBy(all, (standing) => [groupOf(standing)]);
   // A restore has its page's card, and so has whatever the watcher knows of a page.
-  const general = watched && { ...watched, waiting: watched.waiting?.filter(({ page }) => !page) };
+  const general = watched && {
+    ...watched,
+    waiting: watched.waiting?.filter(({ page }) => !page),
+    lostCount: watched.lostCount > watched.lost.length ? watched.lostCount : 0,
+  };
   const warnings = [
     ...readingFaults(sources),
     ...watcherWarnings(
@@ -42,7 +46,7 @@ export function overviewPage(standings: Standing[], sources: Sources, scope?: st
   const needs = urgent || warnings.length > 0 ? [...warnings.map(warning), urgent] : html`<p>Nothing does.</p>`;
   const ranked = all.toSorted((a, b) => rank(a) - rank(b));
   const pages = ranked.filter(({ path }) => path);
-  const map = register && isRosterReadable(register) ? accessMap(register, ranked, scope) : undefined;
+  const map = register && isRosterReadable(register) ? await accessMap(register, ranked, scope) : undefined;
   return html`<nav aria-label="Sections">${map && sectionLink('Access map')} ${pages.length > 0 ? sectionLink('Every page') : undefined}</nav>
     ${section(GROUPS[0], needs)}
     ${pages.length > 0 ? counts(pages) : undefined}

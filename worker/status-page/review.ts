@@ -3,7 +3,13 @@
 import { html } from 'hono/html';
 import type { ReviewLine } from '../../lifecycle/asking.js';
 import { lastReviewed } from '../../register/page/reviewed.js';
-import { answerGroups, describeAnswerOf, describeOpenInvitation, reviewHeadline } from '../../wording/review-status.js';
+import {
+  answerGroups,
+  describeAnswerOf,
+  describeOpenInvitation,
+  isAskingAbout,
+  reviewHeadline,
+} from '../../wording/review-status.js';
 import { type Html, pageLink, section } from './layout.js';
 import type { Sources } from './read.js';
 import type { Standing } from './standing.js';
@@ -20,7 +26,7 @@ export function askingSections(answers: ReviewLine[], pages: Standing[], { revie
     .flatMap(({ invitations }) => invitations)
     .map((it) => html`<li>${pageLink(it.slug)}: ${describeOpenInvitation(it)}</li>`);
   return html`${
-    review?.isOpen && groups.length > 0
+    review && isAskingAbout(review, answers)
       ? section('Open review', html`<p>${reviewHeadline(review)}</p><ul class="cards answers">${groups}</ul>`)
       : undefined
   }

@@ -28,7 +28,11 @@ export function statusPage(services: Services, log: Log): Hono {
     .get('/style.css', (c) => c.body(STYLE, 200, { 'Content-Type': 'text/css' }))
     .get('/', guard, async (c) => {
       const sources = await read();
-      const overview = overviewPage(await standingsOf(services, sources), sources, c.req.query('scope') || undefined);
+      const overview = await overviewPage(
+        await standingsOf(services, sources),
+        sources,
+        c.req.query('scope') || undefined,
+      );
       return c.html(layout('Register', temporal.register, [overview]));
     })
     .get('/lapses/:page', guard, async (c) => {

@@ -5,12 +5,14 @@
 
 import { shownView } from '../../activities/status.js';
 import { trialTurns } from '../../activities/trial-turns.js';
+import { SECOND } from '../../config/duration.js';
 import type { ReviewLine } from '../../lifecycle/asking.js';
 import { isRestoreOf } from '../../lifecycle/branches.js';
 import type { Fact } from '../../lifecycle/facts.js';
 import { openInvitations } from '../../lifecycle/invitations.js';
+import { isBehind, recordedLapse } from '../../lifecycle/lost.js';
 import { presentOwners } from '../../lifecycle/present-owners.js';
-import { isOpen, type State } from '../../lifecycle/states.js';
+import { isActive, isOpen, type State } from '../../lifecycle/states.js';
 import type { LapseRun } from '../../lifecycle/status.js';
 import type { Turn } from '../../lifecycle/turn.js';
 import type { LapseView } from '../../lifecycle/view.js';
@@ -64,7 +66,7 @@ export async function standingsOf(services: Services, sources: Sources, only?: s
     const [page, turn, run] = [register?.pages.get(slug), turns.get(slug), runs.get(slug)];
     const view = turn && shownView(turn);
     const state = isOpen(view?.state) ? view?.state : undefined;
-    const halt = watched?.lost.includes(slug) && !run?.isRunning ? 'lost' : state && run?.stopped && 'stopped';
+    const halt = state && run?.stopped ? 'stopped' : isLost(slug, run, sources) && 'lost';
     const out = view?.frozenScopes ?? [];
     const owners = page ? presentOwners(world, page, turn?.page) : [];
 
@@ -102,6 +104,16 @@ export async function standingsOf(services: Services, sources: Sources, only?: s
   const slugs =
     only === undefined ? unique([...(register?.pages.keys() ?? []), ...strays.keys(), ...turns.keys()]) : [only];
   return slugs.map(standingOf).filter(({ path, view, troubles }) => path || view?.state || troubles.length > 0);
+}
+
+/** Temporal's listing may lag behind a clock that has only just begun. */
+const LISTING_LAG = 10 * SECOND;
+
+function isLost(slug: string, run: LapseRun | undefined, { world: { ledger, now }, watched, stale }: Sources): boolean {
+  if (run?.isRunning) return false;
+  const recorded = stale ? undefined : recordedLapse(ledger, slug, now);
+  const hasNoRun = recorded && isActive(recorded.state) && isBehind(recorded, run) && recorded.asOf + LISTING_LAG < now;
+  return Boolean(hasNoRun || watched?.lost.includes(slug));
 }
 
 function withoutLapse({ eligible }: Page, owners: Person[], view?: LapseView): string {
