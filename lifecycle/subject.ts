@@ -1,6 +1,7 @@
 /** Which page a slug's workflow answers for, and whether that can be read. */
 
 import type { Page } from '../register/page/page.js';
+import { saysItsClients } from '../register/page/principals.js';
 import { clientsOf } from '../register/page/rename.js';
 import { after, newest, only } from './facts.js';
 import { keyOf, recordedAt, slugToday, wasReplaced } from './identity.js';
@@ -64,7 +65,7 @@ export function subjectOf(world: World, slug: string): Subject {
 }
 
 /** For a page that listed clients before. */
-const isCutShort = ({ listed, listsNone }: Page) => listed.length === 0 && !listsNone;
+const isCutShort = (page: Page) => !saysItsClients(page);
 
 function takenOverAt({ ledger, now }: World, slug: string, key: string): number | undefined {
   const last = ledger

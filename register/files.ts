@@ -10,9 +10,15 @@ export function isInRegisterFolder(path: string, rules: Rules): boolean {
   return posix.dirname(path) === (rules.register.directory || '.');
 }
 
+/** A file here that is no page may be what is left of one. */
+export function isPlaceOfPage(path: string, rules: Rules): boolean {
+  return isInRegisterFolder(path, rules) && !/(?:^|\/)readme\.mdx?$/i.test(path);
+}
+
 /** Reads a Markdown file in the register's folder or below it. */
 export function parseMarkdown(file: SourceFile, rules: Rules): Page | Stray | undefined {
-  return isInRegisterFolder(file.path, rules) ? (parsePage(file) ?? parseStray(file, true)) : parseStray(file);
+  const page = isInRegisterFolder(file.path, rules) ? parsePage(file) : undefined;
+  return page ?? parseStray(file, isPlaceOfPage(file.path, rules));
 }
 
 /** Whether a file may be an overlay that the settings do not list. */

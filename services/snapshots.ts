@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
-import { isInRegisterFolder, isNeighbour, parseMarkdown, sortFiles } from '../register/files.js';
+import { isInRegisterFolder, isNeighbour, isPlaceOfPage, parseMarkdown, sortFiles } from '../register/files.js';
 import { guideNameOf, isPageFile, type Page } from '../register/page/page.js';
 import type { Stray } from '../register/page/stray.js';
 import { assembleRegister, type Register } from '../register/register.js';
@@ -56,7 +56,8 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
 
   async function parse(commit: string, source: SourceFile): Promise<Page | Stray | undefined> {
     const file = parseMarkdown(source, rules);
-    return file && 'changesTo' in files ? withFormerClients(files, commit, file) : file;
+    const hasHistory = 'changesTo' in files && isPlaceOfPage(source.path, rules);
+    return hasHistory ? withFormerClients(files, commit, source.path, file) : file;
   }
 
   async function assemble(commit: string, pageEntries: Entry[], otherEntries: Entry[]): Promise<Register> {

@@ -83,3 +83,8 @@ export function listedIn(layout: Layout): { listed: Listed[]; listsNone: boolean
   });
   return { listed, listsNone: fields.length > 0 && naming.length === 0 };
 }
+
+/** A file that neither lists a client nor says `none` may have been cut short. */
+export function saysItsClients({ listed, listsNone }: { listed: Listed[]; listsNone: boolean }): boolean {
+  return listed.length > 0 || listsNone;
+}

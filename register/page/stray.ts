@@ -15,6 +15,10 @@ export interface Stray {
   mentions: Mentions;
 }
 
+export function emptyStray(path: string): Stray {
+  return { path, line: 1, listed: [], listsNone: false, mentions: { inFile: '' } };
+}
+
 const PAGE_LABEL = /^[ \t|#*_+\\-]{0,12}(?:counterpart[ -]owners?|principals?)[*_ \\]{0,6}(?:[:|]|$)/im;
 
 /** What can be made of a file that is not exact text. UTF-16 shows as ASCII between NULs. */
@@ -44,7 +48,7 @@ export function parseStray(file: SourceFile, mayStand = false): Stray | undefine
   const label = text.search(PAGE_LABEL);
   const isEmptied = mayStand && file.bytes.length <= PAGE_LIMIT && hasNoBody(text);
   if (label < 0 && !mentions.inFile && !mentions.cutShort && !isEmptied) return undefined;
-  const stray = { path: file.path, line: lineNumber(text, Math.max(label, 0)), listed: [], listsNone: false, mentions };
+  const stray = { ...emptyStray(file.path), line: lineNumber(text, Math.max(label, 0)), mentions };
   if (file.bytes.length > PAGE_LIMIT) return stray;
   const layout = layoutOf(text);
   return { ...stray, ...listedIn(layout), mentions: mentionsIn(layout.text, layout) };

@@ -5,6 +5,8 @@ import { editPage } from '../page/edit.js';
 import { layoutOf } from '../page/layout.js';
 import { isWithin } from '../page/outline.js';
 import { unassign } from '../page/owner-edit.js';
+import { isExempt } from '../page/page.js';
+import { saysItsClients } from '../page/principals.js';
 import { findPage, type Register, rosterOf } from '../register.js';
 import { removeScopes } from '../roster/edit.js';
 import { type ApiImpact, impactOf } from './api-impact.js';
@@ -19,7 +21,7 @@ export interface FreezePlan extends FreezeEffect {
   entry: string;
   /** Lines outside the change log that still name a removed scope. */
   mentions: { line: number; text: string }[];
-  /** What the reviewer of each roster's format should know. */
+  /** What else the reviewer should know, such as how a roster's format behaves. */
   notes: string[];
   impact?: ApiImpact;
 }
@@ -46,10 +48,22 @@ export function planFreeze(register: Register, slug: string, days: { date: strin
     ...effect,
     files: [...files, file],
     entry,
-    notes,
+    notes: [...notes, ...(effect.removed.length > 0 ? aboutDamagedFiles(register) : [])],
     mentions: linesNaming(file.content, effect),
     impact: impactOf(register, effect),
   };
+}
+
+/** Any of them may be a page that needs one of these clients. Their history cannot always show that, so a person is told. */
+function aboutDamagedFiles({ files: { pages, strays = [] } }: Register): string[] {
+  const paths = [...pages.filter((page) => !isExempt(page)), ...strays].flatMap((it) =>
+    saysItsClients(it) ? [] : it.path,
+  );
+  if (paths.length === 0) return [];
+  const named = paths.slice(0, 10).join(', ') + (paths.length > 10 ? ` and ${paths.length - 10} more` : '');
+  return [
+    `These files do not say which clients are theirs, so check that none needs one that loses a scope here: ${named}.`,
+  ];
 }
 
 /** Line numbers are those of the edited page, which is what a reviewer sees. */

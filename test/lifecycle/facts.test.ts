@@ -421,23 +421,28 @@ test.each([
   expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
 });
 
-test.for([[''], ['---\ntitle: Radar', '# Radar\n'], [page({ owner: YUNA }).replace(/## What breaks.*/s, '')]])(
-  'a sharer that was emptied or cut short before the notice keeps the client (%#)',
-  async (versions) => {
-    const s = simulation({ files: { [RADAR]: page({ owner: YUNA }) } });
-    for (const text of versions) s.repository.commit({ [RADAR]: text });
-    await s.notice(LEAVER);
-    await s.wait(31);
-    expect(s.repository.body()).toMatch(/partial.*radar/s);
-    expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
-  },
-);
-
-test('an emptied page that never listed the client spares nothing', async () => {
-  const s = simulation();
-  s.repository.commit({ [pathOf('billing')]: '', [pathOf('notes')]: '' });
+test.for<[string, (string | null)[]]>([
+  ['emptied', ['']],
+  ['cut to its title, in two steps', ['---\ntitle: Radar', '# Radar\n']],
+  ['cut above its Kind field', ['# Radar\n\nIt reads the vans.\n\n* **Ki']],
+  ['cut below its owner', [page({ owner: YUNA }).replace(/## What breaks.*/s, '')]],
+  ['left with no Principal field', [page({ owner: YUNA }).replace(/.*Principal.*/, '')]],
+  ['emptied, deleted and put back', ['', null, '']],
+])('a sharer that was %s before the notice keeps the client', async ([, versions]) => {
+  const s = simulation({ files: { [RADAR]: page({ owner: YUNA }) } });
+  for (const text of versions) s.repository.commit({ [RADAR]: text });
   await s.notice(LEAVER);
   await s.wait(31);
+  expect(s.repository.body()).toMatch(/partial.*radar/s);
+  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test('an emptied page that never listed the client spares nothing, and the reviewer is told of it', async () => {
+  const s = simulation();
+  s.repository.commit({ [pathOf('billing')]: '', [pathOf('README')]: '# Pages\n' });
+  await s.notice(LEAVER);
+  await s.wait(31);
+  expect(s.repository.body()).toContain(`loses a scope here: ${pathOf('billing')}.`);
   expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, FROZEN]);
 });
 
