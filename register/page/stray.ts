@@ -46,7 +46,7 @@ function hasNoBody(text: string): boolean {
 export function parseStray(file: SourceFile, mayStand = false): Stray | undefined {
   const { text, mentions } = salvage(file);
   const label = text.search(PAGE_LABEL);
-  const isEmptied = mayStand && file.bytes.length <= PAGE_LIMIT && hasNoBody(text);
+  const isEmptied = mayStand && file.bytes.length <= PAGE_LIMIT && hasNoBody(looseTextOf(file));
   if (label < 0 && !mentions.inFile && !mentions.cutShort && !isEmptied) return undefined;
   const stray = { ...emptyStray(file.path), line: lineNumber(text, Math.max(label, 0)), mentions };
   if (file.bytes.length > PAGE_LIMIT) return stray;
