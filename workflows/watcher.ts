@@ -1,4 +1,12 @@
-import { condition, makeContinueAsNewFunc, setHandler, sleep, upsertMemo, workflowInfo } from '@temporalio/workflow';
+import {
+  condition,
+  makeContinueAsNewFunc,
+  patched,
+  setHandler,
+  sleep,
+  upsertMemo,
+  workflowInfo,
+} from '@temporalio/workflow';
 import { MINUTE, SECOND } from '../config/duration.js';
 import { isWellFormed } from '../lifecycle/command-schema.js';
 import { backoff, isWorthTelling, type StepFailure } from '../lifecycle/failure.js';
@@ -63,8 +71,11 @@ export async function watcher(carried?: WatcherState): Promise<void> {
     oldClocks: () => activity("Take over an earlier version's saved clocks").importOldClocks(),
     save: () => activity('Save the ledger in the repository').saveLedger(),
     async look() {
+      const keysBefore = status.keys;
       const found = await activity('Look at the register').look({ ...state, now: Date.now() });
       for (const message of found.messages) await announce(message);
+      // A worker has started meanwhile. The look may have run on the one before it, with other keys.
+      if (status.keys !== keysBefore && patched('keep-new-keys')) found.status.keys = status.keys;
       [state.told, status, poll, nextLook] = [found.told, found.status, found.poll, Date.now() + found.poll];
       wanted.save ||= found.isUnsaved;
       const due = found.upkeep ?? [];

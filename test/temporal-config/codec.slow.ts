@@ -1,6 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { expect, test, vi } from 'vitest';
+import { connect } from '../../client/connection.js';
+import { serve } from '../../worker/serve.js';
+import { openServices } from '../../worker/services.js';
 import { watcherId } from '../../workflows/ids.js';
+import { log } from '../support/log.js';
 import { eventually, launch } from '../support/processes.js';
 import { TOMAS } from '../support/sample.js';
 import { localStage } from '../support/stage.js';
@@ -16,8 +21,11 @@ test('with a key, a plain clock goes on, the stock CLI claims, and no new histor
   t.onTestFinished(async () => void (await worker.kill()));
   await worker.saying('Ready');
   const lapse = (...args: string[]) => launch(args, s.root, env).done;
-  const { stdout } = await lapse('offboard', '--email', 'mara@example.com');
-  expect(stdout).toContain('dispatch: clock started');
+  expect(await lapse('offboard', '--email', 'mara@example.com')).toEqual({
+    code: 0,
+    stdout: expect.stringContaining('dispatch: clock started'),
+    stderr: expect.any(String),
+  });
   await s.stockCli(
     'workflow',
     'signal',
@@ -44,4 +52,31 @@ test('with a key, a plain clock goes on, the stock CLI claims, and no new histor
   ];
   expect(await show(workflowId)).toContain('yuna@example.com');
   expect(sealed + watcher).not.toMatch(/mara@|Lindqvist/);
+});
+
+test("the last look of a worker that is stopping does not hide the next worker's key", async (t) => {
+  const s = await localStage(t, { worker: false });
+  /** Returns once the worker has begun a look, which lasts until it is told to stop. */
+  async function workerInMidLook(key?: string) {
+    vi.stubEnv('LAPSE_PAYLOAD_KEY', key);
+    const connecting = connect(s.config, s.temporal.destination, { isWorker: true });
+    vi.unstubAllEnvs();
+    const services = await openServices(s.config, await connecting, s.env);
+    const untilStopped = vi.fn(() => once(services.stopping.signal, 'abort'));
+    async function condition() {
+      const [found] = await Promise.all([services.ledger.condition(), services.ledger.held()]);
+      return untilStopped().then(() => found);
+    }
+    const serving = await serve({ ...services, ledger: { ...services.ledger, condition } }, log);
+    t.onTestFinished(() => serving.stop().then(() => services.temporal.connection.close()));
+    await eventually(() => expect(untilStopped).toHaveBeenCalled());
+    return serving;
+  }
+
+  await (await workerInMidLook()).stop();
+  const key = randomBytes(32).toString('base64');
+  await workerInMidLook(key);
+  const args = ['offboard', '--email', 'mara@example.com'];
+  const { stdout, stderr } = await launch(args, s.root, { ...s.env, LAPSE_PAYLOAD_KEY: key }).done;
+  expect(stdout + stderr).toContain('dispatch: clock started');
 });

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lastReview } from '../../client/reviews.js';
+import { watcherOf } from '../../client/watcher.js';
 import { scheduleId } from '../../workflows/ids.js';
 import { eventually, type Finishing } from '../support/processes.js';
 import { renewingServer } from '../support/renewing-server.js';
@@ -27,6 +28,15 @@ const STORIES: Record<string, (t: Finishing) => Promise<HostedStage>> = {
     await s.client.claim('dispatch', { owner: TOMAS });
     await s.github.commit({ [ROSTER]: roster() });
     await s.hears('has drifted');
+    return s;
+  },
+  async 'started-in-mid-look'(t) {
+    const s = await hostedStage(t, { clock: NO_HURRY });
+    await eventually(async () => {
+      await watcherOf(s.temporal).started({});
+      const history = (await s.histories()).find(({ run }) => run.type === 'watcher')?.history;
+      expect(history?.events?.some((event) => event.markerRecordedEventAttributes)).toBe(true);
+    });
     return s;
   },
   async 'reviewed-and-undone'(t) {
