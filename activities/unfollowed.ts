@@ -1,6 +1,5 @@
 /** The watcher's look at the open proposals that no lapse follows: restores, and the review's dates. */
 
-import { posix } from 'node:path';
 import { WORK_REQUESTS } from '../lifecycle/audience.js';
 import { isRestoreOf, reviewDayOf } from '../lifecycle/branches.js';
 import type { SquadMessage } from '../lifecycle/reports.js';
@@ -9,6 +8,7 @@ import type { DriftNote } from '../lifecycle/status.js';
 import type { ReadWorld } from '../lifecycle/world.js';
 import type { LogEntry } from '../register/page/change-log.js';
 import { type Page, parsePage } from '../register/page/page.js';
+import { pageFileAt } from '../services/earlier-versions.js';
 import type { Snapshot } from '../services/snapshots.js';
 import { restoreOpened, reviewDatesRequest, waitingRestore, waitingReviewDates } from '../wording/watcher-messages.js';
 import { senderOf } from './compose.js';
@@ -75,8 +75,6 @@ async function restoreOn(
   { path }: Page,
 ): Promise<LogEntry | undefined> {
   const tip = await proposals.tip(branch);
-  const folder = posix.dirname(path);
-  const entry = tip && (await files.list(tip.sha, folder === '.' ? '' : folder)).find((it) => it.path === path);
-  const bytes = entry && (await files.read([entry])).get(entry.sha);
-  return bytes && parsePage({ path, bytes })?.log.findLast(({ type }) => type === 'restore');
+  const file = tip && (await pageFileAt(files, tip.sha, path));
+  return file && parsePage(file)?.log.findLast(({ type }) => type === 'restore');
 }

@@ -83,5 +83,8 @@ function whyMissing({ ledger, register, paths = [] }: World, slug: string): Obst
     (stray) => isNamed(stray.path) || (clients && clientsOf(stray).join(' ') === clients),
   );
   if (moved) return { is: 'in-subfolder', path: moved.path };
+  const { pages = [], strays = [] } = register?.files ?? {};
+  const renamed = [...pages, ...strays].find(({ formerPaths }) => formerPaths?.some(isNamed));
+  if (renamed) return { is: 'cut-short', path: renamed.path };
   return register?.pages.size === 0 ? { is: 'no-pages' } : undefined;
 }

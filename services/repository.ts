@@ -17,8 +17,9 @@ export interface Files {
   list(commit: string, folder: string, options?: { deep: boolean }): Promise<Entry[]>;
   /** Every path at a commit, or undefined if there are too many to list. */
   paths(commit: string): Promise<string[] | undefined>;
-  /** The two newest commits, up to this one, that wrote or removed a file. Newest first. */
-  changesTo(commit: string, path: string): Promise<string[]>;
+  /** The newest commits, up to this one, that wrote or removed a file. Newest first. */
+  changesTo(commit: string, path: string, most: number): Promise<string[]>;
+  parentOf(commit: string): Promise<string | undefined>;
   /** Contents by SHA. */
   read(entries: Entry[]): Promise<Map<string, Uint8Array>>;
   urlOf(path: string): string | undefined;

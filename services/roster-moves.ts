@@ -30,7 +30,7 @@ function closestTo({ path }: Entry, others: Entry[]): Entry | undefined {
 
 /** Where the file stood just after it was removed, if that is beyond doubt. */
 async function nextPathOf(files: Files, head: string, path: string, rosters: string[]): Promise<string | undefined> {
-  const [removal, lastEdit] = await files.changesTo(head, path);
+  const [removal, lastEdit] = await files.changesTo(head, path, 2);
   if (!removal || !lastEdit || !(await files.paths(removal))) return undefined;
   const filesAt = async (commit: string) => {
     const all = await files.list(commit, '', { deep: true });
@@ -64,7 +64,7 @@ async function nextPathOf(files: Files, head: string, path: string, rosters: str
   if (!next) return undefined;
 
   // A file that arrived before the removal may be a new environment, copied from the old file or from one that stayed.
-  const arrivedWithRemoval = (await files.changesTo(removal, next.path)).every((commit) => commit === removal);
+  const arrivedWithRemoval = (await files.changesTo(removal, next.path, 2)).every((commit) => commit === removal);
   if (!arrivedWithRemoval && sharedEnding(path, next.path) < 2) return undefined;
   // Another file that went at the same time may have the better claim to it.
   const origins = [...gone, ...(arrivedWithRemoval ? [] : stayed)].filter((it) => livesOnIn(it, next));

@@ -3,13 +3,13 @@ import { posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
-import { isInRegisterFolder, isNeighbour, isPlaceOfPage, parseMarkdown, sortFiles } from '../register/files.js';
+import { isInRegisterFolder, isNeighbour, parseMarkdown, sortFiles } from '../register/files.js';
 import { guideNameOf, isPageFile, type Page } from '../register/page/page.js';
 import type { Stray } from '../register/page/stray.js';
 import { assembleRegister, type Register } from '../register/register.js';
 import { holdsFile, preloadRoster } from '../register/roster/parts.js';
 import { ROSTER_LIMIT, type SourceFile } from '../register/source.js';
-import { withFormerClients } from './cut-short.js';
+import { parseWithHistory } from './earlier-versions.js';
 import type { Entry, Files } from './repository.js';
 import { rosterMoves } from './roster-moves.js';
 
@@ -29,6 +29,9 @@ export interface Snapshots {
 type SnapshotSource = Files | Pick<Files, 'head' | 'list' | 'read'>;
 
 export const SYMLINK = '120000';
+
+/** What is known of such a file depends on its history, and not only on its bytes, so it is read again at each commit. */
+const isDamaged = (file?: Page | Stray) => file?.formerPaths !== undefined;
 
 /** One parsed register for each commit, shared by every activity. A new commit costs only the files that it changed. */
 export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
@@ -54,11 +57,8 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
 
   const movesAt = 'changesTo' in files ? rosterMoves(files) : undefined;
 
-  async function parse(commit: string, source: SourceFile): Promise<Page | Stray | undefined> {
-    const file = parseMarkdown(source, rules);
-    const hasHistory = 'changesTo' in files && isPlaceOfPage(source.path, rules);
-    return hasHistory ? withFormerClients(files, commit, source.path, file) : file;
-  }
+  const parse = async (commit: string, source: SourceFile) =>
+    'changesTo' in files ? parseWithHistory(files, commit, source, rules) : parseMarkdown(source, rules);
 
   async function assemble(commit: string, pageEntries: Entry[], otherEntries: Entry[]): Promise<Register> {
     const before = known;
@@ -81,7 +81,7 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
     const others = new Map(
       otherEntries.map((entry) => [keyOf(entry), before.others.get(keyOf(entry)) ?? source(entry)]),
     );
-    known = { pages, others };
+    known = { pages: new Map([...pages].filter(([, file]) => !isDamaged(file))), others };
 
     const sorted = sortFiles([...pages.values()], [...others.values()], rules);
     for (const settings of rules.roster) await preloadRoster(sorted.rosters, settings);
@@ -113,6 +113,7 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
     const all = [...pages, ...guides, ...others];
     const digest = createHash('sha256').update(all.map(keyOf).join('\n')).digest('hex').slice(0, 16);
     const register = await byDigest.forceFetch(digest, { context: [commit, pages, [...guides, ...others]] });
+    if ([...register.files.pages, ...(register.files.strays ?? [])].some(isDamaged)) byDigest.delete(digest);
     const editable = [...pages.filter(({ path }) => isInRegisterFolder(path, rules)), ...others];
     return { commit, register, entries: new Map(editable.map((entry) => [entry.path, entry])) };
   }

@@ -9,11 +9,11 @@ import { type Mentions, mentionsIn } from './mentions.js';
 import { sectionOf } from './outline.js';
 import { namesNobody, type Owner, parseOwner } from './owner.js';
 import { hasNestedPerson, ownerOf } from './owner-field.js';
-import { codeNames, type Listed, listedIn } from './principals.js';
+import { codeNames, type Listing, listedIn } from './principals.js';
 import { type Service, serviceIn } from './service.js';
 import { salvage } from './stray.js';
 
-export interface Page {
+export interface Page extends Listing {
   slug: string;
   path: string;
   /** The whole file, or nothing if it cannot be read exactly. */
@@ -24,9 +24,9 @@ export interface Page {
   eligible: boolean;
   version: number;
   owner: Owner;
-  listed: Listed[];
-  listsNone: boolean;
   mentions: Mentions;
+  /** Only for a page that history shows to be damaged: where it stood while it said more. */
+  formerPaths?: string[];
   /** Errors. A page that has any is never edited. */
   problems: Finding[];
   /** In order of version, oldest first. */
@@ -77,14 +77,14 @@ export function parsePage(file: SourceFile): Page | undefined {
 
 type Unreadable = 'page' | 'kind' | 'version' | 'owner';
 
-function problem(file: string, what: Unreadable, line: number, message: string, remedy: string): Finding {
+export function problem(file: string, what: Unreadable, line: number, message: string, remedy: string): Finding {
   return { severity: 'error', code: `unreadable-${what}`, page: slugOf(file), file, line, message, remedy };
 }
 
-function unreadPage(path: string, text: string): Page {
+export function unreadPage(path: string, text: string): Page {
   const unknown = { kind: '', eligible: false, version: 0, owner: parseOwner(''), log: [], problems: [] };
   const lines = { kind: 1, version: 1, owner: 1, principals: 1 };
-  const principals = { listed: codeNames(text), listsNone: false, mentions: mentionsIn(text) };
+  const principals = { listed: codeNames(text), listsNone: false, endsOnClients: false, mentions: mentionsIn(text) };
   return { slug: slugOf(path), path, text: '', ...unknown, ...principals, lines };
 }
 

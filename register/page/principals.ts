@@ -67,8 +67,16 @@ export function principalFields(layout: Layout): PrincipalField[] {
   return found;
 }
 
-/** What the Principal fields name, and whether the page says outright that there is none. */
-export function listedIn(layout: Layout): { listed: Listed[]; listsNone: boolean } {
+/** What the Principal fields say. */
+export interface Listing {
+  listed: Listed[];
+  /** The page says outright that it has no client. */
+  listsNone: boolean;
+  /** Nothing follows the field, so its end may be missing. */
+  endsOnClients: boolean;
+}
+
+export function listedIn(layout: Layout): Listing {
   const fields = principalFields(layout);
   const naming = fields.filter(({ field }) => !/^none(?![\w-])/i.test(plainText(field.value)));
   const listed = naming.flatMap(({ field, items, start, end }) => {
@@ -81,10 +89,12 @@ export function listedIn(layout: Layout): { listed: Listed[]; listsNone: boolean
       ...tableNames(current),
     ];
   });
-  return { listed, listsNone: fields.length > 0 && naming.length === 0 };
+  const last = fields.at(-1);
+  const endsOnClients = last !== undefined && !/\w/.test(layout.visible.slice(last.end));
+  return { listed, listsNone: fields.length > 0 && naming.length === 0, endsOnClients };
 }
 
 /** A file that neither lists a client nor says `none` may have been cut short. */
-export function saysItsClients({ listed, listsNone }: { listed: Listed[]; listsNone: boolean }): boolean {
+export function saysItsClients({ listed, listsNone }: Listing): boolean {
   return listed.length > 0 || listsNone;
 }

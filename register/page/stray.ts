@@ -4,19 +4,19 @@ import { decode } from './decode.js';
 import { layoutOf } from './layout.js';
 import { type Mentions, mentionsIn } from './mentions.js';
 import { outlineOf } from './outline.js';
-import { type Listed, listedIn } from './principals.js';
+import { type Listing, listedIn } from './principals.js';
 
 /** A Markdown file in the register that is not read as a page, but looks like one. It can only spare access. */
-export interface Stray {
+export interface Stray extends Listing {
   path: string;
   line: number;
-  listed: Listed[];
-  listsNone: boolean;
   mentions: Mentions;
+  /** Only for a file that history shows to be damaged: where it stood while it said more. */
+  formerPaths?: string[];
 }
 
 export function emptyStray(path: string): Stray {
-  return { path, line: 1, listed: [], listsNone: false, mentions: { inFile: '' } };
+  return { path, line: 1, listed: [], listsNone: false, endsOnClients: false, mentions: { inFile: '' } };
 }
 
 const PAGE_LABEL = /^[ \t|#*_+\\-]{0,12}(?:counterpart[ -]owners?|principals?)[*_ \\]{0,6}(?:[:|]|$)/im;
@@ -37,7 +37,7 @@ export function looseTextOf(file: SourceFile): string {
 }
 
 /** What is left of a page that was emptied or cut short: front matter, perhaps unclosed, a title and a quoted summary. */
-function hasNoBody(text: string): boolean {
+export function hasNoBody(text: string): boolean {
   const lines = outlineOf(text).visible.split('\n');
   return lines[0]?.trim() === '---' || !lines.some((line) => /^\s*[^\s#>]/.test(line));
 }

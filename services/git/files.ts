@@ -14,6 +14,7 @@ export function localFiles(git: Git, base: string): Files {
         return mode && sha && path ? [{ path, sha, mode, size: Number(size) }] : [];
       });
   }
+  const commits = async (...args: string[]) => (await git.run(['rev-list', ...args])).toString().match(/\w+/g) ?? [];
 
   return {
     async head() {
@@ -35,8 +36,8 @@ export function localFiles(git: Git, base: string): Files {
     list: (commit, folder, options) =>
       entries(...(options?.deep ? ['-r'] : []), commit, ...(folder ? ['--', `${folder}/`] : [])),
     paths: async (commit) => (await entries('-r', commit)).map(({ path }) => path),
-    changesTo: async (head, path) =>
-      (await git.run(['rev-list', '--max-count=2', head, '--', path])).toString().match(/\w+/g) ?? [],
+    changesTo: (head, path, most) => commits(`--max-count=${most}`, head, '--', path),
+    parentOf: async (commit) => (await commits('--max-count=1', '--parents', commit))[1],
     async read(wanted) {
       const blobs = new Map<string, Uint8Array>();
       if (wanted.length === 0) return blobs;

@@ -49,7 +49,8 @@ export function githubFiles({ octokit, repo, base, webUrl }: GitHubRepo): Files 
   const deepTreeOf = cached(4, async (sha) =>
     treeSchema.parse((await octokit.git.getTree({ ...repo, tree_sha: sha, recursive: 'true' })).data),
   );
-  const rootOf = cached(16, async (sha) => (await octokit.git.getCommit({ ...repo, commit_sha: sha })).data.tree.sha);
+  const commitOf = cached(64, async (sha) => (await octokit.git.getCommit({ ...repo, commit_sha: sha })).data);
+  const rootOf = async (commit: string) => (await commitOf(commit)).tree.sha;
 
   /** One request for a hundred small files. Whatever it does not return byte for byte is fetched singly. */
   async function readBatch(entries: Entry[], into: Map<string, Uint8Array>): Promise<void> {
@@ -82,11 +83,13 @@ export function githubFiles({ octokit, repo, base, webUrl }: GitHubRepo): Files 
       const { data } = await octokit.git.getTree({ ...repo, tree_sha: await rootOf(commit), recursive: 'true' });
       return data.truncated ? undefined : data.tree.map(({ path }) => path);
     },
-    async changesTo(commit, path) {
-      const fields = `history(first: 2, path: ${JSON.stringify(path)}) { nodes { oid } }`;
-      const { history } = await queryCommit(octokit, { ...repo, oid: commit }, fields, changesSchema);
-      return history.nodes.map(({ oid }) => oid);
+    async changesTo(commit, path, most) {
+      const fields = `history(first: ${most}, path: ${JSON.stringify(path)}) { nodes { oid } }`;
+      // A server with no GraphQL API has no history to give, and its register must still be read.
+      const found = await queryCommit(octokit, { ...repo, oid: commit }, fields, changesSchema).catch(unless(404, 405));
+      return found?.history.nodes.map(({ oid }) => oid) ?? [];
     },
+    parentOf: async (commit) => (await commitOf(commit)).parents[0]?.sha,
     async read(entries) {
       const blobs = new Map<string, Uint8Array>();
       const small = entries.filter(({ size }) => size < SMALL);

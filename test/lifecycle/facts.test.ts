@@ -5,6 +5,7 @@ import { DAY } from '../../config/duration.js';
 import { situationOf } from '../../lifecycle/situation.js';
 import { planRestore } from '../../register/plans/claim.js';
 import { registerOf } from '../register/in-memory.js';
+import type { Changes } from '../support/processes.js';
 import { FROZEN, LEAVER, MARA, PAGES, page, pathOf, ROSTER, roster, TOMAS, YUNA } from '../support/sample.js';
 import { type Simulation, simulation } from './simulation.js';
 
@@ -435,6 +436,78 @@ test.for<[string, (string | null)[]]>([
   await s.wait(31);
   expect(s.repository.body()).toMatch(/partial.*radar/s);
   expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+const LISTS_TWO = page({ owner: YUNA, principals: '\n  * `billing`\n  * `dispatch`' });
+const CUT_IN_LIST = LISTS_TWO.slice(0, LISTS_TWO.indexOf('  * `dispatch`'));
+const [SONAR, OLD_RADAR] = [pathOf('sonar'), `${PAGES}/old/radar.mdx`];
+
+test.for<[string, Changes[]]>([
+  ['cut in the middle of its list', [{ [RADAR]: CUT_IN_LIST }]],
+  ['cut in its list, and then emptied', [{ [RADAR]: CUT_IN_LIST }, { [RADAR]: '' }]],
+  ['emptied, and then renamed', [{ [RADAR]: '' }, { [RADAR]: null, [SONAR]: '' }]],
+  ['cut short as it was renamed', [{ [RADAR]: null, [SONAR]: cutShort(LISTS_TWO) }]],
+  ['moved into a subfolder, and then emptied', [{ [RADAR]: null, [OLD_RADAR]: LISTS_TWO }, { [OLD_RADAR]: '' }]],
+])('a sharer that was %s keeps the client', async ([, commits]) => {
+  const s = simulation({ files: { [RADAR]: LISTS_TWO } });
+  for (const changes of commits) s.repository.commit(changes);
+  await s.notice(LEAVER);
+  await s.wait(31);
+  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test('a sharer that is mended and emptied again between two looks keeps the client that it gained', async () => {
+  const s = simulation({ files: { [RADAR]: page({ owner: YUNA, principals: '`billing`' }) } });
+  s.repository.commit({ [RADAR]: '' });
+  await s.notice(LEAVER);
+  for (const text of [LISTS_TWO, '']) s.repository.commit({ [RADAR]: text });
+  await s.wait(31);
+  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test('a page that has always ended with its list of clients can give up the last one', async () => {
+  const s = simulation({ files: { [RADAR]: `${CUT_IN_LIST}  * \`dispatch\`\n` } });
+  s.repository.commit({ [RADAR]: CUT_IN_LIST });
+  await s.notice(LEAVER);
+  await s.wait(31);
+  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, FROZEN]);
+});
+
+test.for([
+  ['emptied', ''],
+  ['cut short', cutShort(page())],
+])('a page that is %s and then renamed keeps its deadline', async ([, text]) => {
+  const s = await onDay(10);
+  s.repository.commit({ [DISPATCH]: text });
+  await s.wait(1);
+  s.repository.commit({ [DISPATCH]: null, [SONAR]: text });
+  await s.wait(2);
+  expect([...standing(s), s.run().blocked?.reason]).toEqual(['counting', 30, expect.stringContaining(SONAR)]);
+  s.repository.commit({ [SONAR]: page() });
+  await s.wait(1);
+  expect(standing(s, 'sonar')).toEqual(['counting', 30]);
+});
+
+test('a page that is renamed, and leaves a note in its place, takes its clock along', async () => {
+  const s = await onDay(10);
+  s.repository.commit({ [DISPATCH]: '# Dispatch\n\nThis is now [Sonar](sonar.mdx).\n', [SONAR]: page() });
+  await s.wait(1);
+  expect(standing(s, 'sonar')).toEqual(['counting', 30]);
+});
+
+test.for([
+  ['emptied', ''],
+  ['cut short', cutShort(page())],
+])('a notice that meets its own page %s is shown to the squad, and counts from its day', async ([, text]) => {
+  const s = simulation();
+  s.repository.commit({ [DISPATCH]: text });
+  expect(await s.offboard(LEAVER)).toMatchObject([
+    { page: 'dispatch', result: 'possible-match', message: expect.stringContaining('emptied or cut short') },
+  ]);
+  await s.wait(10);
+  s.repository.commit({ [DISPATCH]: page() });
+  await s.wait(1);
+  expect(standing(s)).toEqual(['counting', 30]);
 });
 
 test('an emptied page that never listed the client spares nothing, and the reviewer is told of it', async () => {

@@ -33,12 +33,13 @@ export function memoryRepository(initial: Record<string, string>) {
           return { path, sha: shaOf(text), mode: '100644', size: text.length };
         }),
     paths: async (commit) => Object.keys(at(commit)),
-    changesTo: async (head, path) =>
+    changesTo: async (head, path, most) =>
       [...commits.keys()]
         .filter((index) => index <= Number(head) && commits[index][path] !== commits[index - 1]?.[path])
         .reverse()
-        .slice(0, 2)
+        .slice(0, most)
         .map(String),
+    parentOf: async (commit) => (commit === '0' ? undefined : `${Number(commit) - 1}`),
     read: async (entries) => new Map(entries.map(({ sha }) => [sha, Buffer.from(texts.get(sha) ?? '')])),
     urlOf: () => undefined,
   };

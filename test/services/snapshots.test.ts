@@ -5,12 +5,14 @@ import { dirname, join } from 'node:path';
 import { Octokit } from '@octokit/rest';
 import { expect, onTestFinished, test } from 'vitest';
 import { configSchema } from '../../config/schema.js';
+import { filesThatMayList, sharerName } from '../../register/sharing.js';
 import { githubFiles } from '../../services/github/files.js';
 import { openRepository } from '../../services/open-repository.js';
 import { snapshotsOf } from '../../services/snapshots.js';
 import { workingFolder } from '../../services/working-folder/files.js';
 import { startGitHub } from '../support/github.js';
-import { FILES, PAGES, page, ROSTER, RULES, roster } from '../support/sample.js';
+import { scratch } from '../support/processes.js';
+import { FILES, PAGES, page, pathOf, ROSTER, RULES, roster } from '../support/sample.js';
 
 test('a folder, git and GitHub all show files below the register and beside the roster', async () => {
   const [stray, overlay] = [`${PAGES}/a/b/old.md`, ROSTER.replace('.yaml', '-eu.yaml')];
@@ -38,4 +40,42 @@ test('a folder, git and GitHub all show files below the register and beside the 
     expect([...register.pages.keys()].sort()).toEqual(['billing', 'dispatch']);
     expect(register.files).toMatchObject({ strays: [{ path: stray }], neighbours: [{ path: overlay }] });
   }
+});
+
+const [RADAR, SONAR] = [pathOf('radar'), pathOf('sonar')];
+
+async function sharersOfDispatch(repository: object, env = {}) {
+  const config = configSchema.parse({ repository, ...RULES });
+  const { register } = await snapshotsOf((await openRepository(config, env)).files, config).latest();
+  return filesThatMayList(register, 'dispatch').map(sharerName);
+}
+
+test('git and GitHub both show what a page listed before it was emptied and renamed', async (t) => {
+  const files = { ...FILES, [RADAR]: page() };
+  const [folder, github] = [scratch(t), await startGitHub({ files })];
+  t.onTestFinished(github.stop);
+  folder.commit(files);
+  for (const changes of [{ [RADAR]: '' }, { [RADAR]: null, [SONAR]: '' }]) {
+    folder.commit(changes);
+    await github.commit(changes);
+  }
+  const onGitHub = () => sharersOfDispatch({ github: github.repo, apiUrl: github.url }, { GITHUB_TOKEN: github.token });
+  expect(await sharersOfDispatch({ path: folder.root })).toEqual(['dispatch', 'sonar']);
+  expect(await onGitHub()).toEqual(['dispatch', 'sonar']);
+
+  // With no GraphQL API there is no history, and the register is read all the same.
+  github.intercept(/^POST .*graphql$/, { status: 404 });
+  expect(await onGitHub()).toEqual(['dispatch']);
+});
+
+test('a page that is emptied in a conflicted merge may list what either side did', async (t) => {
+  const folder = scratch(t);
+  folder.commit({ ...FILES, [RADAR]: page({ principals: '`billing`' }) });
+  folder.git('checkout', '--quiet', '-b', 'other');
+  folder.commit({ [RADAR]: page({ principals: '`billing`, `dispatch`' }) });
+  folder.git('checkout', '--quiet', 'main');
+  folder.commit({ [RADAR]: page({ principals: '`billing` (prod)' }) });
+  expect(() => folder.git('merge', 'other')).toThrow();
+  folder.commit({ [RADAR]: '' });
+  expect(await sharersOfDispatch({ path: folder.root })).toEqual(['dispatch', 'radar']);
 });
