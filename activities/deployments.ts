@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { inParallel } from '../client/parallel.js';
-import { defiesFreeze, endsOn, rolloutOf } from '../lifecycle/deployments.js';
+import { endsOn, keepsFreeze, rolloutOf } from '../lifecycle/deployments.js';
 import { type Deployment, only } from '../lifecycle/facts.js';
 import type { DriftNote } from '../lifecycle/status.js';
 import type { Turn } from '../lifecycle/turn.js';
-import type { Register } from '../register/register.js';
+import { isRosterReadable, type Register } from '../register/register.js';
 import { unreadableDeployment } from '../wording/watcher-messages.js';
 import type { ReadServices } from './services.js';
 
@@ -29,13 +29,14 @@ export async function followDeployments(
     const { change } = known;
     const slugs = only(page.facts, 'seen').map(({ slug }) => slug);
     const holds = (register: Register) =>
-      slugs.some((slug) => endsOn(register.pages.get(slug)?.log ?? [], known)) &&
-      !defiesFreeze(register, known, evidence.reading?.frozenScopes ?? []);
+      slugs.some((slug) => endsOn(register.pages.get(slug)?.log ?? [], known))
+        ? keepsFreeze(register, known, evidence.reading?.frozenScopes ?? [])
+        : 'no';
     const live = environments.flatMap((name) => {
       const { report, register } = deployed.find((it) => it.report.environment === name) ?? {};
       // The first deployment that held the change made it live, and a commit that cannot be read changes nothing.
       const first = known.live.find(({ environment }) => environment === name);
-      return (register ? holds(register) && (first ?? report) : first) || [];
+      return { yes: first ?? report, no: undefined, unsure: first }[register ? holds(register) : 'unsure'] ?? [];
     });
     const late =
       evidence.now > change.at + within
@@ -45,6 +46,6 @@ export async function followDeployments(
       await lapses.send(evidence.slug, { type: 'deployed', by: 'lapse', change: change.id, live, late });
   }
   return deployed.flatMap(({ report, register }) =>
-    register ? [] : [{ page: '', text: unreadableDeployment(report) }],
+    register && isRosterReadable(register) ? [] : [{ page: '', text: unreadableDeployment(report) }],
   );
 }

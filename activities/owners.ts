@@ -3,7 +3,7 @@
 import { LapseError } from '../config/errors.js';
 import { identify, isSuperseded, mayMeanNamesake, ownerFor } from '../lifecycle/answers.js';
 import type { Ask, Invitation, OwnerAnswer } from '../lifecycle/asking.js';
-import { hasLeftCompany, standingNotices } from '../lifecycle/departures.js';
+import { hasDeparted, standingNotices } from '../lifecycle/departures.js';
 import { keyOf } from '../lifecycle/identity.js';
 import { markFor } from '../lifecycle/reviews.js';
 import { isActive } from '../lifecycle/states.js';
@@ -69,7 +69,7 @@ export async function findOwner(
   const owner = found?.owner ?? (squad && !givenAt && !another && !sole?.email && !sole?.name ? sole : undefined);
   if (!owner) return { refusal: OWNER_REPLIES.notTheOwner(person, page.owner.text), offersClaim: !squad };
   // A mover, or somebody whose last day is still ahead, may name a successor.
-  const isGone = (it: Person) => (answer === 'hand-over' ? hasLeftCompany(world, it) : hasLeft(world, it, slug));
+  const isGone = (it: Person) => (answer === 'hand-over' ? hasDeparted(world, it) : hasLeft(world, it, slug));
   if (isGone(owner) || isGone(person)) return { refusal: OWNER_REPLIES.hasLeftPage(person) };
 
   const isSure = found?.isSure && !(answer === 'not-mine' && mayMeanNamesake(world, page, owner, person));

@@ -1,10 +1,10 @@
 import type { Temporal } from '../client/connection.js';
 import { lapsesOf } from '../client/lapses.js';
 import { lastReview } from '../client/reviews.js';
-import { watcherOf } from '../client/watcher.js';
 import { describeUnattended, hasLiveWorker, START_A_WORKER, unattendedRegisters } from '../client/workers.js';
 import { isoMinute } from '../config/dates.js';
 import { isEnding } from '../lifecycle/states.js';
+import type { WatcherStatus } from '../lifecycle/status.js';
 import { describeScopes } from '../register/collections.js';
 import { answerGroups, isAskingAbout, reviewHeadline } from '../wording/review-status.js';
 import type { LapseStatus } from '../wording/status-row.js';
@@ -41,8 +41,8 @@ export function formatTimeline(status: LapseStatus, now: number): string {
 }
 
 /** What is open and belongs to no lapse: the review's questions, invitations, and proposals. */
-export async function openMatters(temporal: Temporal, page?: string): Promise<string[]> {
-  const [watched, review] = await Promise.all([watcherOf(temporal).status(), lastReview(temporal)]);
+export async function openMatters(temporal: Temporal, watched?: WatcherStatus, page?: string): Promise<string[]> {
+  const review = await lastReview(temporal);
   const lines = review?.lines.filter((line) => page === undefined || line.page === page) ?? [];
   const answers = answerGroups(lines).flatMap(({ heading, owners }) => [
     `  ${heading}:`,
@@ -55,10 +55,14 @@ export async function openMatters(temporal: Temporal, page?: string): Promise<st
 }
 
 /** What makes the rows less than the whole truth. */
-export async function warningsFor(temporal: Temporal, rows: LapseStatus[], page?: string): Promise<string[]> {
+export async function warningsFor(
+  temporal: Temporal,
+  rows: LapseStatus[],
+  watched?: WatcherStatus,
+  page?: string,
+): Promise<string[]> {
   const running = rows.find(({ state, stopped }) => !isEnding(state) && !stopped);
-  const [watched, isLive, waiting, unattended] = await Promise.all([
-    watcherOf(temporal).status(),
+  const [isLive, waiting, unattended] = await Promise.all([
     hasLiveWorker(temporal, running?.workflowId),
     lapsesOf(temporal)
       .waitingNotices()

@@ -19,9 +19,7 @@ export interface WaitingNotice {
 export interface Lapses {
   /** A page's newest run, read consistently. */
   describe(page: string): Promise<LapseRun | undefined>;
-  /** Every run that Temporal still holds and that has a lapse to show, newest first. It may lag by a moment. */
-  runs(): Promise<LapseRun[]>;
-  /** The newest run of each page, if it has a lapse to show. */
+  /** The newest run of each page, if it has a lapse to show. It may lag by a moment. */
   list(): Promise<LapseRun[]>;
   waitingNotices(): Promise<WaitingNotice[]>;
   /** Once this returns, Temporal holds the command. It starts the page's workflow if none is open. */
@@ -62,7 +60,6 @@ export function lapsesOf(temporal: Temporal): Lapses {
 
   return {
     describe,
-    runs: async () => (await everyRun()).filter(({ state }) => state),
     list: async () =>
       [...new Map((await everyRun()).reverse().map((run) => [run.page, run])).values()].filter(({ state }) => state),
     async waitingNotices() {

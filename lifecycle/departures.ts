@@ -72,9 +72,9 @@ export function standingNotices(world: Omit<World, 'settings'>, person: Person, 
   );
 }
 
-/** Somebody who has only moved, or whose last day is still ahead, has not. */
-export function hasLeftCompany(world: Omit<World, 'settings'>, person: Person): boolean {
-  const notice = decisive(standingNotices(world, person));
+/** From the company or, given a page's key, from that page. Somebody whose last day is still ahead has not. */
+export function hasDeparted(world: Omit<World, 'settings'>, person: Person, key?: string): boolean {
+  const notice = decisive(standingNotices(world, person, key));
   return notice !== undefined && leftAt(notice) <= world.now;
 }
 

@@ -27,13 +27,19 @@ export function rolloutOf({ standing, facts }: Situation): Rollout | undefined {
   return { change, live, late, isFollowed: Boolean(change.entry && newest(facts, 'begun')) };
 }
 
-/** Whether a deployed roster gives a scope that the freeze took and the base branch lacks, whatever its change log says. */
-export function defiesFreeze(deployed: Register, { change }: Rollout, frozenScopes: PrincipalScopes[]): boolean {
-  if (change.type !== 'frozen' || !isRosterReadable(deployed)) return false;
+/** Whether a deployed roster lacks all that the freeze took and the base branch still lacks, whatever its change log says. */
+export function keepsFreeze(
+  deployed: Register,
+  { change }: Rollout,
+  frozenScopes: PrincipalScopes[],
+): 'yes' | 'no' | 'unsure' {
+  if (change.type !== 'frozen') return 'yes';
+  if (!isRosterReadable(deployed)) return 'unsure';
   const stillOut = without(change.scopes, without(change.scopes, frozenScopes));
-  return stillOut.some(({ principal, scopes }) =>
+  const isBack = stillOut.some(({ principal, scopes }) =>
     scopesOf(rosterOf(deployed), principal).some((it) => scopes.includes(it)),
   );
+  return isBack ? 'no' : 'yes';
 }
 
 /** Whether a deployed commit's change log holds the change, and no later one that moved scopes. */

@@ -109,7 +109,14 @@ export const factSchema = z.discriminatedUnion('type', [
   /** An owner or the squad has confirmed a page, and this branch is to set its Last reviewed. */
   fact('reviewed', { branch: text, slug: text, mark: text.optional(), who: text, day: text }),
   /** `person` has answered the review's question for `owner`. It `counts` unless it waits for the squad. Only Temporal holds it. */
-  fact('answer', { slug: text, mark: text.optional(), person, owner: person, answer: text, counts: z.boolean() }),
+  fact('answer', {
+    slug: text,
+    mark: text.optional(),
+    person,
+    owner: person,
+    answer: z.enum(['mine', 'hand-over', 'not-mine']),
+    counts: z.boolean(),
+  }),
   /** An invitation was sent `to` an audience, while the page named `owners`. Only Temporal holds it, and a nominee's no. */
   fact('invited', {
     slug: text,

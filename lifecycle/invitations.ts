@@ -19,7 +19,9 @@ export function openInvitations(world: World): Fact<'invited'>[] {
     .flatMap((alike) => alike.slice(-1))
     .filter(({ at, slug, nominee, owners }) => {
       const key = keyOf(world, slug);
-      const hasNoNewOwner = register?.pages.get(slug)?.owner.people.every((person) => isAmong(person, owners));
+      const page = register?.pages.get(slug);
+      const isUnreadable = !register || Boolean(page?.problems.length);
+      const hasNoNewOwner = isUnreadable || page?.owner.people.every((person) => isAmong(person, owners));
       const isClaimed = only(ledger.ofPage(key), 'claim').some((claim) => claim.at >= at);
       const isOut =
         nominee &&

@@ -50,7 +50,7 @@ export interface Admission {
   concerned: string[];
 }
 
-const unreadablePages = memoize(({ pages }: Register) =>
+export const unreadablePages = memoize(({ pages }: Register) =>
   [...pages.values()].filter((page) => page.problems.length > 0 && !isExempt(page)),
 );
 

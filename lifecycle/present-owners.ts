@@ -1,7 +1,7 @@
 import type { Person } from '../register/facts.js';
 import { individualsIn } from '../register/page/owner-match.js';
 import type { Page } from '../register/page/page.js';
-import { decisive, leftAt, standingNotices } from './departures.js';
+import { hasDeparted } from './departures.js';
 import { keyOf } from './identity.js';
 import { isAmong } from './people.js';
 import type { Situation } from './situation.js';
@@ -12,8 +12,6 @@ import type { World } from './world.js';
 export function presentOwners(world: World, { slug, owner }: Page, page?: Situation): Person[] {
   if (page && isOwnerless(page)) return [];
   const gone = page?.owners.flatMap(({ person, isGone }) => (isGone ? person : [])) ?? [];
-  return individualsIn(owner).filter((person) => {
-    const notice = decisive(standingNotices(world, person, page?.key ?? keyOf(world, slug)));
-    return !isAmong(person, gone) && !(notice && leftAt(notice) <= world.now);
-  });
+  const key = page?.key ?? keyOf(world, slug);
+  return individualsIn(owner).filter((person) => !isAmong(person, gone) && !hasDeparted(world, person, key));
 }

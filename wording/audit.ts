@@ -8,6 +8,7 @@ import type { NoticeOutcome, NoticeResult } from '../lifecycle/notice-outcomes.j
 import type { Person } from '../register/facts.js';
 import { describePerson } from '../register/person.js';
 import { firstFew } from './brevity.js';
+import { whatWasAnswered } from './owner-replies.js';
 import { sentences, sourceOf } from './sentences.js';
 
 const RESULTS: Record<NoticeResult, string> = {
@@ -67,15 +68,12 @@ export function describeEstimate(spells: Spell[], now: number): { text: string; 
   return { text: `${describeSpells(spells, now)} ${caveat}`, days: daysIn(spells, now) };
 }
 
-const ANSWERS: Record<string, string> = { mine: 'still theirs', 'hand-over': 'handed over', 'not-mine': 'not theirs' };
-
 export const AUDIT = {
   withheld: ({ person, feed }: Fact<'withheld'>) =>
     `Heard from ${sourceOf({ feed })} that ${describePerson(person)} leaves. It was withheld and had no effect, since too many pages would have lapsed at once.`,
   stored: (person: Person) => `A notice that ${describePerson(person)} leaves is stored, and not yet acted on.`,
   manyStored: 'A list of notices is stored, and not yet acted on.',
-  answered: ({ person, answer, counts }: Fact<'answer'>) =>
-    `${describePerson(person)} answered: ${ANSWERS[answer]}.${counts ? '' : " It needed the squad's word."}`,
+  answered: (fact: Fact<'answer'>) => sentences(whatWasAnswered(fact), !fact.counts && "It needed the squad's word."),
   turnedDown: ({ person }: Fact<'turnedDown'>) => `${describePerson(person)} declined to be the owner.`,
   confirmed: ({ who, day }: Fact<'reviewed'>) => `Confirmed by ${who} on ${day}, for Last reviewed.`,
 };

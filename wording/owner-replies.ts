@@ -44,10 +44,14 @@ export function describeAnswer(given: OwnerAnswer, { result, message }: AnswerRe
   return said + outcome[result];
 }
 
-export function whatWasAnswered({ person, answer, nominee }: OwnerAnswer): string {
+export function whatWasAnswered({
+  person,
+  answer,
+  nominee,
+}: Pick<OwnerAnswer, 'person' | 'answer' | 'nominee'>): string {
   const words = {
     mine: 'still theirs',
-    'hand-over': `handed over to ${describePerson(nominee ?? {})}`,
+    'hand-over': nominee ? `handed over to ${describePerson(nominee)}` : 'handed over',
     'not-mine': 'not theirs',
   };
   return `${describePerson(person)} answered: ${words[answer]}.`;

@@ -81,7 +81,7 @@ export const damagedLedger = ([first, ...others]: string[]): string =>
   `${first}${others.length > 0 ? ` and ${others.length} more lines` : ''} cannot be read as a fact. A newer lapse wrote it, or it is damaged. Upgrade, or delete that ref: it is then saved again.`;
 
 export const unreadableDeployment = ({ environment, commit }: { environment: string; commit: string }): string =>
-  `${environment} reported the commit ${commit}, which cannot be read from the repository.`;
+  `${environment} reported the commit ${commit}, which cannot be read from the repository, or has no readable roster.`;
 
 export const waitingRestore = (page: string, link: string): string =>
   `A restore of ${page} is open for review: ${link}`;

@@ -6,24 +6,21 @@ import { type Fact, newest } from '../../lifecycle/facts.js';
 import { keyOf } from '../../lifecycle/identity.js';
 import type { Ledger } from '../../lifecycle/ledger.js';
 import { outcomesOf } from '../../lifecycle/notice-outcomes.js';
+import { unreadablePages } from '../../lifecycle/notices.js';
 import { laterPossibleMatches } from '../../lifecycle/possible-matches.js';
 import type { ReadWorld } from '../../lifecycle/world.js';
 import { indexBy } from '../../register/collections.js';
-import { isExempt } from '../../register/page/page.js';
 import { describePerson } from '../../register/person.js';
 import { AUDIT, describeOutcome } from '../../wording/audit.js';
 import type { Entry } from './row.js';
 
 /** `lasting` is the repository's copy of the ledger. */
 export function noticeRows(world: ReadWorld, lasting: Ledger, waiting: WaitingNotice[]): Entry[] {
-  const { ledger } = world;
+  const { ledger, register } = world;
   const looselyNamed = indexBy(laterPossibleMatches(world), ({ person }) => [person]);
   // A page that only may name somebody has no facts. Its key is its slug, with a number if that has been used before.
   const slugOf = (key = '') => newest(ledger.ofPage(key), 'seen')?.slug ?? key.replace(/\/\d+$/, '');
-  const { pages, strays = [] } = world.register.files;
-  const unreadable = [...pages.filter((page) => page.problems.length > 0 && !isExempt(page)), ...strays].map(
-    ({ path }) => path,
-  );
+  const unreadable = [...unreadablePages(register), ...(register.files.strays ?? [])].map(({ path }) => path);
 
   function rowsOf(notice: Fact<'notice'>): Entry[] {
     const copy = lasting.notice(notice.id);

@@ -12,8 +12,9 @@ export const statusCommand = command(
   .action((page: string | undefined, { json }: { json?: boolean }, running: Command) =>
     inSession(running, async (session) => {
       const { formatList, formatTimeline, openMatters, warningsFor } = await import('../status-text.js');
-      const [{ findLost }, { describeLost }] = await Promise.all([
+      const [{ findLost }, { watcherOf }, { describeLost }] = await Promise.all([
         import('../../client/recover.js'),
+        import('../../client/watcher.js'),
         import('../../wording/watcher-warnings.js'),
       ]);
       const rows = await session.client.status(page);
@@ -31,11 +32,12 @@ export const statusCommand = command(
             ? formatTimeline(first, Date.now())
             : `${page} has no open or recent lapse. \`lapse audit\` has any earlier ones.`,
         );
-      for (const line of await openMatters(session.temporal, page)) console[json ? 'error' : 'log'](line);
+      const watched = await watcherOf(session.temporal).status();
+      for (const line of await openMatters(session.temporal, watched, page)) console[json ? 'error' : 'log'](line);
       const warnings = [
         lost.length > 0 && (json || !isAllLost) && describeLost(lost),
         unchecked,
-        ...(await warningsFor(session.temporal, rows, page)),
+        ...(await warningsFor(session.temporal, rows, watched, page)),
       ];
       for (const warning of warnings) if (warning) console.error(`Warning: ${printable(warning)}`);
     }),

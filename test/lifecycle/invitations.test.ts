@@ -30,3 +30,11 @@ test.for<[string, (s: Simulation) => unknown]>([
   await happen(s);
   expect(await open(s)).toEqual([]);
 });
+
+test('an invitation stays open while its page or the register cannot be read', async () => {
+  const s = simulation({ owner: 'unassigned, Routing' });
+  await invite(s);
+  s.repository.commit({ [pathOf('dispatch')]: '' });
+  expect(await open(s)).toEqual(['first']);
+  expect(openInvitations({ ...(await s.world()), register: undefined })).toHaveLength(1);
+});

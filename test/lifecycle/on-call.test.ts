@@ -108,6 +108,20 @@ test('a freeze is not live where a claim that has since been reverted is deploye
   expect(where()).toEqual([[1, []]]);
 });
 
+test('a freeze is not called live on the word of a commit whose roster cannot be read', async () => {
+  const s = await proposed({ settings: { deployment: { environments: ['prod'] } } });
+  s.repository.merge();
+  await s.wait(1);
+  s.repository.commit({ [ROSTER]: 'oauth: [' });
+  await s.deploy('prod');
+  s.repository.commit({ [ROSTER]: FROZEN });
+  await s.wait(1);
+  expect(s.status()).toMatchObject({
+    rows: [{ deployed: [], notLiveIn: ['prod'] }],
+    drift: [{ text: expect.stringContaining('no readable roster') }],
+  });
+});
+
 test('a restore keeps its reason and its author as they were typed, and neither can pass for the other', async () => {
   const s = await proposed();
   s.repository.merge();

@@ -103,7 +103,7 @@ async function stage(t: Finishing, folder: ReturnType<typeof scratch>, options: 
       }),
 
     /** Temporal's listing lags, so a test that reads it first waits for what it has done to show. */
-    listed: (check: (runs: LapseRun[]) => void) => eventually(async () => check(await lapsesOf(temporal).runs())),
+    listed: (check: (runs: LapseRun[]) => void) => eventually(async () => check(await lapsesOf(temporal).list())),
 
     /** Every run of every workflow that this register has had, oldest first. */
     async histories() {

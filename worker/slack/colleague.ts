@@ -1,6 +1,6 @@
 import type { ConversationsMembersResponse, WebClient } from '@slack/web-api';
 import { LapseError } from '../../config/errors.js';
-import { hasLeftCompany, standingNotices } from '../../lifecycle/departures.js';
+import { hasDeparted, standingNotices } from '../../lifecycle/departures.js';
 import type { Person } from '../../register/facts.js';
 import { describePerson } from '../../register/person.js';
 import { accountSchema, callerSchema, isColleague } from '../../services/slack/directory.js';
@@ -37,7 +37,7 @@ export async function refuseLeaver(
   { untilLastDay = false } = {},
 ): Promise<void> {
   const world = { ledger: await ledger.held(), now: now() };
-  if (untilLastDay ? hasLeftCompany(world, person) : standingNotices(world, person).length > 0)
+  if (untilLastDay ? hasDeparted(world, person) : standingNotices(world, person).length > 0)
     throw new LapseError(
       `${describePerson(person)} has left or is leaving, so nothing was done. If that is wrong, tell the squad.`,
     );
