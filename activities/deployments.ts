@@ -4,7 +4,7 @@ import { endsOn, keepsFreeze, rolloutOf } from '../lifecycle/deployments.js';
 import { type Deployment, only } from '../lifecycle/facts.js';
 import type { DriftNote } from '../lifecycle/status.js';
 import type { Turn } from '../lifecycle/turn.js';
-import { isRosterReadable, type Register } from '../register/register.js';
+import { isRosterReadable, type Register, unreadablePages } from '../register/register.js';
 import { unreadableDeployment } from '../wording/watcher-messages.js';
 import type { ReadServices } from './services.js';
 
@@ -28,10 +28,13 @@ export async function followDeployments(
   for (const { page, evidence, known } of changes) {
     const { change } = known;
     const slugs = only(page.facts, 'seen').map(({ slug }) => slug);
-    const holds = (register: Register) =>
-      slugs.some((slug) => endsOn(register.pages.get(slug)?.log ?? [], known))
-        ? keepsFreeze(register, known, evidence.reading?.frozenScopes ?? [])
+    const holds = (register: Register) => {
+      if (slugs.some((slug) => endsOn(register.pages.get(slug)?.log ?? [], known)))
+        return keepsFreeze(register, known, evidence.reading?.frozenScopes ?? []);
+      return unreadablePages(register).some(({ slug, log }) => slugs.includes(slug) && log.length === 0)
+        ? 'unsure'
         : 'no';
+    };
     const live = environments.flatMap((name) => {
       const { report, register } = deployed.find((it) => it.report.environment === name) ?? {};
       // The first deployment that held the change made it live, and a commit that cannot be read changes nothing.

@@ -1,6 +1,7 @@
 import { DAY } from '../config/duration.js';
 import { indexBy } from '../register/collections.js';
 import { matchPerson } from '../register/person.js';
+import { unreadablePages } from '../register/register.js';
 import { standingNotices } from './departures.js';
 import { type Fact, only } from './facts.js';
 import { keyOf } from './identity.js';
@@ -20,7 +21,7 @@ export function openInvitations(world: World): Fact<'invited'>[] {
     .filter(({ at, slug, nominee, owners }) => {
       const key = keyOf(world, slug);
       const page = register?.pages.get(slug);
-      const isUnreadable = !register || Boolean(page?.problems.length);
+      const isUnreadable = !register || unreadablePages(register).some((it) => it.slug === slug);
       const hasNoNewOwner = isUnreadable || page?.owner.people.every((person) => isAmong(person, owners));
       const isClaimed = only(ledger.ofPage(key), 'claim').some((claim) => claim.at >= at);
       const isOut =

@@ -3,12 +3,12 @@
 import { createHash } from 'node:crypto';
 import { isoDay } from '../config/dates.js';
 import { DAY } from '../config/duration.js';
-import { indexBy, memoize, unique } from '../register/collections.js';
+import { indexBy, unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { isMatchable } from '../register/page/owner-match.js';
-import { isExempt, type Page } from '../register/page/page.js';
+import type { Page } from '../register/page/page.js';
 import { personKeys } from '../register/person.js';
-import { findPage, type Register } from '../register/register.js';
+import { findPage, unreadablePages } from '../register/register.js';
 import { decisive, isRepeat, isRepeatOn, leftAt, noticesOf, saysTheSame, standingNotices } from './departures.js';
 import { type Fact, newest } from './facts.js';
 import { keyOf, slugToday } from './identity.js';
@@ -49,10 +49,6 @@ export interface Admission {
   /** The pages that must take them in. A notice that was held already wakes none, so it resumes no lost clock. */
   concerned: string[];
 }
-
-export const unreadablePages = memoize(({ pages }: Register) =>
-  [...pages.values()].filter((page) => page.problems.length > 0 && !isExempt(page)),
-);
 
 export function admit(given: ReadWorld, batch: Batch): Admission {
   const world = { ...given, ledger: given.ledger.with([]) };

@@ -4,7 +4,8 @@ import { indexBy, memoize, unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { isMatchable, leaverKeys, matchOwner, ownerKeys } from '../register/page/owner-match.js';
 import { isExempt, type Page } from '../register/page/page.js';
-import type { Register } from '../register/register.js';
+import { clientsOf } from '../register/page/rename.js';
+import { type Register, unreadablePages } from '../register/register.js';
 import { noticesOf, standingNotices } from './departures.js';
 import type { Fact } from './facts.js';
 import { keyOf } from './identity.js';
@@ -34,9 +35,13 @@ export function pagesThatMayName(register: Register, person: Person): Page[] {
 
 /** `naming` are the pages that name the person for sure. */
 export function asidesFor(register: Register, { person, pages: moves }: Notice, naming: Page[]): Aside[] {
-  const slugs = moves ?? unique([...naming, ...pagesThatMayName(register, person)]).map(({ slug }) => slug);
+  // A note that a renamed page has left behind needs nobody's attention.
+  const hasMoved = (former: Page) => naming.some((it) => `${clientsOf(it)}` === `${clientsOf(former)}`);
+  const formerPages = unreadablePages(register).filter((it) => !register.pages.has(it.slug) && !hasMoved(it));
+  const slugs =
+    moves ?? unique([...naming, ...pagesThatMayName(register, person), ...formerPages].map(({ slug }) => slug));
   return slugs.flatMap((page): Aside[] => {
-    const source = register.pages.get(page);
+    const source = register.pages.get(page) ?? formerPages.find(({ slug }) => slug === page);
     const aside = (result: Aside['result']) => [{ page, result, source, person, isMove: Boolean(moves) }];
     if (source && naming.includes(source)) {
       if (isExempt(source)) return aside('exempt');

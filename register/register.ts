@@ -3,9 +3,9 @@ import { LapseError, UsageError } from '../config/errors.js';
 import type { Rules } from '../config/schema.js';
 import { indexBy, memoize, unique } from './collections.js';
 import type { Finding } from './facts.js';
+import type { FormerPage } from './page/cut-short.js';
 import { withKnownTeams } from './page/owner-field.js';
-import type { Page } from './page/page.js';
-import type { Stray } from './page/stray.js';
+import { isExempt, type Page } from './page/page.js';
 import { namesOf, type Roster, readRosters, scopesOf } from './roster/roster.js';
 import { classifyScope, type ScopeClass } from './roster/scopes.js';
 import type { SourceFile } from './source.js';
@@ -15,7 +15,7 @@ export interface RegisterFiles {
   /** Those of `roster.files` that exist. */
   rosters: SourceFile[];
   openapi?: SourceFile;
-  strays?: Stray[];
+  strays?: FormerPage[];
   index?: SourceFile;
   template?: SourceFile;
   /** The path of every other Markdown file in the register's folder or below it, be it a page or not. */
@@ -52,6 +52,12 @@ function duplicate(first: Page, second: Page): Finding {
 export const rosterOf = memoize(
   ({ files, rules }: Register): Roster => readRosters(files.rosters, rules.roster, files),
 );
+
+/** Those that might lapse if they could be read, with the files that were such pages once. */
+export const unreadablePages = memoize(({ pages, files }: Register) => [
+  ...[...pages.values()].filter((page) => page.problems.length > 0 && !isExempt(page)),
+  ...(files.strays ?? []).flatMap(({ formerly }) => (formerly && !pages.has(formerly.slug) ? formerly : [])),
+]);
 
 const pagesByListedName = memoize(({ files }: Register) =>
   indexBy(files.pages, (page) => unique(page.listed.map(({ name }) => name))),

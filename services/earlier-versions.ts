@@ -1,23 +1,18 @@
-/** Reads a damaged page together with its history. */
+/** Reads a file that may be a damaged page together with its history. */
 
 import { posix } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
-import { isInRegisterFolder, isPlaceOfPage, parseMarkdown } from '../register/files.js';
-import {
-  asDamagedPage,
-  beginsWith,
-  fullerVersions,
-  mayBeCutShort,
-  withFormerClients,
-} from '../register/page/cut-short.js';
+import { isPlaceOfPage, parseMarkdown } from '../register/files.js';
+import { beginsWith, mayBeCutShort, pageWithHistory, strayWithHistory } from '../register/page/cut-short.js';
 import { isPageFile, type Page, parsePage } from '../register/page/page.js';
 import { saysItsClients } from '../register/page/principals.js';
-import { emptyStray, looseTextOf, parseStray, type Stray } from '../register/page/stray.js';
+import { emptyStray, hasNoBody, looseTextOf, parseStray, type Stray } from '../register/page/stray.js';
 import { PAGE_LIMIT, type SourceFile } from '../register/source.js';
 import type { Files } from './repository.js';
 
 const MOST_VERSIONS = 20;
-const MOST_REMOVED = 100;
+const MOST_REMOVED = 200;
 
 /** Undefined if that commit has no such file, or one that is too big for a page. */
 export async function pageFileAt(files: Files, commit: string, path: string): Promise<SourceFile | undefined> {
@@ -27,54 +22,59 @@ export async function pageFileAt(files: Files, commit: string, path: string): Pr
   return bytes && { path, bytes };
 }
 
-export async function parseWithHistory(
+export function parserWithHistory(
   files: Files,
-  commit: string,
-  source: SourceFile,
   rules: Rules,
-): Promise<Page | Stray | undefined> {
-  const { path } = source;
-  const parsed = parseMarkdown(source, rules);
-  const file = parsed ?? (isPlaceOfPage(path, rules) ? emptyStray(path) : parseStray(source, true));
-  if (!file || source.bytes.length > PAGE_LIMIT || !mayBeCutShort(file)) return parsed;
+): (commit: string, source: SourceFile) => Promise<Page | Stray | undefined> {
+  // By the commit that last changed the file, so that other commits cost one request.
+  const read = new LRUCache<string, Page[]>({ max: 100 });
 
-  const text = looseTextOf(source);
-  const versions: (Page | undefined)[] = [];
-  for await (const version of versionsOf(files, commit, path, rules.register.directory)) {
-    // A page that still lists clients has lost some only if it is the beginning of what it was.
-    if (saysItsClients(file) && !beginsWith(looseTextOf(version), text)) break;
-    if (versions.push(parsePage(version)) === MOST_VERSIONS) break;
+  /** The versions that were pages, newest first, and then those under a former name. */
+  async function pagesAt(changes: string[], path: string, followsRenames: boolean, most: number): Promise<Page[]> {
+    const versions: { commit: string; file: SourceFile }[] = [];
+    for (const commit of changes) {
+      const file = await pageFileAt(files, commit, path);
+      if (file) versions.push({ commit, file });
+    }
+    const [first, left] = [versions.at(-1), most - changes.length];
+    const renamed = first && followsRenames && left > 0 && (await formerName(first.commit, first.file));
+    const earlier = renamed
+      ? await pagesAt(await files.changesTo(renamed.commit, renamed.path, left), renamed.path, true, left)
+      : [];
+    return [...versions.flatMap(({ file }) => parsePage(file) ?? []), ...earlier];
   }
-  const fuller = fullerVersions(
-    file,
-    versions.flatMap((it) => it ?? []),
-  );
-  if (fuller.length === 0) return parsed;
-  const damaged = withFormerClients(file, fuller);
-  return (isInRegisterFolder(path, rules) && asDamagedPage(damaged, text, fuller)) || damaged;
-}
 
-/** Newest first, and then those under the file's former names. */
-async function* versionsOf(files: Files, commit: string, path: string, folder: string): AsyncGenerator<SourceFile> {
-  let oldest: { commit: string; file: SourceFile } | undefined;
-  for (const change of await files.changesTo(commit, path, MOST_VERSIONS)) {
-    const file = await pageFileAt(files, change, path);
-    if (!file) continue;
-    oldest = { commit: change, file };
-    yield file;
+  /** The commit that added a file may have removed one that was the same or, if the file has a body, that began with it. */
+  async function formerName(added: string, file: SourceFile): Promise<{ commit: string; path: string } | undefined> {
+    const commit = await files.parentOf(added);
+    if (!commit) return undefined;
+    const list = (at: string) => files.list(at, rules.register.directory, { deep: true });
+    const kept = new Set((await list(added)).map(({ path }) => path));
+    const removed = (await list(commit))
+      .filter(({ path, size }) => isPageFile(path) && !kept.has(path) && size <= PAGE_LIMIT)
+      .slice(0, MOST_REMOVED);
+    const [blobs, text] = [await files.read(removed), looseTextOf(file)];
+    const former = removed.find(({ path, sha }) => {
+      const was = looseTextOf({ path, bytes: blobs.get(sha) ?? new Uint8Array() });
+      return hasNoBody(text) ? was === text : beginsWith(was, text);
+    });
+    return former && { commit, path: former.path };
   }
-  const parent = oldest && (await files.parentOf(oldest.commit));
-  if (!oldest || !parent) return;
 
-  // The commit that added the file may have renamed another, which was the same or longer.
-  const kept = new Set((await files.list(oldest.commit, folder, { deep: true })).map((it) => it.path));
-  const removed = (await files.list(parent, folder, { deep: true }))
-    .filter((it) => isPageFile(it.path) && !kept.has(it.path) && it.size <= PAGE_LIMIT)
-    .slice(0, MOST_REMOVED);
-  const blobs = await files.read(removed);
-  for (const { path: former, sha } of removed) {
-    const bytes = blobs.get(sha);
-    if (bytes && beginsWith(looseTextOf({ path: former, bytes }), looseTextOf(oldest.file)))
-      yield* versionsOf(files, parent, former, folder);
-  }
+  return async (commit, source) => {
+    const { path } = source;
+    const parsed = parseMarkdown(source, rules);
+    const hasLostKind = isPlaceOfPage(path, rules) && !(parsed && 'slug' in parsed);
+    const file = parsed ?? (hasLostKind ? emptyStray(path) : parseStray(source, true));
+    if (!file || source.bytes.length > PAGE_LIMIT || !(hasLostKind || mayBeCutShort(file))) return parsed;
+
+    const changes = await files.changesTo(commit, path, MOST_VERSIONS);
+    const key = `${changes[0]} ${path}`;
+    // A register may have thousands of pages that simply end with their clients, so those get the cheaper look.
+    const isSure = 'slug' in file && saysItsClients(file);
+    const versions = read.get(key) ?? (await pagesAt(changes.slice(isSure ? 1 : 0), path, !isSure, MOST_VERSIONS));
+    read.set(key, versions);
+    if ('slug' in file) return changes.length > 0 ? pageWithHistory(file, versions) : { ...file, formerPaths: [] };
+    return parsed || versions.length > 0 ? strayWithHistory(file, versions) : undefined;
+  };
 }

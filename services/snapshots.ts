@@ -9,7 +9,7 @@ import type { Stray } from '../register/page/stray.js';
 import { assembleRegister, type Register } from '../register/register.js';
 import { holdsFile, preloadRoster } from '../register/roster/parts.js';
 import { ROSTER_LIMIT, type SourceFile } from '../register/source.js';
-import { parseWithHistory } from './earlier-versions.js';
+import { parserWithHistory } from './earlier-versions.js';
 import type { Entry, Files } from './repository.js';
 import { rosterMoves } from './roster-moves.js';
 
@@ -31,7 +31,7 @@ type SnapshotSource = Files | Pick<Files, 'head' | 'list' | 'read'>;
 export const SYMLINK = '120000';
 
 /** What is known of such a file depends on its history, and not only on its bytes, so it is read again at each commit. */
-const isDamaged = (file?: Page | Stray) => file?.formerPaths !== undefined;
+const needsHistory = (file?: Page | Stray) => file?.formerPaths !== undefined;
 
 /** One parsed register for each commit, shared by every activity. A new commit costs only the files that it changed. */
 export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
@@ -57,8 +57,10 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
 
   const movesAt = 'changesTo' in files ? rosterMoves(files) : undefined;
 
-  const parse = async (commit: string, source: SourceFile) =>
-    'changesTo' in files ? parseWithHistory(files, commit, source, rules) : parseMarkdown(source, rules);
+  const parse =
+    'changesTo' in files
+      ? parserWithHistory(files, rules)
+      : (_: string, file: SourceFile) => parseMarkdown(file, rules);
 
   async function assemble(commit: string, pageEntries: Entry[], otherEntries: Entry[]): Promise<Register> {
     const before = known;
@@ -81,7 +83,7 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
     const others = new Map(
       otherEntries.map((entry) => [keyOf(entry), before.others.get(keyOf(entry)) ?? source(entry)]),
     );
-    known = { pages: new Map([...pages].filter(([, file]) => !isDamaged(file))), others };
+    known = { pages: new Map([...pages].filter(([, file]) => !needsHistory(file))), others };
 
     const sorted = sortFiles([...pages.values()], [...others.values()], rules);
     for (const settings of rules.roster) await preloadRoster(sorted.rosters, settings);
@@ -113,7 +115,7 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
     const all = [...pages, ...guides, ...others];
     const digest = createHash('sha256').update(all.map(keyOf).join('\n')).digest('hex').slice(0, 16);
     const register = await byDigest.forceFetch(digest, { context: [commit, pages, [...guides, ...others]] });
-    if ([...register.files.pages, ...(register.files.strays ?? [])].some(isDamaged)) byDigest.delete(digest);
+    if ([...register.files.pages, ...(register.files.strays ?? [])].some(needsHistory)) byDigest.delete(digest);
     const editable = [...pages.filter(({ path }) => isInRegisterFolder(path, rules)), ...others];
     return { commit, register, entries: new Map(editable.map((entry) => [entry.path, entry])) };
   }

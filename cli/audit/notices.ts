@@ -6,11 +6,11 @@ import { type Fact, newest } from '../../lifecycle/facts.js';
 import { keyOf } from '../../lifecycle/identity.js';
 import type { Ledger } from '../../lifecycle/ledger.js';
 import { outcomesOf } from '../../lifecycle/notice-outcomes.js';
-import { unreadablePages } from '../../lifecycle/notices.js';
 import { laterPossibleMatches } from '../../lifecycle/possible-matches.js';
 import type { ReadWorld } from '../../lifecycle/world.js';
-import { indexBy } from '../../register/collections.js';
+import { indexBy, unique } from '../../register/collections.js';
 import { describePerson } from '../../register/person.js';
+import { unreadablePages } from '../../register/register.js';
 import { AUDIT, describeOutcome } from '../../wording/audit.js';
 import type { Entry } from './row.js';
 
@@ -20,7 +20,7 @@ export function noticeRows(world: ReadWorld, lasting: Ledger, waiting: WaitingNo
   const looselyNamed = indexBy(laterPossibleMatches(world), ({ person }) => [person]);
   // A page that only may name somebody has no facts. Its key is its slug, with a number if that has been used before.
   const slugOf = (key = '') => newest(ledger.ofPage(key), 'seen')?.slug ?? key.replace(/\/\d+$/, '');
-  const unreadable = [...unreadablePages(register), ...(register.files.strays ?? [])].map(({ path }) => path);
+  const unreadable = unique([...unreadablePages(register), ...(register.files.strays ?? [])].map(({ path }) => path));
 
   function rowsOf(notice: Fact<'notice'>): Entry[] {
     const copy = lasting.notice(notice.id);

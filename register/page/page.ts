@@ -25,7 +25,7 @@ export interface Page extends Listing {
   version: number;
   owner: Owner;
   mentions: Mentions;
-  /** Only for a page that history shows to be damaged: where it stood while it said more. */
+  /** Set if it has lost something, or its history could not be read: where it stood while it said more. */
   formerPaths?: string[];
   /** Errors. A page that has any is never edited. */
   problems: Finding[];
@@ -84,7 +84,7 @@ export function problem(file: string, what: Unreadable, line: number, message: s
 export function unreadPage(path: string, text: string): Page {
   const unknown = { kind: '', eligible: false, version: 0, owner: parseOwner(''), log: [], problems: [] };
   const lines = { kind: 1, version: 1, owner: 1, principals: 1 };
-  const principals = { listed: codeNames(text), listsNone: false, endsOnClients: false, mentions: mentionsIn(text) };
+  const principals = { listed: codeNames(text), listsNone: false, hasLaterSection: false, mentions: mentionsIn(text) };
   return { slug: slugOf(path), path, text: '', ...unknown, ...principals, lines };
 }
 

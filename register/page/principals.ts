@@ -72,8 +72,8 @@ export interface Listing {
   listed: Listed[];
   /** The page says outright that it has no client. */
   listsNone: boolean;
-  /** Nothing follows the field, so its end may be missing. */
-  endsOnClients: boolean;
+  /** A heading follows the field, so the file was not cut in the middle of it. */
+  hasLaterSection: boolean;
 }
 
 export function listedIn(layout: Layout): Listing {
@@ -90,8 +90,8 @@ export function listedIn(layout: Layout): Listing {
     ];
   });
   const last = fields.at(-1);
-  const endsOnClients = last !== undefined && !/\w/.test(layout.visible.slice(last.end));
-  return { listed, listsNone: fields.length > 0 && naming.length === 0, endsOnClients };
+  const hasLaterSection = last !== undefined && layout.headings.some(({ start }) => start >= last.end);
+  return { listed, listsNone: fields.length > 0 && naming.length === 0, hasLaterSection };
 }
 
 /** A file that neither lists a client nor says `none` may have been cut short. */

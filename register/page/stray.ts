@@ -11,12 +11,12 @@ export interface Stray extends Listing {
   path: string;
   line: number;
   mentions: Mentions;
-  /** Only for a file that history shows to be damaged: where it stood while it said more. */
+  /** Set once its history has been read: where it stood while it was a page. */
   formerPaths?: string[];
 }
 
 export function emptyStray(path: string): Stray {
-  return { path, line: 1, listed: [], listsNone: false, endsOnClients: false, mentions: { inFile: '' } };
+  return { path, line: 1, listed: [], listsNone: false, hasLaterSection: false, mentions: { inFile: '' } };
 }
 
 const PAGE_LABEL = /^[ \t|#*_+\\-]{0,12}(?:counterpart[ -]owners?|principals?)[*_ \\]{0,6}(?:[:|]|$)/im;

@@ -444,9 +444,17 @@ const [SONAR, OLD_RADAR] = [pathOf('sonar'), `${PAGES}/old/radar.mdx`];
 
 test.for<[string, Changes[]]>([
   ['cut in the middle of its list', [{ [RADAR]: CUT_IN_LIST }]],
+  ['cut in its list, and edited above the cut', [{ [RADAR]: CUT_IN_LIST.replace('Version:** 1', 'Version:** 2') }]],
   ['cut in its list, and then emptied', [{ [RADAR]: CUT_IN_LIST }, { [RADAR]: '' }]],
   ['emptied, and then renamed', [{ [RADAR]: '' }, { [RADAR]: null, [SONAR]: '' }]],
-  ['cut short as it was renamed', [{ [RADAR]: null, [SONAR]: cutShort(LISTS_TWO) }]],
+  ['cut short as it was renamed', [{ [RADAR]: null, [SONAR]: cutShort(LISTS_TWO).replace('A counterpart', 'Sonar') }]],
+  [
+    'emptied, and renamed with other pages',
+    [
+      { [RADAR]: '', [pathOf('app')]: page({ owner: YUNA, principals: 'none' }) },
+      { [RADAR]: null, [pathOf('app')]: null, [SONAR]: '' },
+    ],
+  ],
   ['moved into a subfolder, and then emptied', [{ [RADAR]: null, [OLD_RADAR]: LISTS_TWO }, { [OLD_RADAR]: '' }]],
 ])('a sharer that was %s keeps the client', async ([, commits]) => {
   const s = simulation({ files: { [RADAR]: LISTS_TWO } });
@@ -454,6 +462,48 @@ test.for<[string, Changes[]]>([
   await s.notice(LEAVER);
   await s.wait(31);
   expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test.for([
+  ['billing, dispatch', 'atch\n'],
+  ['`billing`\n* **Mechanism:** OAuth.\n* **Principal:** `dispatch`', '* **Principal:** `dispatch`'],
+  ['the dispatch client', '#'],
+  ['`billing`, and the dispatch client', '#'],
+])('a sharer that lists %j and is cut at %j keeps the client', async ([principals, cut]) => {
+  const text = page({ owner: YUNA, principals });
+  const s = simulation({ files: { [RADAR]: text } });
+  s.repository.commit({ [RADAR]: text.slice(0, text.indexOf(cut)) });
+  await s.notice(LEAVER);
+  await s.wait(31);
+  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test('a placeholder that became a sharer, and is emptied again, keeps the client', async () => {
+  const s = simulation({ files: { [RADAR]: '' } });
+  for (const text of [LISTS_TWO, '']) {
+    await s.wait(1);
+    s.repository.commit({ [RADAR]: text });
+  }
+  await s.notice(LEAVER);
+  await s.wait(31);
+  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test('a page that is deleted as a placeholder for another is added has ended', async () => {
+  const s = await onDay(10);
+  s.repository.commit({ [DISPATCH]: null, [SONAR]: '' });
+  await s.wait(1);
+  expect(s.state()).toBe('retired');
+});
+
+test("a team's deleted page does not pass its clock to another team that takes its name and client", async () => {
+  const s = simulation({ owner: 'Routing team' });
+  await s.act({ type: 'start', reason: 'disbanded' });
+  s.repository.commit({ [DISPATCH]: null });
+  await s.wait(5);
+  s.repository.commit({ [DISPATCH]: page({ owner: 'Fleet team' }) });
+  await s.wait(35);
+  expect([s.state(), s.repository.open()]).toEqual(['retired', []]);
 });
 
 test('a sharer that is mended and emptied again between two looks keeps the client that it gained', async () => {
@@ -488,21 +538,29 @@ test.for([
   expect(standing(s, 'sonar')).toEqual(['counting', 30]);
 });
 
-test('a page that is renamed, and leaves a note in its place, takes its clock along', async () => {
+test.for([
+  'This is now [Sonar](sonar.mdx).\n',
+  '# Dispatch\n\n> Moved to [Sonar](sonar.mdx).\n',
+  '---\nurl: /sonar\n---\n',
+  '',
+])('a page that is renamed, and leaves %j in its place, takes its clock along', async (note) => {
   const s = await onDay(10);
-  s.repository.commit({ [DISPATCH]: '# Dispatch\n\nThis is now [Sonar](sonar.mdx).\n', [SONAR]: page() });
+  s.repository.commit({ [DISPATCH]: note, [SONAR]: page() });
   await s.wait(1);
-  expect(standing(s, 'sonar')).toEqual(['counting', 30]);
+  expect([s.state(), ...standing(s, 'sonar')]).toEqual(['retired', 'counting', 30]);
+  expect(await s.offboard(LEAVER)).toMatchObject([{ page: 'sonar' }]);
 });
 
 test.for([
   ['emptied', ''],
   ['cut short', cutShort(page())],
+  ['written over', 'TODO\n'],
+  ['without its top', page().slice(page().indexOf('* **Version'))],
 ])('a notice that meets its own page %s is shown to the squad, and counts from its day', async ([, text]) => {
   const s = simulation();
   s.repository.commit({ [DISPATCH]: text });
   expect(await s.offboard(LEAVER)).toMatchObject([
-    { page: 'dispatch', result: 'possible-match', message: expect.stringContaining('emptied or cut short') },
+    { page: 'dispatch', result: 'possible-match', message: expect.stringContaining('cut short') },
   ]);
   await s.wait(10);
   s.repository.commit({ [DISPATCH]: page() });

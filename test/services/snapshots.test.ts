@@ -60,8 +60,8 @@ test('git and GitHub both show what a page listed before it was emptied and rena
     await github.commit(changes);
   }
   const onGitHub = () => sharersOfDispatch({ github: github.repo, apiUrl: github.url }, { GITHUB_TOKEN: github.token });
-  expect(await sharersOfDispatch({ path: folder.root })).toEqual(['dispatch', 'sonar']);
-  expect(await onGitHub()).toEqual(['dispatch', 'sonar']);
+  expect(await sharersOfDispatch({ path: folder.root })).toEqual(['dispatch', SONAR]);
+  expect(await onGitHub()).toEqual(['dispatch', SONAR]);
 
   // With no GraphQL API there is no history, and the register is read all the same.
   github.intercept(/^POST .*graphql$/, { status: 404 });
@@ -77,5 +77,5 @@ test('a page that is emptied in a conflicted merge may list what either side did
   folder.commit({ [RADAR]: page({ principals: '`billing` (prod)' }) });
   expect(() => folder.git('merge', 'other')).toThrow();
   folder.commit({ [RADAR]: '' });
-  expect(await sharersOfDispatch({ path: folder.root })).toEqual(['dispatch', 'radar']);
+  expect(await sharersOfDispatch({ path: folder.root })).toEqual(['dispatch', RADAR]);
 });
