@@ -31,9 +31,8 @@ export async function followDeployments(
     const holds = (register: Register) => {
       if (slugs.some((slug) => endsOn(register.pages.get(slug)?.log ?? [], known)))
         return keepsFreeze(register, known, evidence.reading?.frozenScopes ?? []);
-      return unreadablePages(register).some(({ slug, log }) => slugs.includes(slug) && log.length === 0)
-        ? 'unsure'
-        : 'no';
+      const isReadable = slugs.some((slug) => register.pages.get(slug)?.problems.length === 0);
+      return !isReadable && unreadablePages(register).some(({ slug }) => slugs.includes(slug)) ? 'unsure' : 'no';
     };
     const live = environments.flatMap((name) => {
       const { report, register } = deployed.find((it) => it.report.environment === name) ?? {};

@@ -13,7 +13,7 @@ import { decisive, isRepeat, isRepeatOn, leftAt, noticesOf, saysTheSame, standin
 import { type Fact, newest } from './facts.js';
 import { keyOf, slugToday } from './identity.js';
 import { namedAlike, withLinkedIdentifiers } from './people.js';
-import { type Aside, asidesFor, pagesThatMayName } from './possible-matches.js';
+import { type Aside, asidesFor, formerPagesOf, pagesThatMayName } from './possible-matches.js';
 import { readingOf } from './reading.js';
 import type { Notice } from './reports.js';
 import { leaversOf } from './situation.js';
@@ -104,7 +104,7 @@ function admitOne(world: ReadWorld, { id, feed, by, at }: Batch, notice: Notice,
   const isNewsOn = (key: string) =>
     !isRepeat(world, draft, moves && key) &&
     !standingNotices(world, linked, key).some((it) => it.id !== draft.id && it.namedOn.includes(key));
-  const asides = asidesFor(register, notice, naming).map((aside) =>
+  const asides = [...asidesFor(register, notice, naming), ...formerPagesOf(world, draft, linked)].map((aside) =>
     aside.result === 'exempt'
       ? { ...aside, isAhead: leftAt(draft) > world.now, isNews: isNewsOn(keyOf(world, aside.page)) }
       : aside,

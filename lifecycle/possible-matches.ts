@@ -4,7 +4,6 @@ import { indexBy, memoize, unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { isMatchable, leaverKeys, matchOwner, ownerKeys } from '../register/page/owner-match.js';
 import { isExempt, type Page } from '../register/page/page.js';
-import { clientsOf } from '../register/page/rename.js';
 import { type Register, unreadablePages } from '../register/register.js';
 import { noticesOf, standingNotices } from './departures.js';
 import type { Fact } from './facts.js';
@@ -35,13 +34,9 @@ export function pagesThatMayName(register: Register, person: Person): Page[] {
 
 /** `naming` are the pages that name the person for sure. */
 export function asidesFor(register: Register, { person, pages: moves }: Notice, naming: Page[]): Aside[] {
-  // A note that a renamed page has left behind needs nobody's attention.
-  const hasMoved = (former: Page) => naming.some((it) => `${clientsOf(it)}` === `${clientsOf(former)}`);
-  const formerPages = unreadablePages(register).filter((it) => !register.pages.has(it.slug) && !hasMoved(it));
-  const slugs =
-    moves ?? unique([...naming, ...pagesThatMayName(register, person), ...formerPages].map(({ slug }) => slug));
+  const slugs = moves ?? unique([...naming, ...pagesThatMayName(register, person)]).map(({ slug }) => slug);
   return slugs.flatMap((page): Aside[] => {
-    const source = register.pages.get(page) ?? formerPages.find(({ slug }) => slug === page);
+    const source = register.pages.get(page);
     const aside = (result: Aside['result']) => [{ page, result, source, person, isMove: Boolean(moves) }];
     if (source && naming.includes(source)) {
       if (isExempt(source)) return aside('exempt');
@@ -50,6 +45,26 @@ export function asidesFor(register: Register, { person, pages: moves }: Notice, 
     if (source && !isExempt(source) && matchOwner(source.owner, person) !== 'no') return aside('possible-match');
     return moves ? aside('not-named') : [];
   });
+}
+
+/**
+ * The files that named the leaver while they were pages. `linked` is the leaver with all their identifiers.
+ * A daily file lists the same people each day, and one message is enough.
+ */
+export function formerPagesOf(
+  world: ReadWorld,
+  { id, feed, person, pages: moves }: Fact<'notice'>,
+  linked: Person,
+): Aside[] {
+  const wasTold = (key: string) =>
+    feed === 'file' && noticesOf(world, linked).some((it) => it.id !== id && it.keptFor?.includes(key));
+  return unreadablePages(world.register)
+    .filter(
+      ({ slug, owner }) =>
+        !moves && !world.register.pages.has(slug) && [person, linked].some((it) => matchOwner(owner, it) !== 'no'),
+    )
+    .filter(({ slug }) => !wasTold(keyOf(world, slug)))
+    .map((source) => ({ page: source.slug, result: 'possible-match', source, person }));
 }
 
 /** The pages that have come to name a leaver loosely since the notice, or were mended to. */

@@ -4,11 +4,11 @@ import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
 import { isPlaceOfPage, parseMarkdown } from '../register/files.js';
-import { beginsWith, mayBeCutShort, pageWithHistory, strayWithHistory } from '../register/page/cut-short.js';
+import { mayBeCutShort, mayBeRenamed, pageWithHistory, strayWithHistory } from '../register/page/cut-short.js';
 import { isPageFile, type Page, parsePage } from '../register/page/page.js';
-import { saysItsClients } from '../register/page/principals.js';
-import { emptyStray, hasNoBody, looseTextOf, parseStray, type Stray } from '../register/page/stray.js';
+import { emptyStray, parseStray, type Stray } from '../register/page/stray.js';
 import { PAGE_LIMIT, type SourceFile } from '../register/source.js';
+import { cached } from './cached.js';
 import type { Files } from './repository.js';
 
 const MOST_VERSIONS = 20;
@@ -29,36 +29,35 @@ export function parserWithHistory(
   // By the commit that last changed the file, so that other commits cost one request.
   const read = new LRUCache<string, Page[]>({ max: 100 });
 
-  /** The versions that were pages, newest first, and then those under a former name. */
-  async function pagesAt(changes: string[], path: string, followsRenames: boolean, most: number): Promise<Page[]> {
-    const versions: { commit: string; file: SourceFile }[] = [];
-    for (const commit of changes) {
-      const file = await pageFileAt(files, commit, path);
-      if (file) versions.push({ commit, file });
-    }
-    const [first, left] = [versions.at(-1), most - changes.length];
-    const renamed = first && followsRenames && left > 0 && (await formerName(first.commit, first.file));
-    const earlier = renamed
-      ? await pagesAt(await files.changesTo(renamed.commit, renamed.path, left), renamed.path, true, left)
-      : [];
-    return [...versions.flatMap(({ file }) => parsePage(file) ?? []), ...earlier];
-  }
-
-  /** The commit that added a file may have removed one that was the same or, if the file has a body, that began with it. */
-  async function formerName(added: string, file: SourceFile): Promise<{ commit: string; path: string } | undefined> {
-    const commit = await files.parentOf(added);
-    if (!commit) return undefined;
+  /** The Markdown files that a commit took out of the register, as they were in its parent. */
+  const removedBy = cached(16, async (commit) => {
+    const parent = await files.parentOf(commit);
+    if (!parent) return [];
     const list = (at: string) => files.list(at, rules.register.directory, { deep: true });
-    const kept = new Set((await list(added)).map(({ path }) => path));
-    const removed = (await list(commit))
+    const kept = new Set((await list(commit)).map(({ path }) => path));
+    const removed = (await list(parent))
       .filter(({ path, size }) => isPageFile(path) && !kept.has(path) && size <= PAGE_LIMIT)
       .slice(0, MOST_REMOVED);
-    const [blobs, text] = [await files.read(removed), looseTextOf(file)];
-    const former = removed.find(({ path, sha }) => {
-      const was = looseTextOf({ path, bytes: blobs.get(sha) ?? new Uint8Array() });
-      return hasNoBody(text) ? was === text : beginsWith(was, text);
-    });
-    return former && { commit, path: former.path };
+    const blobs = await files.read(removed);
+    return removed.map(({ path, sha }) => ({ parent, file: { path, bytes: blobs.get(sha) ?? new Uint8Array() } }));
+  });
+
+  /** The versions that were pages, newest first, and then those under a former name. `changes[0]` wrote `file`. */
+  async function pagesOf(file: SourceFile, changes: string[], most: number): Promise<Page[]> {
+    const versions = [{ commit: changes[0], file }];
+    for (const commit of changes.slice(1)) {
+      const earlier = await pageFileAt(files, commit, file.path);
+      if (earlier) versions.push({ commit, file: earlier });
+    }
+    const pages = versions.flatMap((it) => parsePage(it.file) ?? []);
+    const [first, left] = [versions.at(-1), most - changes.length];
+    if (!first?.commit || left <= 0) return pages;
+    const former = (await removedBy(first.commit)).find((it) => mayBeRenamed(it.file, first.file));
+    if (!former) return pages;
+    return [
+      ...pages,
+      ...(await pagesOf(former.file, await files.changesTo(former.parent, former.file.path, left), left)),
+    ];
   }
 
   return async (commit, source) => {
@@ -70,9 +69,7 @@ export function parserWithHistory(
 
     const changes = await files.changesTo(commit, path, MOST_VERSIONS);
     const key = `${changes[0]} ${path}`;
-    // A register may have thousands of pages that simply end with their clients, so those get the cheaper look.
-    const isSure = 'slug' in file && saysItsClients(file);
-    const versions = read.get(key) ?? (await pagesAt(changes.slice(isSure ? 1 : 0), path, !isSure, MOST_VERSIONS));
+    const versions = read.get(key) ?? (await pagesOf(source, changes, MOST_VERSIONS));
     read.set(key, versions);
     if ('slug' in file) return changes.length > 0 ? pageWithHistory(file, versions) : { ...file, formerPaths: [] };
     return parsed || versions.length > 0 ? strayWithHistory(file, versions) : undefined;

@@ -2,53 +2,63 @@
 
 import { unique } from '../collections.js';
 import type { Finding } from '../facts.js';
+import type { SourceFile } from '../source.js';
 import { isExempt, type Page, problem, unreadPage } from './page.js';
 import { saysItsClients } from './principals.js';
-import type { Stray } from './stray.js';
+import { hasNoBody, looseTextOf, type Stray } from './stray.js';
 
 export interface FormerPage extends Stray {
   /** The page that it was, as one that cannot be read, so that a notice of its last owner is shown to the squad. */
   formerly?: Page;
 }
 
-/** Whether the file's history is worth a look. Most exempt pages have no Principal field, and one with a change log is whole. */
+/** Whether the file's history is worth a look. A whole page has a change log, and most exempt ones have no Principal field. */
 export function mayBeCutShort(file: Page | Stray): boolean {
-  const hasLog = 'log' in file && file.log.length > 0;
-  if (saysItsClients(file)) return !hasLog && !file.hasLaterSection;
-  return !(hasLog && isExempt(file));
+  if ('log' in file && file.log.length === 0) return true;
+  return saysItsClients(file) ? !file.hasLaterSection : !('log' in file && isExempt(file));
 }
 
-/** Line ends may have changed with a cut, and the title with a rename. */
-export function beginsWith(whole: string, part: string): boolean {
-  const bare = (text: string) => text.replace(/^(?:# |title:).*|\s/gm, '');
+/** The parts of a page that a cut takes away. */
+const PARTS: ((page: Page) => boolean)[] = [saysItsClients, (it) => it.hasLaterSection, (it) => it.log.length > 0];
+
+/** Line ends may have changed with a cut, and the title and the version with a rename. */
+function beginsWith(whole: string, part: string): boolean {
+  const bare = (text: string) => text.replace(/^(?:# |title:|[-*] \*\*version\b).*|\s/gim, '');
   return bare(whole).startsWith(bare(part));
 }
 
+/** For a file that one commit removed and one that it added. An empty placeholder is the beginning of any page, so it does not count. */
+export function mayBeRenamed(removed: SourceFile, added: SourceFile): boolean {
+  const [was, is] = [looseTextOf(removed), looseTextOf(added)];
+  return beginsWith(was, is) && (hasNoBody(was) || !hasNoBody(is));
+}
+
 /**
- * A page that has lost its list of clients, or the sections after it, may list whatever it did before. If it is exactly the
+ * A page that has lost its clients, a later section or its log may list whatever it did before. If it is exactly the
  * beginning of a version that had more clients, it was cut short, and cannot be read.
  */
 export function pageWithHistory(page: Page, versions: Page[]): Page {
-  const fuller = versions.filter(
-    (it) => (saysItsClients(it) && !saysItsClients(page)) || (it.hasLaterSection && !page.hasLaterSection),
-  );
+  const fuller = versions.filter((it) => PARTS.some((has) => has(it) && !has(page)));
   if (fuller.length === 0) return page;
   const isLost = ({ name }: { name: string }) => !page.listed.some((it) => it.name === name);
-  const whole = page.text && fuller.find((it) => it.listed.some(isLost) && beginsWith(it.text, page.text));
-  const problems = [damage(page.path, 'The page was cut short, and has lost all or part of its Principal field.')];
-  return { ...withFormerClients(page, fuller), ...(whole && { owner: whole.owner, problems }) };
+  const isCut = page.text !== '' && fuller.some((it) => it.listed.some(isLost) && beginsWith(it.text, page.text));
+  const cut = damage(page.path, 'The page was cut short, and has lost all or part of its Principal field.');
+  const { owner } = ((isCut || page.owner.who === 'unreadable') && lastWhole(fuller)) || page;
+  return { ...withFormerClients(page, fuller), owner, problems: isCut ? [cut] : page.problems };
 }
 
 /** It stays a stray, since it may be a note that a renamed page has left behind. */
 export function strayWithHistory(stray: Stray, versions: Page[]): FormerPage {
-  const [last] = versions;
+  const last = lastWhole(versions);
   const problems = [damage(stray.path, 'The page was emptied, cut short or written over.')];
-  const formerly = last && !isExempt(last) && { owner: last.owner, listed: last.listed, problems };
+  const formerly = last && !isExempt(last) && { owner: last.owner, problems };
   return {
     ...withFormerClients(stray, versions),
     ...(formerly && { formerly: { ...unreadPage(stray.path, ''), ...formerly } }),
   };
 }
+
+const lastWhole = (versions: Page[]) => versions.find((it) => PARTS.some((has) => has(it))) ?? versions[0];
 
 function damage(path: string, message: string): Finding {
   return problem(path, 'page', 1, message, 'Put back what it has lost, or delete it.');

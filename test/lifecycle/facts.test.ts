@@ -445,6 +445,10 @@ const [SONAR, OLD_RADAR] = [pathOf('sonar'), `${PAGES}/old/radar.mdx`];
 test.for<[string, Changes[]]>([
   ['cut in the middle of its list', [{ [RADAR]: CUT_IN_LIST }]],
   ['cut in its list, and edited above the cut', [{ [RADAR]: CUT_IN_LIST.replace('Version:** 1', 'Version:** 2') }]],
+  [
+    'cut in its list, and then renamed',
+    [{ [RADAR]: CUT_IN_LIST }, { [RADAR]: null, [SONAR]: CUT_IN_LIST.replace('Version:** 1', 'Version:** 2') }],
+  ],
   ['cut in its list, and then emptied', [{ [RADAR]: CUT_IN_LIST }, { [RADAR]: '' }]],
   ['emptied, and then renamed', [{ [RADAR]: '' }, { [RADAR]: null, [SONAR]: '' }]],
   ['cut short as it was renamed', [{ [RADAR]: null, [SONAR]: cutShort(LISTS_TWO).replace('A counterpart', 'Sonar') }]],
@@ -467,6 +471,7 @@ test.for<[string, Changes[]]>([
 test.for([
   ['billing, dispatch', 'atch\n'],
   ['`billing`\n* **Mechanism:** OAuth.\n* **Principal:** `dispatch`', '* **Principal:** `dispatch`'],
+  ['`billing`\n\n### Reroutes\n\n* **Principal:** `dispatch`', '* **Principal:** `dispatch`'],
   ['the dispatch client', '#'],
   ['`billing`, and the dispatch client', '#'],
 ])('a sharer that lists %j and is cut at %j keeps the client', async ([principals, cut]) => {
@@ -476,6 +481,33 @@ test.for([
   await s.notice(LEAVER);
   await s.wait(31);
   expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test('a daily file speaks once of an emptied page, also where its leaver has another with the same client', async () => {
+  const s = simulation({ files: { [RADAR]: page() } });
+  s.repository.commit({ [RADAR]: '' });
+  const daily = async () => (await s.offboard(LEAVER, { feed: 'file' })).map(({ page, result }) => `${page} ${result}`);
+  expect(await daily()).toEqual(['radar possible-match', 'dispatch started']);
+  await s.wait(1);
+  expect(await daily()).toEqual(['dispatch unchanged']);
+});
+
+test.for([[['* **Version']], [['* **Version', '#']]])(
+  'a page that is cut at %j, above its owner, is still known as theirs',
+  async ([cuts]) => {
+    const text = page({ principals: 'none' });
+    const s = simulation({ files: { [DISPATCH]: text } });
+    for (const cut of cuts) s.repository.commit({ [DISPATCH]: text.slice(0, text.indexOf(cut)) });
+    expect(await s.offboard(LEAVER)).toMatchObject([{ page: 'dispatch', result: 'possible-match' }]);
+  },
+);
+
+test("a team's clock does not pass to another team whose page takes its name with other clients", async () => {
+  const s = simulation({ owner: 'Routing team' });
+  await s.act({ type: 'start', reason: 'disbanded' });
+  s.edit({ owner: 'Fleet team', principals: '`billing`' });
+  await s.wait(35);
+  expect(s.repository.open()).toEqual([]);
 });
 
 test('a placeholder that became a sharer, and is emptied again, keeps the client', async () => {
@@ -548,7 +580,6 @@ test.for([
   s.repository.commit({ [DISPATCH]: note, [SONAR]: page() });
   await s.wait(1);
   expect([s.state(), ...standing(s, 'sonar')]).toEqual(['retired', 'counting', 30]);
-  expect(await s.offboard(LEAVER)).toMatchObject([{ page: 'sonar' }]);
 });
 
 test.for([
