@@ -29,8 +29,9 @@ export async function followDeployments(
     const { change } = known;
     const slugs = only(page.facts, 'seen').map(({ slug }) => slug);
     const holds = (register: Register) => {
-      if (slugs.some((slug) => endsOn(register.pages.get(slug)?.log ?? [], known)))
-        return keepsFreeze(register, known, evidence.reading?.frozenScopes ?? []);
+      const byRoster = keepsFreeze(register, known, evidence.reading?.frozenScopes ?? []);
+      if (byRoster === 'no' || slugs.some((slug) => endsOn(register.pages.get(slug)?.log ?? [], known)))
+        return byRoster;
       const isReadable = slugs.some((slug) => register.pages.get(slug)?.problems.length === 0);
       return !isReadable && unreadablePages(register).some(({ slug }) => slugs.includes(slug)) ? 'unsure' : 'no';
     };

@@ -138,7 +138,9 @@ export const factSchema = z.discriminatedUnion('type', [
     unsure: people,
     team: text.optional(),
     channel: text.optional(),
-    mark: z.object({ clients: texts, owner: text, title: texts.optional(), lines: texts.optional() }).optional(),
+    mark: z
+      .object({ clients: texts, owner: text, team: text.optional(), title: texts.optional(), lines: texts.optional() })
+      .optional(),
     /** Other pages that look like this one, and so are not this one renamed. */
     twins: texts,
     /** The other pages that list one of its clients. */

@@ -57,8 +57,8 @@ function isStillThere(register: Register, seen: Seen, now: number): boolean {
   const page = register.pages.get(seen.slug);
   if (!page || !mark || page.problems.length > 0) return Boolean(page);
   const alike = pagesLike(register, mark);
-  // Two owner fields that name a team and nothing else have no TEAM part to compare.
-  const isOtherTeam = page.owner.who === 'team' && seen.people.length === 0 && !seen.team;
+  const { team } = markOf(page);
+  const isOtherTeam = Boolean(team && mark.team && team !== mark.team);
   const isUnassigned = page.owner.people.length === 0 && page.owner.team === seen.team && !isOtherTeam;
   if (seen.is === 'gone')
     return seen.at + YEAR > now && alike.includes(page) && (keepsOwner(seen, page) || isUnassigned);

@@ -57,7 +57,8 @@ export function formerPagesOf(
   linked: Person,
 ): Aside[] {
   const wasTold = (key: string) =>
-    feed === 'file' && noticesOf(world, linked).some((it) => it.id !== id && it.keptFor?.includes(key));
+    feed === 'file' &&
+    noticesOf(world, linked).some((it) => it.id !== id && it.feed === 'file' && !it.pages && it.keptFor?.includes(key));
   return unreadablePages(world.register)
     .filter(
       ({ slug, owner }) =>

@@ -1,8 +1,7 @@
 /** Which page a slug's workflow answers for, and whether that can be read. */
 
 import type { Page } from '../register/page/page.js';
-import { saysItsClients } from '../register/page/principals.js';
-import { clientsOf } from '../register/page/rename.js';
+import { clientsOf, saysItsClients } from '../register/page/principals.js';
 import { after, newest, only } from './facts.js';
 import { keyOf, recordedAt, slugToday, wasReplaced } from './identity.js';
 import { readingOf } from './reading.js';

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
 import { isPlaceOfPage, parseMarkdown } from '../register/files.js';
-import { mayBeCutShort, mayBeRenamed, pageWithHistory, strayWithHistory } from '../register/page/cut-short.js';
+import { formerFiles, mayBeCutShort, pageWithHistory, strayWithHistory } from '../register/page/cut-short.js';
 import { isPageFile, type Page, parsePage } from '../register/page/page.js';
 import { emptyStray, parseStray, type Stray } from '../register/page/stray.js';
 import { PAGE_LIMIT, type SourceFile } from '../register/source.js';
@@ -12,7 +12,8 @@ import { cached } from './cached.js';
 import type { Files } from './repository.js';
 
 const MOST_VERSIONS = 20;
-const MOST_REMOVED = 200;
+const MOST_REMOVED = 300;
+const MOST_FORMER_NAMES = 5;
 
 /** Undefined if that commit has no such file, or one that is too big for a page. */
 export async function pageFileAt(files: Files, commit: string, path: string): Promise<SourceFile | undefined> {
@@ -32,14 +33,14 @@ export function parserWithHistory(
   /** The Markdown files that a commit took out of the register, as they were in its parent. */
   const removedBy = cached(16, async (commit) => {
     const parent = await files.parentOf(commit);
-    if (!parent) return [];
+    if (!parent) return { parent, removed: [] };
     const list = (at: string) => files.list(at, rules.register.directory, { deep: true });
     const kept = new Set((await list(commit)).map(({ path }) => path));
     const removed = (await list(parent))
       .filter(({ path, size }) => isPageFile(path) && !kept.has(path) && size <= PAGE_LIMIT)
       .slice(0, MOST_REMOVED);
     const blobs = await files.read(removed);
-    return removed.map(({ path, sha }) => ({ parent, file: { path, bytes: blobs.get(sha) ?? new Uint8Array() } }));
+    return { parent, removed: removed.map(({ path, sha }) => ({ path, bytes: blobs.get(sha) ?? new Uint8Array() })) };
   });
 
   /** The versions that were pages, newest first, and then those under a former name. `changes[0]` wrote `file`. */
@@ -52,12 +53,13 @@ export function parserWithHistory(
     const pages = versions.flatMap((it) => parsePage(it.file) ?? []);
     const [first, left] = [versions.at(-1), most - changes.length];
     if (!first?.commit || left <= 0) return pages;
-    const former = (await removedBy(first.commit)).find((it) => mayBeRenamed(it.file, first.file));
-    if (!former) return pages;
-    return [
-      ...pages,
-      ...(await pagesOf(former.file, await files.changesTo(former.parent, former.file.path, left), left)),
-    ];
+    const { parent, removed } = await removedBy(first.commit);
+    if (!parent) return pages;
+    const formers = formerFiles(first.file, removed).slice(0, MOST_FORMER_NAMES);
+    const share = Math.ceil(left / formers.length);
+    for (const former of formers)
+      pages.push(...(await pagesOf(former, await files.changesTo(parent, former.path, share), share)));
+    return pages;
   }
 
   return async (commit, source) => {

@@ -4,7 +4,8 @@ import { oneLine } from '../markdown.js';
 import type { LogEntry } from '../page/change-log.js';
 import { layoutOf } from '../page/layout.js';
 import type { Page } from '../page/page.js';
-import { clientsOf, markOf, pagesLike } from '../page/rename.js';
+import { clientsOf } from '../page/principals.js';
+import { markOf, pagesLike } from '../page/rename.js';
 import type { Register } from '../register.js';
 
 export interface PageChange {

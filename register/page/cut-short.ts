@@ -3,9 +3,9 @@
 import { unique } from '../collections.js';
 import type { Finding } from '../facts.js';
 import type { SourceFile } from '../source.js';
-import { isExempt, type Page, problem, unreadPage } from './page.js';
-import { saysItsClients } from './principals.js';
-import { hasNoBody, looseTextOf, type Stray } from './stray.js';
+import { isExempt, type Page, parsePage, problem, slugOf, unreadPage } from './page.js';
+import { clientsOf, saysItsClients } from './principals.js';
+import { emptyStray, hasNoBody, looseTextOf, type Stray } from './stray.js';
 
 export interface FormerPage extends Stray {
   /** The page that it was, as one that cannot be read, so that a notice of its last owner is shown to the squad. */
@@ -27,10 +27,19 @@ function beginsWith(whole: string, part: string): boolean {
   return bare(whole).startsWith(bare(part));
 }
 
-/** For a file that one commit removed and one that it added. An empty placeholder is the beginning of any page, so it does not count. */
-export function mayBeRenamed(removed: SourceFile, added: SourceFile): boolean {
-  const [was, is] = [looseTextOf(removed), looseTextOf(added)];
-  return beginsWith(was, is) && (hasNoBody(was) || !hasNoBody(is));
+/**
+ * Which of the files that a commit removed may have become one that it added: those that began with it or, failing that, those
+ * that may have been damaged too. An empty placeholder is the beginning of any page, so that does not count.
+ */
+export function formerFiles(added: SourceFile, removed: SourceFile[]): SourceFile[] {
+  const text = looseTextOf(added);
+  const alike = removed.filter((it) => hasNoBody(looseTextOf(it)) === hasNoBody(text));
+  const likeliestFirst = [
+    removed.filter(({ path }) => slugOf(path) === slugOf(added.path)),
+    alike.filter((it) => beginsWith(looseTextOf(it), text)),
+    alike.filter((it) => mayBeCutShort(parsePage(it) ?? emptyStray(it.path))),
+  ];
+  return likeliestFirst.find((files) => files.length > 0) ?? [];
 }
 
 /**
@@ -50,7 +59,7 @@ export function pageWithHistory(page: Page, versions: Page[]): Page {
 /** It stays a stray, since it may be a note that a renamed page has left behind. */
 export function strayWithHistory(stray: Stray, versions: Page[]): FormerPage {
   const last = lastWhole(versions);
-  const problems = [damage(stray.path, 'The page was emptied, cut short or written over.')];
+  const problems = [damage(stray.path, 'The page was emptied, cut short, written over or moved into a subfolder.')];
   const formerly = last && !isExempt(last) && { owner: last.owner, problems };
   return {
     ...withFormerClients(stray, versions),
@@ -66,7 +75,9 @@ function damage(path: string, message: string): Finding {
 
 /** This only ever spares access. */
 function withFormerClients<File extends Page | Stray>(file: File, versions: Page[]): File {
-  const said = versions.map((it) => (saysItsClients(it) && it.mentions.inField) || it.mentions.inFile);
+  const said = versions.map(
+    (it) => ((it.listsNone || clientsOf(it).length > 0) && it.mentions.inField) || it.mentions.inFile,
+  );
   const plus = (own: string) => unique([own, ...said]).join('\n');
   const { inField, inFile } = file.mentions;
   const mentions = { ...file.mentions, inFile: plus(inFile), inField: inField && plus(inField) };

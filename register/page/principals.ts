@@ -1,3 +1,4 @@
+import { unique } from '../collections.js';
 import { codeSpansIn, plainText } from '../markdown.js';
 import type { Span } from '../splice.js';
 import { type Field, fieldsOf, type Layout } from './layout.js';
@@ -97,4 +98,9 @@ export function listedIn(layout: Layout): Listing {
 /** A file that neither lists a client nor says `none` may have been cut short. */
 export function saysItsClients({ listed, listsNone }: Listing): boolean {
   return listed.length > 0 || listsNone;
+}
+
+/** The Principal field may also mention scopes and files. */
+export function clientsOf({ listed }: Pick<Listing, 'listed'>): string[] {
+  return unique(listed.map(({ name }) => name).filter((name) => !/[:/\s]|\.(?:ya?ml|json|mdx?)$/i.test(name))).sort();
 }

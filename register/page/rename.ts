@@ -1,9 +1,11 @@
 /** How a page is recognised under another name. Its slug is no evidence, and nor is wording that the template gave it. */
 import { createHash } from 'node:crypto';
 import { indexBy, memoize, unique } from '../collections.js';
+import { wordsOf } from '../person.js';
 import type { Register } from '../register.js';
 import { decode } from './decode.js';
 import type { Page } from './page.js';
+import { clientsOf } from './principals.js';
 
 const TITLE = /^(?:# |(?:sidebar_?)?title:)/i;
 const HEADING_OR_FIELD = /^(?:#|[-*+] +\*\*)/;
@@ -14,16 +16,13 @@ const MOST_LINES = 200;
 export interface Mark {
   clients: string[];
   owner: string;
+  /** If a team owns the page: the first word of its name, which a retyped field keeps. */
+  team?: string;
   title?: string[];
   lines?: string[];
 }
 
 const hash = (text: string) => createHash('sha256').update(text).digest('base64url').slice(0, 6);
-
-/** The Principal field may also mention scopes and files. */
-export function clientsOf({ listed }: Pick<Page, 'listed'>): string[] {
-  return unique(listed.map(({ name }) => name).filter((name) => !/[:/\s]|\.(?:ya?ml|json|mdx?)$/i.test(name))).sort();
-}
 
 const linesOf = memoize(({ text }: Page) =>
   unique(
@@ -41,7 +40,9 @@ function bodyOf(page: Page): string[] {
 }
 
 export const markOf = memoize((page: Page): Mark => {
-  const mark = { clients: clientsOf(page), owner: hash(page.owner.text) };
+  const { who, text } = page.owner;
+  const team = who === 'team' && wordsOf(text).find((word) => !['the', 'team', 'squad'].includes(word));
+  const mark = { clients: clientsOf(page), owner: hash(text), ...(team && { team }) };
   if (mark.clients.length > 0) return mark;
   const title = (linesOf(page).find((line) => TITLE.test(line)) ?? '').replace(TITLE, '').toLowerCase();
   return { ...mark, title: (title.match(/[\p{L}\d]+/gu) ?? []).slice(0, 20), lines: bodyOf(page).map(hash) };

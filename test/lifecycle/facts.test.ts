@@ -449,6 +449,17 @@ test.for<[string, Changes[]]>([
     'cut in its list, and then renamed',
     [{ [RADAR]: CUT_IN_LIST }, { [RADAR]: null, [SONAR]: CUT_IN_LIST.replace('Version:** 1', 'Version:** 2') }],
   ],
+  [
+    'cut in its list, and reworded as it was renamed',
+    [{ [RADAR]: CUT_IN_LIST }, { [RADAR]: null, [SONAR]: CUT_IN_LIST.replace('Vans get', 'Sonar gets') }],
+  ],
+  [
+    'emptied, and renamed with a placeholder',
+    [
+      { [RADAR]: '', [pathOf('app')]: '' },
+      { [RADAR]: null, [pathOf('app')]: null, [SONAR]: '', [pathOf('web')]: '' },
+    ],
+  ],
   ['cut in its list, and then emptied', [{ [RADAR]: CUT_IN_LIST }, { [RADAR]: '' }]],
   ['emptied, and then renamed', [{ [RADAR]: '' }, { [RADAR]: null, [SONAR]: '' }]],
   ['cut short as it was renamed', [{ [RADAR]: null, [SONAR]: cutShort(LISTS_TWO).replace('A counterpart', 'Sonar') }]],
@@ -473,6 +484,7 @@ test.for([
   ['`billing`\n* **Mechanism:** OAuth.\n* **Principal:** `dispatch`', '* **Principal:** `dispatch`'],
   ['`billing`\n\n### Reroutes\n\n* **Principal:** `dispatch`', '* **Principal:** `dispatch`'],
   ['the dispatch client', '#'],
+  ['see `chart/values.yaml`\n* **Mechanism:** OAuth as `dispatch`', '#'],
   ['`billing`, and the dispatch client', '#'],
 ])('a sharer that lists %j and is cut at %j keeps the client', async ([principals, cut]) => {
   const text = page({ owner: YUNA, principals });
@@ -491,6 +503,28 @@ test('a daily file speaks once of an emptied page, also where its leaver has ano
   await s.wait(1);
   expect(await daily()).toEqual(['dispatch unchanged']);
 });
+
+test('a move of another page does not keep a file from speaking of an emptied one', async () => {
+  const s = simulation({ files: { [RADAR]: page({ principals: 'none' }) } });
+  s.repository.commit({ [DISPATCH]: '' });
+  await s.notice(LEAVER, { pages: ['radar'] });
+  expect(await s.offboard(LEAVER, { feed: 'file' })).toContainEqual(
+    expect.objectContaining({ page: 'dispatch', result: 'possible-match' }),
+  );
+});
+
+test.for(['Routing Team', 'Routing team (disbanded)', 'The Routing squad'])(
+  "a team's page that comes back as %j has its clock again",
+  async (owner) => {
+    const s = simulation({ owner: 'Routing team' });
+    await s.act({ type: 'start', reason: 'disbanded' });
+    s.repository.commit({ [DISPATCH]: null });
+    await s.wait(2);
+    s.repository.commit({ [DISPATCH]: page({ owner }) });
+    await s.wait(1);
+    expect(standing(s)).toEqual(['counting', 30]);
+  },
+);
 
 test.for([[['* **Version']], [['* **Version', '#']]])(
   'a page that is cut at %j, above its owner, is still known as theirs',

@@ -122,18 +122,24 @@ test('a freeze is not called live on the word of a commit whose roster cannot be
   });
 });
 
-test('a freeze stays live where a commit is deployed in which its page is empty', async () => {
-  const s = await proposed({ settings: { deployment: { environments: ['prod'] } } });
-  s.repository.merge();
-  await s.wait(1);
-  await s.deploy('prod');
-  const whole = s.repository.read(pathOf('dispatch')) ?? '';
-  s.repository.commit({ [pathOf('dispatch')]: '' });
-  await s.deploy('prod');
-  s.repository.commit({ [pathOf('dispatch')]: whole });
-  await s.wait(1);
-  expect(s.status().rows).toMatchObject([{ deployed: [{ environment: 'prod' }], notLiveIn: [] }]);
-});
+test.for([
+  [FROZEN, []],
+  [roster(), ['prod']],
+])(
+  'where a deployed commit has an empty page, its roster says whether the freeze is still live',
+  async ([deployed, notLiveIn]) => {
+    const s = await proposed({ settings: { deployment: { environments: ['prod'] } } });
+    s.repository.merge();
+    await s.wait(1);
+    await s.deploy('prod');
+    const whole = s.repository.read(pathOf('dispatch')) ?? '';
+    s.repository.commit({ [pathOf('dispatch')]: '', [ROSTER]: deployed });
+    await s.deploy('prod');
+    s.repository.commit({ [pathOf('dispatch')]: whole, [ROSTER]: FROZEN });
+    await s.wait(1);
+    expect(s.status().rows).toMatchObject([{ notLiveIn }]);
+  },
+);
 
 test('a restore keeps its reason and its author as they were typed, and neither can pass for the other', async () => {
   const s = await proposed();
