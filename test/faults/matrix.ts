@@ -82,6 +82,8 @@ export async function survives(t: Finishing, name: keyof typeof WRITES, failure:
   await s.client.offboard(LEAVER);
   await s.until('proposed');
   await s.hears('is open for review');
+  // Nobody is asked to review a freeze that has already been merged or closed, so the person waits for the request.
+  await s.hears('is open for review', s.slack.workRequests);
   const isSaved = (state: string) =>
     eventually(async () => expect(await savedLapses(s.config, s.env)).toMatchObject([{ page: 'dispatch', state }]));
   await isSaved('proposed');
