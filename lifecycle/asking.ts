@@ -4,6 +4,7 @@ import { firstThatFit } from '../config/size.js';
 import { indexBy } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
 import { describePerson, matchPerson } from '../register/person.js';
+import type { AnswerKind } from './answer-kinds.js';
 import type { Audience } from './audience.js';
 
 export interface Invitation {
@@ -21,7 +22,7 @@ export interface OwnerAnswer {
   page: string;
   by: string;
   person: Person;
-  answer: 'mine' | 'hand-over' | 'not-mine';
+  answer: AnswerKind;
   nominee?: Person;
   /** The nominee of a handover has said no. */
   isDeclined?: boolean;

@@ -5,6 +5,7 @@
  * Zod writes to a schema as it parses, so the schemas stay private here, and none uses zod's own patterns.
  */
 import { z } from 'zod';
+import { ANSWER_KINDS } from './answer-kinds.js';
 
 // Long text is cut, not refused: a claim must never be dropped for being wordy.
 const words = z
@@ -77,7 +78,7 @@ const internalSignals = {
   answer: z.object({
     page: words,
     person,
-    answer: z.enum(['mine', 'hand-over', 'not-mine']),
+    answer: z.enum(ANSWER_KINDS),
     nominee: person.optional(),
   }),
 };

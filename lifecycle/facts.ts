@@ -3,6 +3,7 @@
  * add types and optional fields here. Instants are milliseconds since the epoch.
  */
 import { z } from 'zod';
+import { ANSWER_KINDS } from './answer-kinds.js';
 
 const text = z.string();
 const texts = z.array(text);
@@ -114,7 +115,7 @@ export const factSchema = z.discriminatedUnion('type', [
     mark: text.optional(),
     person,
     owner: person,
-    answer: z.enum(['mine', 'hand-over', 'not-mine']),
+    answer: z.enum(ANSWER_KINDS),
     counts: z.boolean(),
   }),
   /** An invitation was sent `to` an audience, while the page named `owners`. Only Temporal holds it, and a nominee's no. */

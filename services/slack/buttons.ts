@@ -2,6 +2,7 @@
 
 import type { ActionsBlock, Button as SlackButton, UsersSelect } from '@slack/web-api';
 import { z } from 'zod';
+import { ANSWER_KINDS } from '../../lifecycle/answer-kinds.js';
 import type { Person } from '../../register/facts.js';
 import { BUTTONS, type Button, type ButtonText } from '../../wording/message.js';
 
@@ -55,7 +56,7 @@ const brief = (person?: Person): Person | undefined => (person?.email ? { email:
 
 const personSchema = z.object({ name: z.string(), email: z.string(), github: z.string() }).partial();
 const answerSchema = z.object({
-  answer: z.enum(['mine', 'hand-over', 'not-mine']),
+  answer: z.enum(ANSWER_KINDS),
   nominee: personSchema.optional(),
   givenAt: z.number().optional(),
 });
