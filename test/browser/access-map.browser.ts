@@ -74,6 +74,8 @@ test('the map tells scopes apart without colour, puts unowned writers first, and
   await v.sees('/?scope=vans:fly');
   expect((await rows()).filter((it) => !it.includes(' '))).toEqual(['templated', 'gates', 'billing']);
 
+  // The worker learns of the merge from the page's change log, which is about to be emptied.
+  await s.until('frozen');
   await s.client.offboard({ email: 'tomas@example.com', pages: ['wallboard'] });
   s.commit({
     [pathOf('dispatch')]: '',
