@@ -4,6 +4,7 @@ import { build } from 'rolldown';
 
 const INLINED = [
   'commander',
+  'croner',
   'diff',
   'entities/decode',
   'fastest-levenshtein',

@@ -1,3 +1,4 @@
+import { CronPattern } from 'croner';
 import { isoDay } from '../../config/dates.js';
 import type { Finding } from '../facts.js';
 import { fieldsOf, layoutOf } from '../page/layout.js';
@@ -5,26 +6,28 @@ import type { Page } from '../page/page.js';
 import { lastReviewed } from '../page/reviewed.js';
 import { placeOf, warning } from './finding.js';
 
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
-
-/** The months, from 1, in which a cron expression fires. */
+/**
+ * The months in which the review runs, with 0 for January. Croner is given only the month field, because it
+ * reads the others differently from Temporal: a sixth field is the year to Temporal, and the seconds to croner.
+ */
 function monthsOf(cron: string): number[] {
-  const fields = cron
-    .toLowerCase()
-    .replace(/^\S*tz=\S+\s+|\s*#.*/g, '')
-    .split(/\s+/);
-  // Temporal takes seconds in front only when there are seven fields.
-  const field = /^@(?:yearly|annually)/.test(cron) ? '1' : (fields[fields.length === 7 ? 4 : 3] ?? '*');
-  const parts = field.replace(/[a-z]+/g, (name) => String(MONTHS.indexOf(name.slice(0, 3)) + 1)).split(',');
-  const holds = (part: string, month: number) => {
-    const [range = '', step] = part.replace(/[*?]/, '1-12').split('/');
-    const [from = 1, to = step ? 12 : from] = range.split('-').map(Number);
-    return month >= from && month <= to && (month - from) % Number(step ?? 1) === 0;
-  };
-  return MONTHS.map((_, index) => index + 1).filter((month) => parts.some((part) => holds(part, month)));
+  // Temporal allows a time zone in front, a comment behind, and seconds in front only if there are seven fields.
+  const fields = cron.replace(/^\S*tz=\S+\s+|\s*#.*/gi, '').split(/\s+/);
+  const field = /^@(?:yearly|annually)/.test(cron) ? 'jan' : (fields[fields.length === 7 ? 4 : 3] ?? '*');
+  const shortNames = field.replace(/[a-z]+/gi, (name) => name.slice(0, 3));
+  try {
+    const { month } = new CronPattern(`0 0 1 ${shortNames} *`, undefined, { sloppyRanges: true });
+    return month.flatMap((runs, index) => (runs ? [index] : []));
+  } catch {
+    // Temporal is the judge of a cron's form. It takes a step such as */13, which means once a year.
+    return [0];
+  }
 }
 
-/** A review before this day is older than two reviews. Reviews count as monthly at most, and uneven ones by their longest gaps. */
+/**
+ * The day before which a Last reviewed date is more than two reviews old: six months ago, if reviews are quarterly.
+ * It is at least two months ago. If reviews are unevenly spaced, the longest two gaps in a row count.
+ */
 export function staleBefore(cron: string, today: string): string {
   const months = monthsOf(cron);
   const later = [0, 12, 24].flatMap((offset) => months.map((month) => month + offset));

@@ -13,6 +13,14 @@ test.for([
   ['0 9 1 JAN,jul *', '2026-03-15'],
   ['0 9 * * 1', '2027-01-15'],
   ['@yearly', '2025-03-15'],
+  // Forms that Temporal takes, and croner refuses or reads otherwise.
+  ['0 9 1 january,July *', '2026-03-15'],
+  ['0 9 1 2/3 *', '2026-09-15'],
+  ['0 9 1 */13 *', '2025-03-15'],
+  ['0 9 1 1,7 * 2027', '2026-03-15'],
+  ['0 0 9 1 1,7 * *', '2026-03-15'],
+  ['CRON_TZ=Asia/Tokyo 0 9 1 1,7 * # twice a year', '2026-03-15'],
+  ['@every 36h', '2027-01-15'],
 ])('under %s, a review before %s is stale', ([cron, day]) => expect(staleBefore(cron, '2027-03-15')).toBe(day));
 
 test('check warns of a stale review at its line', () => {
