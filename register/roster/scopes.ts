@@ -8,14 +8,17 @@ const OIDC_SCOPES = new Set(['openid', 'profile', 'email', 'address', 'phone', '
 const isWriteVerb = (word: string) => /^(?:write|create|update|delete)$/.test(word);
 const isReadVerb = (word: string) => /^(?:read|list|get|view)$/.test(word);
 
-/** A `*` matches anything. */
+/** Compiles a pattern of scopes or file names, in which `*` matches any text and all else is literal. */
 export function wildcard(pattern: string): RegExp {
   return new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`, 's');
 }
 
 const compile = memoize((patterns: string[]) => patterns.map(wildcard));
 
-/** Only a scope that writes and cannot grant reading is a `write`. */
+/**
+ * A freeze removes only a `write`, and must never take away reading. So a scope that may allow both, such as
+ * `vans:read_write`, is `unclassified`. The settings decide first, then the roster's format, then the scope's name.
+ */
 export function classifyScope(
   scope: string,
   patterns: Pick<Rules['scopes'], 'read' | 'write'>,
@@ -44,7 +47,11 @@ const TEMPLATED = /\{\{|\{%|\$[{(]|\(\(|<%|(?:^|[\s,])\$\w/;
 const isLiteral = (value: unknown): value is string =>
   typeof value === 'string' && !TEMPLATED.test(value) && !isCiphertext(value);
 
-/** What can be told of a value that `scopesIn` cannot read. Spacing and ciphertext change by themselves. */
+/**
+ * Splits a value that `scopesIn` cannot read, such as `[vans:read, "{{ extra }}"]`, into its plain scopes and the rest.
+ * `rest` is for comparing two versions. It leaves out spaces and ciphertext, which change when a file is merely
+ * reformatted or encrypted again.
+ */
 export function partlyRead(value: unknown): { scopes: string[]; rest: string } {
   const items = [value].flat();
   const rest = JSON.stringify(items.filter((item) => !isLiteral(item))).replace(/\s|ENC\[[^\]]*\]/g, '');
