@@ -1,5 +1,5 @@
 import { memoize } from '../../collections.js';
-import { MEGABYTE, ROSTER_LIMIT, type SourceFile, textOf } from '../../source.js';
+import { MEGABYTE, ROSTER_LIMIT, type SourceFile, textOf, unlessBroken } from '../../source.js';
 import type { Path } from './data.js';
 import { Excerpt, type OutlinedFile } from './excerpt.js';
 import { countUpTo, loadOutlined, stepsTo } from './outline.js';
@@ -32,8 +32,8 @@ export function lineOf(file: OutlinedFile, path: Path): number {
   const last = steps.at(-1);
   let offset = last?.outline.starts[last.index] ?? 0;
   const excerpt = steps.length < path.length ? new Excerpt(file, [path]) : undefined;
-  if (excerpt && excerpt.text.length <= TREE_LIMIT) {
-    offset = excerpt.offsetInFile(new YamlTree(excerpt.text).offsetOf(excerpt.pathOf(path).slice(1)));
-  }
+  // An excerpt is not valid YAML if, say, its list mixes `- id` with `-   id`. The entry's first line will do then.
+  const tree = excerpt && excerpt.text.length <= TREE_LIMIT && unlessBroken(() => new YamlTree(excerpt.text));
+  if (tree) offset = excerpt.offsetInFile(tree.offsetOf(excerpt.pathOf(path).slice(1)));
   return countUpTo(lineStartsOf(file), offset);
 }
