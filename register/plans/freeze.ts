@@ -1,4 +1,4 @@
-import { unique } from '../collections.js';
+import { memoize, unique } from '../collections.js';
 import type { FileEdit, FreezeEffect } from '../facts.js';
 import { freezeWords } from '../page/change-log.js';
 import { editPage } from '../page/edit.js';
@@ -54,8 +54,8 @@ export function planFreeze(register: Register, slug: string, days: { date: strin
   };
 }
 
-/** Any of them may be a page that needs one of these clients. Their history cannot always show that, so a person is told. */
-function aboutDamagedFiles({ files: { pages, strays = [] } }: Register): string[] {
+/** A file that lists no clients may be a damaged page that needs one of those being frozen, so the reviewer is told. */
+const aboutDamagedFiles = memoize(({ files: { pages, strays = [] } }: Register): string[] => {
   const paths = [...pages.filter((page) => !isExempt(page)), ...strays].flatMap((it) =>
     saysItsClients(it) ? [] : it.path,
   );
@@ -64,7 +64,7 @@ function aboutDamagedFiles({ files: { pages, strays = [] } }: Register): string[
   return [
     `These files do not say which clients are theirs, so check that none needs one that loses a scope here: ${named}.`,
   ];
-}
+});
 
 /** Line numbers are those of the edited page, which is what a reviewer sees. */
 function linesNaming(content: string, { removed }: FreezeEffect): FreezePlan['mentions'] {

@@ -1,4 +1,4 @@
-import { indexBy, unique } from '../collections.js';
+import { indexBy, memoize, unique } from '../collections.js';
 import type { FileEdit, PrincipalScopes } from '../facts.js';
 import type { Loss } from '../page/change-log.js';
 import type { ListChange, Obstacle, ScopeList } from './format.js';
@@ -82,6 +82,7 @@ function lossOf(roster: Roster, { principal, list, wanted }: ListChange): Loss {
 }
 
 /** The first separator in the roster that is not a plain space. */
-function commaStyleOf({ clients }: Roster): string | undefined {
-  return clients.flatMap((client) => client.lists).find(({ separator = ' ' }) => separator !== ' ')?.separator;
-}
+const commaStyleOf = memoize(
+  ({ clients }: Roster) =>
+    clients.flatMap((client) => client.lists).find(({ separator = ' ' }) => separator !== ' ')?.separator,
+);

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { indexBy } from '../../collections.js';
 import type { FileEdit } from '../../facts.js';
 import { unlessBroken } from '../../source.js';
-import { applySplices, type Splice } from '../../splice.js';
+import { applySplices } from '../../splice.js';
 import type { ListChange, Obstacle, ScopeList } from '../format.js';
 import { scopesIn } from '../scopes.js';
 import { loadDocuments, type Path, valueAt, withValueAt } from './data.js';
 import { YamlEdit } from './edit.js';
 import { Excerpt, type OutlinedFile } from './excerpt.js';
 import { lineOf, TREE_LIMIT } from './file.js';
+import { isPlain } from './plain.js';
 import { YamlTree } from './tree.js';
 
 /** A list with its place in the YAML, which only its format sees. */
@@ -28,56 +28,60 @@ const INEXACT = 'no edit was found that changes these scopes and nothing else';
 const OVERWRITTEN = 'Helm lets a merge key (<<) below them overwrite them';
 const TOO_LONG = 'they are tied to too much of the file by anchors, aliases or merge keys';
 
-/** A `trial` stops short of the whole file, so it returns no edits. */
+/** A `trial` only looks for an obstacle, and returns no edits. */
 export function editLists(files: OutlinedFile[], changes: Change[], trial: boolean): FileEdit[] | Obstacle {
   const edits: FileEdit[] = [];
-  const byFile = indexBy(changes, (change) => [change.list.file]);
   for (const file of files) {
-    const own = byFile.get(file.path);
-    if (!own) continue;
-    const splices = findSplices(file, own);
-    if (!Array.isArray(splices)) return splices;
-    if (trial) continue;
-    const content = applySplices(file.text, splices);
-    // The excerpt has been checked. Where it is quick, so is the file.
-    const targets = own.map((change) => ({ ...change, path: change.list.path }));
-    if (file.text.length <= TREE_LIMIT && !isExact(loadDocuments(file.path, file.text), content, targets)) {
-      return obstacleAt(file, own[0], INEXACT);
-    }
-    edits.push({ path: file.path, before: file.text, content });
+    const own = changes.filter(({ list }) => list.file === file.path);
+    const made = own.length > 0 ? editFile(file, own, trial) : [];
+    if (!Array.isArray(made)) return made;
+    edits.push(...made);
   }
   return edits;
 }
 
-function obstacleAt(file: OutlinedFile, change: Change | undefined, cause: string): Obstacle {
-  return { file: file.path, line: lineOf(file, change?.list.path ?? []), cause };
-}
-
-function findSplices(file: OutlinedFile, changes: Change[]): Splice[] | Obstacle {
+function editFile(file: OutlinedFile, changes: Change[], trial: boolean): FileEdit[] | Obstacle {
+  const obstacle = (cause: string, change = changes[0]): Obstacle => ({
+    file: file.path,
+    line: lineOf(file, change?.list.path ?? []),
+    cause,
+  });
   const barred = changes.find(({ list }) => list.barred);
-  if (barred?.list.barred) return obstacleAt(file, barred, barred.list.barred);
+  if (barred?.list.barred) return obstacle(barred.list.barred, barred);
 
   const excerpt = new Excerpt(
     file,
     changes.map(({ list }) => list.path.slice(0, list.entryDepth)),
   );
-  if (excerpt.text.length > TREE_LIMIT) return obstacleAt(file, changes[0], TOO_LONG);
+  if (excerpt.text.length > TREE_LIMIT) return obstacle(TOO_LONG);
   const targets = changes.map((change) => ({ ...change, path: excerpt.pathOf(change.list.path) }));
   const documents = tryLoading(excerpt.text);
-  if (
-    !documents ||
-    !targets.every(({ path, list }) => isDeepStrictEqual(scopesIn(valueAt(documents, ...path)), list.scopes))
-  ) {
-    return obstacleAt(file, changes[0], INEXACT);
+  const values = targets.map(({ path }) => valueAt(documents, ...path));
+  if (!documents || !targets.every(({ list }, at) => isDeepStrictEqual(scopesIn(values[at]), list.scopes))) {
+    return obstacle(INEXACT);
   }
+  // Items can always be taken out of a plain list, so there is nothing to try.
+  if (trial && values.every(Array.isArray) && isPlain(excerpt.text)) return [];
 
   const tree = new YamlTree(excerpt.text);
   const overwritten = targets.find(({ path }) => tree.isOverwritten(path.slice(1)));
-  if (overwritten) return obstacleAt(file, overwritten, OVERWRITTEN);
+  if (overwritten) return obstacle(OVERWRITTEN, overwritten);
   const edit = new YamlEdit(excerpt.text, tree);
   edit.reconcile(tree.root, documents[0], valueAt(withTargets(documents, targets), 0));
-  const exact = isExact(documents, applySplices(excerpt.text, edit.splices), targets);
-  return (exact && excerpt.splicesInFile(edit.splices)) || obstacleAt(file, changes[0], INEXACT);
+  const edited = applySplices(excerpt.text, edit.splices);
+  const splices = isExact(documents, edited, targets) && excerpt.splicesInFile(edit.splices);
+  if (!splices) return obstacle(INEXACT);
+  if (trial) return [];
+
+  // The excerpt is proved. A change to plain lines cannot reach any other entry, so that proves the file too.
+  // After any other change the whole file is read back, unless it is too long.
+  const content = applySplices(file.text, splices);
+  const isLocal = isPlain(excerpt.text) && isPlain(edited) && excerpt.hasWholeLinesAt(edit.splices);
+  if (!isLocal && file.text.length <= TREE_LIMIT) {
+    const inFile = changes.map((change) => ({ ...change, path: change.list.path }));
+    if (!isExact(loadDocuments(file.path, file.text), content, inFile)) return obstacle(INEXACT);
+  }
+  return [{ path: file.path, before: file.text, content }];
 }
 
 function withTargets(documents: unknown, targets: Target[]): unknown {

@@ -1,5 +1,5 @@
 import { memoize } from '../../collections.js';
-import type { Span, Splice } from '../../splice.js';
+import { lineEnd, lineStart, type Span, type Splice } from '../../splice.js';
 import type { Path } from './data.js';
 import { countUpTo, marksIn, type Outline, type Step, stepsAround, stepsTo } from './outline.js';
 
@@ -65,6 +65,15 @@ export class Excerpt {
     }));
     const length = (spans: Span[]) => spans.reduce((sum, { start, end }) => sum + end - start, 0);
     return length(moved) === length(splices) ? moved : undefined;
+  }
+
+  /** Whether the lines that these spans touch are the same in the file. One where an entry was cut out may not be. */
+  hasWholeLinesAt(spans: Span[]): boolean {
+    const lines = (text: string, start: number, end: number) => text.slice(lineStart(text, start), lineEnd(text, end));
+    return spans.every(
+      ({ start, end }) =>
+        lines(this.text, start, end) === lines(this.file.text, this.offsetInFile(start), this.offsetInFile(end)),
+    );
   }
 
   /** Keeps the entries, then those with a `to` mark for a `from` mark in them, and so on. Returns them all. */
