@@ -12,7 +12,9 @@ const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?
 const [major, minor] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19))
   fail(`This is Node ${process.versions.node}. Install Node 20.19 or later.`);
-if (spawnSync('git', ['--version']).error) fail('git is not on PATH. Install it, and run this again.');
+const [, gitMajor = 0, gitMinor = 0] = (/(\d+)\.(\d+)/.exec(spawnSync('git', ['version']).stdout) ?? []).map(Number);
+if (gitMajor < 2 || (gitMajor === 2 && gitMinor < 38))
+  fail('This needs git 2.38 or later on PATH. Install it, and run this again.');
 
 // Installing builds too, through the prepare script.
 const isInstalled = changedAt('node_modules/.package-lock.json') >= changedAt('package-lock.json');

@@ -8,6 +8,7 @@ import { readBaseRegister } from '../../services/read-base.js';
 import { createSlackClient } from '../../services/slack/client.js';
 import { count } from '../terminal.js';
 import { examineAuth0Names, examinePeopleFile } from './exports.js';
+import { examineGit } from './git.js';
 import { examineManagedUsers } from './managed-users.js';
 import { after, checking, type Result } from './result.js';
 import { examineRulesets } from './rulesets.js';
@@ -55,7 +56,16 @@ export async function examine(config: Config, env: NodeJS.ProcessEnv): Promise<R
   );
   const directories = checking('Directories', () => openEach(config, env));
   const people = review.people ? examinePeopleFile(review.people, config) : [];
-  const checks = [examineTemporal(config), repository, slack, directories, people, examineManagedUsers(config, env)];
+  const git = checking('git', () => examineGit(config));
+  const checks = [
+    examineTemporal(config),
+    git,
+    repository,
+    slack,
+    directories,
+    people,
+    examineManagedUsers(config, env),
+  ];
   return (await Promise.all(checks)).flat();
 }
 

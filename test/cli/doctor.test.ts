@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { examineAuth0Names, examinePeopleFile } from '../../cli/doctor/exports.js';
 import { examineManagedUsers } from '../../cli/doctor/managed-users.js';
@@ -6,6 +7,7 @@ import { registerOf } from '../register/in-memory.js';
 import { startGitHub } from '../support/github.js';
 import { scratch } from '../support/processes.js';
 import { page, pathOf, RULES } from '../support/sample.js';
+import { hostedStage, localStage } from '../support/stage.js';
 
 test.for([
   [['mara_acme', 'yuna-park_acme'], true],
@@ -37,4 +39,21 @@ test("a page that lists an Auth0 client's id is told to list its name", async ()
   const { register } = registerOf({ [pathOf('dispatch')]: page({ principals: `\`${id}\`` }) });
   expect(await examineAuth0Names(register)).toEqual({ warn: expect.stringContaining(`dispatch.mdx lists ${id}`) });
   expect(await examineAuth0Names(registerOf().register)).toBeTypeOf('string');
+});
+
+test.for([
+  ['2.37.7', 'a checkout', 'fail', /^This is git 2\.37\. Install git 2\.38 or later/],
+  ['2.9.5', 'a checkout', 'fail', /^This is git 2\.9\. /],
+  ['2.38.0.windows.1', 'a checkout', 'ok', /^Version 2\.38$/],
+  ['3.0.0', 'a checkout', 'ok', /^Version 3\.0$/],
+  ['2.37.1 (Apple Git-137.1)', 'GitHub', 'warn', /Install git 2\.38 or later.*The worker does not need it/],
+] as const)('git %s, with the register in %s: %s', async ([version, place, result, detail], t) => {
+  const bin = scratch(t, { git: `#!/bin/sh\necho 'git version ${version}'\n` }).root;
+  chmodSync(`${bin}/git`, 0o755);
+  const s = await (place === 'GitHub' ? hostedStage : localStage)(t, { worker: false, env: { PATH: bin } });
+  expect(JSON.parse((await s.lapse('doctor', '--json')).stdout)).toContainEqual({
+    check: 'git',
+    result,
+    detail: expect.stringMatching(detail),
+  });
 });
