@@ -6,7 +6,8 @@ import { isoMinute } from '../config/dates.js';
 import { isEnding } from '../lifecycle/states.js';
 import type { WatcherStatus } from '../lifecycle/status.js';
 import { describeScopes } from '../register/collections.js';
-import { answerGroups, isAskingAbout, reviewHeadline } from '../wording/review-status.js';
+import { answerGroups, isAskingAbout, markLeavers, reviewHeadline } from '../wording/review-status.js';
+import { thoseGone } from '../wording/standing.js';
 import type { LapseStatus } from '../wording/status-row.js';
 import { summaryOf } from '../wording/status-summary.js';
 import { invitationLines, otherDrift, waitingProposals, whyUnwatched } from '../wording/watcher-warnings.js';
@@ -44,7 +45,10 @@ export function formatTimeline(status: LapseStatus, now: number): string {
 export async function openMatters(temporal: Temporal, watched?: WatcherStatus, page?: string): Promise<string[]> {
   const review = await lastReview(temporal);
   const lines = review?.lines.filter((line) => page === undefined || line.page === page) ?? [];
-  const answers = answerGroups(lines).flatMap(({ heading, owners }) => [
+  const runs = review?.isOpen && review.open > 0 ? await lapsesOf(temporal).list() : [];
+  const gone = new Map(runs.map(({ page, view }) => [page, thoseGone({ view, now: Date.now() })]));
+  const shown = markLeavers(lines, (page) => gone.get(page)?.map(({ person }) => person) ?? []);
+  const answers = answerGroups(shown).flatMap(({ heading, owners }) => [
     `  ${heading}:`,
     ...owners.map(({ who, pages }) => `    ${oneLine(`${who}: ${pages.join(', ')}`)}`),
   ]);

@@ -5,12 +5,27 @@ import type { ReviewLine, ReviewStatus } from '../lifecycle/asking.js';
 import type { Audience } from '../lifecycle/audience.js';
 import type { Fact } from '../lifecycle/facts.js';
 import { indexBy } from '../register/collections.js';
+import type { Person } from '../register/facts.js';
 import { describePerson } from '../register/person.js';
 import { describeAudience, sentences } from './sentences.js';
 
-const HEADINGS: Record<ReviewLine['answer'], string> = {
+/** A line of the review as it is shown. The review itself does not hear of departures, so `markLeavers` adds `left`. */
+export type ShownLine = Omit<ReviewLine, 'answer'> & { answer: ReviewLine['answer'] | 'left' };
+
+/** Marks each owner who has not answered, and who has left the page since being asked. Nobody should wait for them. */
+export function markLeavers(lines: ReviewLine[], goneFrom: (page: string) => Person[]): ShownLine[] {
+  return lines.map((line) => {
+    // A line holds only a name, which may have been cut at 100 characters.
+    const isMeant = (person: Person) => (person.name ?? describePerson(person)).slice(0, 100) === line.who;
+    const isAwaited = line.answer === 'silent' || line.answer === 'unreachable';
+    return isAwaited && goneFrom(line.page).some(isMeant) ? { ...line, answer: 'left' } : line;
+  });
+}
+
+const HEADINGS: Record<ShownLine['answer'], string> = {
   silent: 'Still to answer',
   unreachable: 'Could not be reached',
+  left: 'Has left or moved on',
   unsure: "Waiting for the squad's word",
   declined: 'Handover declined',
   'hand-over': 'Handing over',
@@ -19,10 +34,7 @@ const HEADINGS: Record<ReviewLine['answer'], string> = {
 };
 
 /** A page that has no line may be one of those that were cut. */
-export function isAskingAbout(
-  { isOpen, lines, total }: ReviewStatus & { isOpen: boolean },
-  own: ReviewLine[],
-): boolean {
+export function isAskingAbout({ isOpen, lines, total }: ReviewStatus & { isOpen: boolean }, own: ShownLine[]): boolean {
   return isOpen && (own.length > 0 || lines.length < total);
 }
 
@@ -34,7 +46,7 @@ export function reviewHeadline({ until, total, open, lines }: ReviewStatus): str
 }
 
 /** The owners under each answer, each with their pages. */
-export function answerGroups(lines: ReviewLine[]): { heading: string; owners: { who: string; pages: string[] }[] }[] {
+export function answerGroups(lines: ShownLine[]): { heading: string; owners: { who: string; pages: string[] }[] }[] {
   return Object.entries(HEADINGS).flatMap(([answer, heading]) => {
     const alike = lines.filter((line) => line.answer === answer);
     const owners = [...indexBy(alike, ({ who, nominee }) => [nominee ? `${who}, to ${nominee}` : who])].map(
@@ -45,7 +57,7 @@ export function answerGroups(lines: ReviewLine[]): { heading: string; owners: { 
 }
 
 /** For a page's own line, during the review and after it. */
-export function describeAnswerOf({ answer }: ReviewLine, isOpen: boolean): string {
+export function describeAnswerOf({ answer }: ShownLine, isOpen: boolean): string {
   return answer === 'silent' && !isOpen ? 'Did not answer' : HEADINGS[answer];
 }
 

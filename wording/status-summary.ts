@@ -39,6 +39,7 @@ function nextStep(
     page,
     state,
     doubt,
+    blocked,
     blackoutUntil,
     rosterDiffers,
     deadline,
@@ -59,7 +60,8 @@ function nextStep(
     case 'due':
       return doubt || blackoutUntil ? 'the deadline has passed' : 'the freeze is being proposed';
     case 'proposed':
-      return `the freeze awaits review at ${where}`;
+      // A blocked lapse may have missed the merge, as when its page has been emptied since.
+      return `the freeze ${blocked ? 'was proposed' : 'awaits review'} at ${where}`;
     case 'claiming':
       return `${claimant} has claimed it${where ? `, which awaits review at ${where}` : ''}`;
     case 'declined':

@@ -3,8 +3,8 @@ import { get } from 'node:http';
 import { expect, test } from 'vitest';
 import { reviewTimes } from '../../client/reviews.js';
 import { eventually } from '../support/processes.js';
-import { LEAVER, ROSTER_SECRET } from '../support/sample.js';
-import { localStage } from '../support/stage.js';
+import { LEAVER, MARA, page, pathOf, ROSTER_SECRET } from '../support/sample.js';
+import { localStage, SHORT } from '../support/stage.js';
 
 test.concurrent('the worker serves its health, its metrics, and a status page for this machine alone', async (t) => {
   const s = await localStage(t);
@@ -57,4 +57,42 @@ test.concurrent('with a token, the status page asks for it', async (t) => {
   const asCurlSendsIt = Buffer.from('Bearer open:sésame').toString('latin1');
   const tried = ['', 'Bearer open:sesame', 'Bearer open:sésame', asCurlSendsIt, basic];
   expect(await Promise.all(tried.map(status))).toEqual([401, 401, 200, 200, 200]);
+});
+
+const textAt = async (url: string) => (await (await fetch(url)).text()).replace(/(?:<[^>]*>|\s)+/g, ' ');
+
+test.concurrent('a merged freeze is not said to await review when its page was emptied before the worker looked', async (t) => {
+  const s = await localStage(t, { clock: SHORT });
+  await s.client.offboard(LEAVER);
+  const { branch } = await s.until('proposed');
+  expect(await textAt(s.url)).toContain('The freeze awaits review');
+  await s.stopWorker();
+  s.git('merge', '--ff-only', branch);
+  s.commit({ [pathOf('dispatch')]: '' });
+  const { url } = await s.startWorker();
+
+  for (const path of ['/', '/lapses/dispatch']) {
+    const text = await textAt(url + path);
+    expect(text).toContain('unreadable');
+    expect(text).not.toContain('awaits review');
+    expect(text).toContain('Until the page can be read, lapse cannot tell whether it has been merged');
+  }
+  await eventually(async () => expect((await s.status()).blocked).not.toBeNull());
+  expect((await s.lapse('status', 'dispatch')).stdout).toContain(`is proposed: the freeze was proposed at ${branch}`);
+});
+
+test.concurrent('the open review does not wait for an owner who has left since it asked', async (t) => {
+  const files = { [pathOf('sensors')]: page({ owner: `${MARA}, Yard`, principals: 'none' }) };
+  const s = await localStage(t, { files, settings: { review: { ask: '14d' } } });
+  await s.client.review();
+  await eventually(async () => expect(await textAt(s.url)).toMatch(/Still to answer[^.]* Mara Lindqvist: dispatch/));
+  await s.client.offboard(LEAVER);
+  await s.listed((runs) => expect(runs).toMatchObject([{ state: 'counting' }, { state: 'counting' }]));
+
+  const text = await textAt(s.url);
+  expect(text).toContain('Still to answer Yuna Park: billing Has left or moved on Mara Lindqvist: dispatch , sensors');
+  expect(text).not.toContain('Still to answer: Mara');
+  expect((await s.lapse('status')).stdout).toContain(
+    '  Still to answer:\n    Yuna Park: billing\n  Has left or moved on:\n    Mara Lindqvist: dispatch, sensors\n',
+  );
 });

@@ -3,12 +3,13 @@ import { LapseError } from '../../config/errors.js';
 import { isResting } from '../../lifecycle/states.js';
 import { indexBy } from '../../register/collections.js';
 import { isRosterReadable, type Register, rosterOf } from '../../register/register.js';
+import { markLeavers } from '../../wording/review-status.js';
 import { watcherWarnings } from '../../wording/watcher-warnings.js';
 import { accessMap } from './access-map.js';
 import { type Html, pageLink, section, sectionLink, warning } from './layout.js';
 import type { Sources } from './read.js';
 import { askingSections, reviewed } from './review.js';
-import { awaitsReview, type Standing } from './standing.js';
+import { awaitsReview, goneFrom, type Standing } from './standing.js';
 import { badges, ownerText, summary } from './summary.js';
 
 /** Every word that a page can be counted under, in the order shown. */
@@ -46,12 +47,14 @@ export async function overviewPage(standings: Standing[], sources: Sources, scop
   const needs = urgent || warnings.length > 0 ? [...warnings.map(warning), urgent] : html`<p>Nothing does.</p>`;
   const ranked = all.toSorted((a, b) => rank(a) - rank(b));
   const pages = ranked.filter(({ path }) => path);
+  const bySlug = new Map(all.map((it) => [it.slug, it]));
+  const answers = markLeavers(sources.review?.lines ?? [], (slug) => goneFrom(world, bySlug.get(slug)));
   const map = register && isRosterReadable(register) ? await accessMap(register, ranked, scope) : undefined;
   return html`<nav aria-label="Sections">${map && sectionLink('Access map')} ${pages.length > 0 ? sectionLink('Every page') : undefined}</nav>
     ${section(GROUPS[0], needs)}
     ${pages.length > 0 ? counts(pages) : undefined}
     ${others.map((cards, index) => cards && section(GROUPS[index + 1] ?? '', cards))}
-    ${askingSections(sources.review?.lines ?? [], all, sources)}
+    ${askingSections(answers, all, sources)}
     ${map}
     ${pages.length > 0 ? table(pages, sources) : undefined}`;
 }

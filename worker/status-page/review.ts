@@ -1,7 +1,6 @@
 /** The open review, and the open invitations. */
 
 import { html } from 'hono/html';
-import type { ReviewLine } from '../../lifecycle/asking.js';
 import { lastReviewed } from '../../register/page/reviewed.js';
 import {
   answerGroups,
@@ -9,13 +8,14 @@ import {
   describeOpenInvitation,
   isAskingAbout,
   reviewHeadline,
+  type ShownLine,
 } from '../../wording/review-status.js';
 import { type Html, pageLink, section } from './layout.js';
 import type { Sources } from './read.js';
 import type { Standing } from './standing.js';
 
 /** For all the pages, or for the one that is being shown. */
-export function askingSections(answers: ReviewLine[], pages: Standing[], { review }: Sources): Html {
+export function askingSections(answers: ShownLine[], pages: Standing[], { review }: Sources): Html {
   const groups = answerGroups(answers).map(
     ({ heading, owners }) => html`<li>
       <h3>${heading}</h3>

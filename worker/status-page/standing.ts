@@ -6,9 +6,10 @@
 import { shownView } from '../../activities/status.js';
 import { trialTurns } from '../../activities/trial-turns.js';
 import { SECOND } from '../../config/duration.js';
-import type { ReviewLine } from '../../lifecycle/asking.js';
 import { isRestoreOf } from '../../lifecycle/branches.js';
+import { hasDeparted } from '../../lifecycle/departures.js';
 import type { Fact } from '../../lifecycle/facts.js';
+import { keyOf } from '../../lifecycle/identity.js';
 import { openInvitations } from '../../lifecycle/invitations.js';
 import { isBehind, recordedLapse } from '../../lifecycle/lost.js';
 import { presentOwners } from '../../lifecycle/present-owners.js';
@@ -16,13 +17,16 @@ import { isActive, isOpen, type State } from '../../lifecycle/states.js';
 import type { LapseRun } from '../../lifecycle/status.js';
 import type { Turn } from '../../lifecycle/turn.js';
 import type { LapseView } from '../../lifecycle/view.js';
+import type { World } from '../../lifecycle/world.js';
 import { checkStrays } from '../../register/check/principals.js';
 import { withRules } from '../../register/check/severity.js';
 import { indexBy, unique } from '../../register/collections.js';
 import type { Finding, Person, PrincipalScopes } from '../../register/facts.js';
 import { type Page, slugOf } from '../../register/page/page.js';
 import type { PullRequest } from '../../services/repository.js';
+import { markLeavers, type ShownLine } from '../../wording/review-status.js';
 import { describeDoubt, describeDrift, describeObstacle } from '../../wording/sentences.js';
+import { thoseGone } from '../../wording/standing.js';
 import { describeLost } from '../../wording/watcher-warnings.js';
 import type { Services } from '../services.js';
 import type { Sources } from './read.js';
@@ -43,7 +47,7 @@ export interface Standing {
   owners: Person[];
   restore?: PullRequest;
   invitations: Fact<'invited'>[];
-  answers: ReviewLine[];
+  answers: ShownLine[];
   /** The page is counted under the first. */
   badges: string[];
   /** What a person has to do something about. */
@@ -88,7 +92,7 @@ export async function standingsOf(services: Services, sources: Sources, only?: s
       owners,
       restore: restores.find(({ branch }) => isRestoreOf(slug, branch, settings.proposals.branchPrefix)),
       invitations: invitations.get(slug) ?? [],
-      answers: answers.get(slug) ?? [],
+      answers: markLeavers(answers.get(slug) ?? [], () => goneFrom(world, { page, view })),
       badges: badges.length > 0 || !page ? badges : [withoutLapse(page, owners, view)],
       troubles: [
         ...faults,
@@ -104,6 +108,14 @@ export async function standingsOf(services: Services, sources: Sources, only?: s
   const slugs =
     only === undefined ? unique([...(register?.pages.keys() ?? []), ...strays.keys(), ...turns.keys()]) : [only];
   return slugs.map(standingOf).filter(({ path, view, troubles }) => path || view?.state || troubles.length > 0);
+}
+
+/** The owners who have left a page. An exempt page has no lapse to say so, and therefore the notices are asked too. */
+export function goneFrom(world: World, { page, view }: Pick<Standing, 'page' | 'view'> = {}): Person[] {
+  return [
+    ...(view ? thoseGone({ view, now: world.now }).map(({ person }) => person) : []),
+    ...(page?.owner.people.filter((person) => hasDeparted(world, person, keyOf(world, page.slug))) ?? []),
+  ];
 }
 
 /** Temporal's listing may lag behind a clock that has only just begun. */

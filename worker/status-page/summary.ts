@@ -24,7 +24,7 @@ export function summary(standing: Standing, now: number): Html {
   const proposal = awaitsReview(standing) ? view?.proposal : undefined;
   const text = sentences(
     ...(view && isOpen(view.state) ? causes(view, now) : []),
-    ...(view && open ? nextSteps(view, now) : []),
+    ...(view && open ? nextSteps(view, now, badges.includes('unreadable')) : []),
     ...(view ? aboutAccess(view, standing) : []),
     badges.includes('unassigned') && 'It names no person as its owner, and no clock runs.',
     badges.includes('exempt') && 'Pages of its kind never lapse.',
@@ -54,7 +54,11 @@ function causes({ state, leavers, byHand, reprieve }: LapseView, now: number): S
   ];
 }
 
-function nextSteps({ state, clock, claim, doubt, blackout, waitingFor }: LapseView, now: number): Sentence[] {
+function nextSteps(
+  { state, clock, claim, doubt, blackout, waitingFor }: LapseView,
+  now: number,
+  isUnreadable: boolean,
+): Sentence[] {
   const held = blackout && `A blackout holds the freeze until ${isoDay(blackout.until)}.`;
   const [reminder] = clock?.reminders ?? [];
   switch (state) {
@@ -71,7 +75,10 @@ function nextSteps({ state, clock, claim, doubt, blackout, waitingFor }: LapseVi
     case 'due':
       return [doubt || blackout ? 'The deadline has passed.' : 'The freeze is being proposed.', held];
     case 'proposed':
-      return ['The freeze awaits review.'];
+      // A merge is learned from the page's change log, so an emptied page may hide one.
+      return isUnreadable
+        ? ['A freeze was proposed. Until the page can be read, lapse cannot tell whether it has been merged.']
+        : ['The freeze awaits review.'];
     case 'claiming':
       return [`${describePeople(claim?.people ?? [])} has claimed it, which counts once it is merged.`];
     default:
