@@ -1,6 +1,5 @@
 /** Reads a file that may be a damaged page together with its history. */
 
-import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
 import { isPlaceOfPage, parseMarkdown } from '../register/files.js';
@@ -9,7 +8,7 @@ import { isPageFile, type Page, parsePage } from '../register/page/page.js';
 import { emptyStray, parseStray, type Stray } from '../register/page/stray.js';
 import { PAGE_LIMIT, type SourceFile } from '../register/source.js';
 import { cached } from './cached.js';
-import type { Files } from './repository.js';
+import { type Files, folderOf } from './repository.js';
 
 const MOST_VERSIONS = 20;
 const MOST_REMOVED = 300;
@@ -17,7 +16,7 @@ const MOST_FORMER_NAMES = 5;
 
 /** Undefined if that commit has no such file, or one that is too big for a page. */
 export async function pageFileAt(files: Files, commit: string, path: string): Promise<SourceFile | undefined> {
-  const entries = await files.list(commit, posix.dirname(path).replace(/^\.$/, ''));
+  const entries = await files.list(commit, folderOf(path));
   const entry = entries.find((it) => it.path === path && it.size <= PAGE_LIMIT);
   const bytes = entry && (await files.read([entry])).get(entry.sha);
   return bytes && { path, bytes };

@@ -1,7 +1,7 @@
 import type { History } from '../register/owners/history.js';
 import { PLAN_TRAILER } from './repository.js';
 
-export interface HistoryQuery {
+interface HistoryQuery {
   commit: string;
   folder: string;
   /** Paths, with those that matter most first, since a reader may stop early. */

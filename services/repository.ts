@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { LapseError } from '../config/errors.js';
 import type { Fact } from '../lifecycle/facts.js';
 import type { Description } from '../wording/pull-request.js';
@@ -24,6 +25,9 @@ export interface Files {
   read(entries: Entry[]): Promise<Map<string, Uint8Array>>;
   urlOf(path: string): string | undefined;
 }
+
+/** The folder that holds a file, as `Files.list` takes it: the root is '', and not '.'. */
+export const folderOf = (path: string): string => posix.dirname(path).replace(/^\.$/, '');
 
 /** A pull request, or what stands for one in a local repository. */
 export interface PullRequest {

@@ -80,10 +80,11 @@ export function departuresOf(given: Given): {
 
 const about = ({ person }: Departure, notices: Fact<'notice'>[]) =>
   notices.filter((it) => isAmong(it.person, [person]));
-const nameOf = ({ name, email, github }: Person) => name ?? email ?? github;
+/** As earlier versions wrote a person in a timeline. Unlike in today's messages, a login has no `@`. */
+const nameInTimeline = ({ name, email, github }: Person) => name ?? email ?? github;
 
 function eventsAbout({ timeline }: Given, type: string, person: Person): OldStatus['timeline'] {
-  const name = nameOf(person);
+  const name = nameInTimeline(person);
   return timeline.filter((event) => event.type === type && name && event.text.includes(name));
 }
 
@@ -98,7 +99,7 @@ function leftsOf(given: Given, departure: Departure, notice: Fact<'notice'>): Dr
   const heard = [notice, ...others.filter(({ pages }) => pages?.includes(key) ?? true)];
   return unique(heard.map(({ id }) => id)).map((id) => ({
     type: 'left',
-    person: owner ?? { name: nameOf(departure.person) },
+    person: owner ?? { name: nameInTimeline(departure.person) },
     notice: id,
     asClaimant: (hasClaimed && !owner) || undefined,
   }));

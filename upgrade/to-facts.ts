@@ -49,6 +49,7 @@ export function factsOf({
   // A hand start's leavers passed on to the next lapse, and the start itself did not.
   const hasPresumed = lapse.departures.some(({ presumed, dismissed }) => presumed && !dismissed);
   const byHand = lapse.byHand ?? (hasPresumed ? { by: 'an operator', reason: 'as in the lapse before' } : undefined);
+  // The earliest time in the record. `2 ** 42` is later than any real time, and the `%` turns it into 0 if there is none.
   const begunAt =
     Math.min(
       ...lapse.departures.map(({ receivedAt }) => receivedAt),
@@ -62,19 +63,10 @@ export function factsOf({
   let n = 0;
   const add = (draft: Draft, at = begunAt, imported = true): string => {
     n += 1;
-    facts.push(
-      JSON.parse(
-        JSON.stringify({
-          ...draft,
-          id: `${key}.${n}.old-${lapse.id}`,
-          page: key,
-          n,
-          at,
-          imported: imported || undefined,
-        }),
-      ),
-    );
-    return `${key}.${n}.old-${lapse.id}`;
+    const id = `${key}.${n}.old-${lapse.id}`;
+    // Going through JSON drops the undefined fields, so that the fact equals its stored copy.
+    facts.push(JSON.parse(JSON.stringify({ ...draft, id, page: key, n, at, imported: imported || undefined })));
+    return id;
   };
 
   const { people = [], unsure = [], team = lapse.teams?.[0], channel = undefined } = source?.owner ?? read?.owner ?? {};
@@ -172,18 +164,7 @@ export function factsOf({
 
   const { claimant, replaces = [], by = '', reason = undefined } = claim ?? {};
   const claimId =
-    claimant &&
-    add(
-      {
-        type: 'claim',
-        owner: claimant.text,
-        people: claimant.people,
-        replaces,
-        by,
-        reason,
-      },
-      endedAt,
-    );
+    claimant && add({ type: 'claim', owner: claimant.text, people: claimant.people, replaces, by, reason }, endedAt);
   if (proposal) {
     const { type, branch, opened, serves, withdrawing } = proposal;
     propose(

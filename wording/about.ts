@@ -12,7 +12,7 @@ export interface Sender {
 }
 
 /** A page's own words. They are missing while it cannot be read. */
-export interface AboutPage {
+interface AboutPage {
   url?: string;
   whatBreaks?: string;
 }

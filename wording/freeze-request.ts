@@ -7,7 +7,7 @@ import type { Fact } from '../lifecycle/facts.js';
 import { type LapseView, somebodyHasLeft } from '../lifecycle/view.js';
 import { describeScopes, indexBy, unique, without } from '../register/collections.js';
 import type { Page } from '../register/page/page.js';
-import type { Operation } from '../register/plans/api-impact.js';
+import { operationName } from '../register/plans/api-impact.js';
 import type { FreezePlan } from '../register/plans/freeze.js';
 import type { Usage } from '../register/plans/usage.js';
 import { READS_CAN_BREAK, ROTATE_SECRETS } from './advice.js';
@@ -87,8 +87,6 @@ function whatGoes({ removed }: FreezePlan, usage: Usage[]): Line[] {
       }),
     ]);
 }
-
-const operationName = ({ method, path }: Operation) => `${method} ${path}`;
 
 /** Each operation once. Lost reads come first, and stand out. */
 function lostOperations({ impact, removed }: FreezePlan): Line[] {

@@ -4,7 +4,7 @@ import { type Asking, type OwnerAnswer, unanswered } from '../lifecycle/asking.j
 import type { SquadMessage } from '../lifecycle/reports.js';
 import type { ReviewDatesProposal } from '../lifecycle/reviews.js';
 import { describePerson } from '../register/person.js';
-import { whatWasAnswered } from './owner-replies.js';
+import { OWNER_REPLIES, whatWasAnswered } from './owner-replies.js';
 import { codes, toMarkdown } from './prose.js';
 import type { Description } from './pull-request.js';
 
@@ -56,10 +56,7 @@ export function askingOutcome(asking: Asking, proposal: ReviewDatesProposal | un
           `${pages.join(', ').slice(0, 200)}: ${describePerson(ask.person)}${reached ? '' : `. ${ask.unreachable ?? 'Slack did not take the message.'}`}`,
       );
   const record = proposal?.branch
-    ? [
-        `The change that sets Last reviewed is open for review: ${proposal.url ?? proposal.branch}`,
-        ...(proposal.warning ? [proposal.warning] : []),
-      ]
+    ? [OWNER_REPLIES.recorded(proposal), ...(proposal.warning ? [proposal.warning] : [])]
     : [];
   return {
     headline: `The owners have answered the review: ${answered('mine').length} confirmed, ${silent.length} silent`,

@@ -2,7 +2,6 @@
 
 import { isoDay, isoMinute } from '../config/dates.js';
 import type { ReviewLine, ReviewStatus } from '../lifecycle/asking.js';
-import type { Audience } from '../lifecycle/audience.js';
 import type { Fact } from '../lifecycle/facts.js';
 import { indexBy } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
@@ -62,7 +61,7 @@ export function describeAnswerOf({ answer }: ShownLine, isOpen: boolean): string
 }
 
 export function describeInvitation({ at, slug, to, by, nominee, replaces }: Fact<'invited'>): string {
-  const who = nominee ? describePerson(nominee) : describeAudience(to as Audience);
+  const who = nominee ? describePerson(nominee) : describeAudience(to);
   const what = replaces ? `take ${slug} over from ${describePerson(replaces)}` : `find an owner for ${slug}`;
   return `On ${isoDay(at)}, ${by} invited ${who} to ${nominee && !replaces ? `own ${slug}` : what}.`;
 }

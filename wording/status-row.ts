@@ -3,7 +3,7 @@ import { isActive, isEnding, isResting, type State } from '../lifecycle/states.j
 import type { LapseRun, WatcherStatus } from '../lifecycle/status.js';
 import type { PrincipalScopes } from '../register/facts.js';
 import { describePerson } from '../register/person.js';
-import { describeDoubt, describeDrift, describePeople } from '../wording/sentences.js';
+import { describeDoubt, describeDrift, describePeople } from './sentences.js';
 
 /** A lapse as programs see it: a public format. Times are ISO 8601, and null until known. */
 export interface LapseStatus {

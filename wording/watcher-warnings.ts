@@ -1,14 +1,13 @@
 /** What the watcher knows that no row shows, in plain text. */
 
 import type { WatcherStatus } from '../lifecycle/status.js';
+import { firstFew } from './brevity.js';
 import type { LapseStatus } from './status-row.js';
 
 const MOST_NAMED = 20;
 
 export function describeLost(pages: string[], total = pages.length): string {
-  const named = pages.slice(0, MOST_NAMED);
-  const more = total > named.length ? ` and ${total - named.length} more` : '';
-  return `Temporal has lost the clock of ${named.join(', ')}${more}. Unless another Temporal serves this register, run \`lapse recover\`.`;
+  return `Temporal has lost the clock of ${firstFew(pages, MOST_NAMED, total)}. Unless another Temporal serves this register, run \`lapse recover\`.`;
 }
 
 export function whyUnwatched(watched: WatcherStatus | undefined): string | undefined {

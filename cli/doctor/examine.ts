@@ -69,10 +69,8 @@ export async function examine(config: Config, env: NodeJS.ProcessEnv): Promise<R
   return (await Promise.all(checks)).flat();
 }
 
-async function writeAccess(
-  { repository: { github, apiUrl, path } }: Config,
-  env: NodeJS.ProcessEnv,
-): Promise<string | { warn: string }> {
+async function writeAccess({ repository }: Config, env: NodeJS.ProcessEnv): Promise<string> {
+  const { github, apiUrl, path } = repository;
   if (!github) return `Proposals are branches of ${path}`;
   const [owner = '', repo = ''] = github.split('/');
   const octokit = createOctokit(apiUrl, env);

@@ -1,10 +1,9 @@
 /** The files of one commit, and where today's files stood in it. */
-import { posix } from 'node:path';
 import { unique } from '../../register/collections.js';
 import { isPageFile } from '../../register/page/page.js';
 import { matchesFile } from '../../register/roster/parts.js';
 import { cached } from '../cached.js';
-import type { Entry, Files } from '../repository.js';
+import { type Entry, type Files, folderOf } from '../repository.js';
 import { SYMLINK } from '../snapshots.js';
 import { localFiles } from './files.js';
 import type { Git } from './run.js';
@@ -53,7 +52,7 @@ export function pastFiles(git: Git, commit: string, later?: string): PastFiles {
     list: (_commit, folder, options) => (options?.deep ? listDeep : listFlat)(folder),
     read,
     async matching(pattern) {
-      const entries = await listFlat(posix.dirname(pattern).replace(/^\.$/, ''));
+      const entries = await listFlat(folderOf(pattern));
       return entries.map(({ path }) => path).filter((path) => matchesFile(pattern, path));
     },
     async formerPaths(isWanted) {

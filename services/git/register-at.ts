@@ -12,6 +12,7 @@ import { isPageFile } from '../../register/page/page.js';
 import { isRosterReadable, type Register } from '../../register/register.js';
 import { SCOPE_KEYS } from '../../register/roster/clients/read.js';
 import { matchesFile } from '../../register/roster/parts.js';
+import { folderOf } from '../repository.js';
 import { snapshotsOf } from '../snapshots.js';
 import type { Checkout } from './checkout.js';
 import { type PastFiles, pastFiles } from './past-files.js';
@@ -60,7 +61,7 @@ async function findRegister(files: PastFiles, then: string, today: string): Prom
     if (entries.some(({ path }) => isPageFile(path))) return folder;
   }
   const [page] = await files.formerPaths((path) => isPageFile(path) && posix.dirname(path) === today);
-  return page ? posix.dirname(page).replace(/^\.$/, '') : then;
+  return page ? folderOf(page) : then;
 }
 
 /** Each roster with the paths at which its files stood. A `*` may match more files today than it did, unless `own` had it too. */

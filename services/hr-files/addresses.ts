@@ -15,7 +15,7 @@ const MOST_ALIASES = 50;
 
 const REMEDY = 'Name it as peopleFiles.columns.email in lapse.yaml, or remove it if the addresses are not theirs.';
 
-export interface Addresses {
+interface Addresses {
   email?: string;
   aliases?: string[];
   /** A second account's further addresses may be its holder's, who is still here. */

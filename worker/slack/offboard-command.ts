@@ -6,7 +6,7 @@ import { toNotice } from '../../client/notice.js';
 import type { OffboardingReport } from '../../lifecycle/reports.js';
 import type { Person } from '../../register/facts.js';
 import { describePerson } from '../../register/person.js';
-import { just, type Message } from '../../wording/message.js';
+import { headed, just, type Message } from '../../wording/message.js';
 import type { Line } from '../../wording/prose.js';
 import type { SlackServices } from '../services.js';
 import { account, refuseLeaver, requireEmail, requireSquadMember } from './colleague.js';
@@ -70,5 +70,5 @@ function reportMessage(headline: string, { pages }: OffboardingReport): Message 
     .slice(0, MOST_PAGES)
     .map(({ page, message }): Line => ['• ', { code: page }, `: ${message}`]);
   if (pages.total > lines.length) lines.push([`… and ${pages.total - lines.length} more`]);
-  return { headline, paragraphs: [[[{ strong: headline }]], lines.length > 0 ? lines : [['No page names them.']]] };
+  return headed(headline, [lines.length > 0 ? lines : [['No page names them.']]]);
 }

@@ -9,6 +9,7 @@ import { putBack } from '../../register/plans/claim.js';
 import { freezeEffectOf } from '../../register/plans/effect.js';
 import { isRosterReadable, type Register } from '../../register/register.js';
 import type { Tip } from '../../services/repository.js';
+import { READS_CAN_BREAK } from '../../wording/advice.js';
 import { describeUsage } from '../../wording/usage.js';
 import type { Services } from '../services.js';
 import { type Html, section, warning } from './layout.js';
@@ -65,9 +66,6 @@ export async function changes(
   if (!page.eligible || isResting(open) || open === 'claiming') return undefined;
   return section('What a freeze would change', await losses(freezeEffectOf(register, slug)));
 }
-
-const READS_CAN_BREAK =
-  'Reads can break too: many servers refuse a whole token request that names a scope the client no longer has.';
 
 function operations(title: string, lines: string[]): Html {
   if (lines.length === 0) return undefined;
