@@ -2,7 +2,7 @@ import type { BatchReport } from '../lifecycle/reports.js';
 import { printJson } from './command.js';
 import { printable } from './terminal.js';
 
-/** The exit code is 1 unless every page has done as it was asked. */
+/** Sets the exit code to 1 if any page refused the command, or has not acted on it yet. */
 export function printBatch(report: BatchReport, { json }: { json?: boolean }, ifNone: string): void {
   const lines = report.pages.map(({ page, message }) => `${page}: ${message}`);
   if (json) printJson(report);

@@ -4,7 +4,7 @@ import type { Finding } from '../register/facts.js';
 import { oneLine } from '../register/markdown.js';
 import { colors, count, printable } from './terminal.js';
 
-/** What stops a page from lapsing comes first. `*` stands for every other code. */
+/** The order of warnings. Those that can keep a page from lapsing come first. `*` stands for every other code. */
 const ORDER: (CheckCode | '*')[] = [
   'unmatchable-owner',
   'not-a-page',
@@ -24,7 +24,7 @@ function rankOf({ severity, code }: Finding): number {
   return { error: -1, warning: ORDER.indexOf(ORDER.includes(code) ? code : '*'), note: ORDER.length }[severity];
 }
 
-/** A remedy that names its own page's setting is the same advice on every page. */
+/** Turns `pages.dispatch.channel` into `pages.PAGE.channel`, so that the same advice for many pages is shown once. */
 function generalRemedy({ remedy, page }: Finding): string {
   return remedy.replaceAll(`pages.${page}.`, 'pages.PAGE.');
 }
@@ -48,7 +48,9 @@ function asGroupedText(findings: Finding[]): string[] {
   return [...groups.values()].flatMap(asText);
 }
 
-/** It goes on the changed line, since a pull request shows only the changed files. */
+/**
+ * Points at the changed line that caused the finding, if there is one, since a pull request shows only changed files.
+ */
 function asAnnotation(finding: Finding): string {
   const { severity, code, message, remedy } = finding;
   const { file, line } = finding.cause ?? finding;

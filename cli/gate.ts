@@ -12,7 +12,7 @@ import { declaredReverts, editedSince, isUndone } from '../services/git/reverts.
 import type { Git } from '../services/git/run.js';
 import { readWorkingRegister } from './working-files.js';
 
-/** A developer's own `values.local.yaml` is no part of their change. */
+/** Leaves out files that git ignores. A developer's own `values.local.yaml` is not part of their change. */
 async function withoutIgnoredFiles(git: Git, register: Register, base: Register): Promise<Register> {
   const { neighbours = [] } = register.files;
   const arrived = except(
@@ -31,7 +31,10 @@ async function withoutIgnoredFiles(git: Git, register: Register, base: Register)
   };
 }
 
-/** A file that the settings stop naming has not changed, so it is left out on both sides. */
+/**
+ * Suppose the change takes a file out of `roster.files` without editing it. Its clients have lost nothing, so the file
+ * is left out of the base too. Otherwise they would all look removed.
+ */
 async function withoutUnlistedFiles(git: Git, commit: string, base: Register, head: Register): Promise<Register> {
   const unread = except(
     base.files.rosters.map(({ path }) => path),
@@ -46,7 +49,7 @@ async function withoutUnlistedFiles(git: Git, commit: string, base: Register, he
   return { ...base, files: { ...base.files, rosters }, rules: { ...base.rules, roster } };
 }
 
-/** Beside the roster stand files such as `Chart.yaml`, whose version a revert may have to raise. */
+/** False for a file that is merely near the roster, such as `Chart.yaml`. A true revert may still raise its version. */
 function holdsClients(register: Register, path: string): boolean {
   if (register.files.rosters.some((file) => file.path === path)) return true;
   return isRosterReadable(register) && deploymentsOf(register).deployments.some(({ source }) => source.path === path);

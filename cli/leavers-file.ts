@@ -17,7 +17,7 @@ export interface FileReading {
   problems: Problem[];
 }
 
-/** Of those whom no page may name, only this many go to Temporal, to be remembered: the latest to leave. */
+/** Leavers whom no page names are still sent to Temporal, to be remembered. Only this many go, the most recent. */
 const MOST_STRANGERS = 10_000;
 
 /** `defaults` fill in what a row leaves out. */
@@ -30,7 +30,7 @@ export async function leaversFromFile(
   if (!confirm) refuseIfDirectory(path, file);
   const { leavers: rows, skipped, problems } = leaversIn(file);
   const now = Date.now();
-  // A bad flag is the command's fault, and not every row's.
+  // Check the flags once, so that a bad --last-day fails the command instead of being reported on every row.
   toNotice({ ...defaults, name: 'anyone' }, path, now);
 
   const leavers = rows.flatMap(
@@ -47,7 +47,7 @@ export async function leaversFromFile(
   );
   const reading = { path, leavers: leavers.length, skipped, problems: problems.sort((a, b) => a.line - b.line) };
 
-  // Without access to the repository they all go, in parts, and the worker does the matching.
+  // If the repository cannot be read from here, send every leaver and let the worker match them to pages.
   const register = leavers.length > MOST_STRANGERS ? await baseRegister(config).catch(() => undefined) : undefined;
   if (!register?.pages.size) return { leavers, reading };
   const views = (await lapsesOf(temporal).list()).map(({ view }) => view);

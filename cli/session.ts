@@ -31,7 +31,7 @@ export async function baseRegister(config: Config): Promise<Register> {
   return (await import('../services/read-base.js')).readBaseRegister(config);
 }
 
-/** Catches a misspelt page. An operator needs no access to the repository, so without it the worker is left to judge. */
+/** Throws for a misspelt page. An operator may have no access to the repository, and then the worker checks instead. */
 export async function requireKnownPage({ config, temporal }: Session, page: string): Promise<void> {
   const { lapsesOf } = await import('../client/lapses.js');
   if ((await lapsesOf(temporal).describe(page))?.state) return;

@@ -58,7 +58,7 @@ export async function openMatters(temporal: Temporal, watched?: WatcherStatus, p
   ];
 }
 
-/** What makes the rows less than the whole truth. */
+/** Warnings that the rows may be incomplete or out of date, as when no worker is running. */
 export async function warningsFor(
   temporal: Temporal,
   rows: LapseStatus[],

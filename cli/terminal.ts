@@ -8,7 +8,7 @@ export const colors = picocolors.createColors(
   !NO_COLOR && (forced || (process.stdout.isTTY === true && TERM !== 'dumb')),
 );
 
-/** Characters that would steer a terminal, or turn the text around them backwards. */
+/** Control characters, which can move a terminal's cursor, and those that reverse the direction of text. */
 const CONTROLS = /(?![\t\n])[\p{Cc}\p{Bidi_Control}]/gu;
 
 /** Text from a file, made safe to print. */
@@ -20,7 +20,9 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
 
-/** For data, where nothing may be lost: the control characters are spelt out as JSON spells them. */
+/**
+ * Writes control characters as `\u001b` instead of dropping them. For exported data, from which nothing may be lost.
+ */
 export function spellControls(text: string): string {
   return text.replace(CONTROLS, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -14,7 +14,7 @@ export function parseDuration(text: string): number | undefined {
   return size === undefined ? undefined : Math.round(Number(amount) * size);
 }
 
-/** The largest unit that holds the duration whole, as `lapse.yaml` would spell it. */
+/** As `lapse.yaml` would spell it, in the largest unit that leaves no fraction: `2d`, but `36h`. */
 export function formatDuration(ms: number): string {
   const [unit, size] = Object.entries(UNITS).find(([, size]) => ms % size === 0) ?? ['ms', 1];
   return `${ms / size}${unit}`;

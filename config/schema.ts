@@ -13,12 +13,15 @@ const positiveDuration = duration.refine((ms) => ms > 0, 'must be longer than ze
 
 const day = z.iso.date('expected a day such as 2026-12-19');
 
-// YAML reads an unquoted `false` or `0` as no text.
+// YAML reads an unquoted `false` or `0` as a boolean or a number, so turn those back into text.
 const statusWords = z.array(z.union([text, z.boolean(), z.number()]).transform(String));
 
 const channelId = text.regex(/^[CG][A-Z0-9]+$/, "expected a channel's id, such as C0123456789, not its name");
 
-/** Errors quote these URLs. Any @ counts, since a password that holds a / is not parsed as one, and may leave no URL at all. */
+/**
+ * Error messages quote these URLs, so they must hold no password. Any `@` is refused, because a URL parser misses a
+ * password that contains a `/`, as in `https://me:a/b@host`.
+ */
 function urlWithoutPassword(variables: string) {
   const refusal = `must not hold a user name or password. Credentials belong in ${variables}`;
   return z

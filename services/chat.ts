@@ -9,7 +9,7 @@ export interface Envelope {
   thread?: Thread;
   /** Sends a reply to the channel too. Without this, a reply in the app's own thread notifies nobody. */
   isLoud?: boolean;
-  /** Set when an earlier attempt, made after this instant, may have got through. */
+  /** Set if an earlier attempt may have posted it already. Messages since this instant are searched first. */
   maybeSentSince?: number;
 }
 
@@ -19,14 +19,16 @@ export interface Posted extends Thread {
 }
 
 export interface Chat {
-  /** Posts a message unless it is already there. Returns where it stands, or nothing if the audience is not set up. */
+  /**
+   * Posts a message unless it is already there. Returns its channel and `ts`, or nothing if the audience is not set up.
+   */
   ensurePosted(envelope: Envelope, message: Message): Promise<Posted | undefined>;
-  /** Whether the audience now reads another channel than the thread's. */
+  /** Whether this audience's channel has changed since the thread began, so that it needs a new thread. */
   hasMoved?(to: Audience, thread: Thread): boolean;
   replace(at: Thread, message: Message): Promise<void>;
 }
 
-/** Posts the first message, and the others as quiet replies to it. Returns where the first stands. */
+/** Posts the first message, and the others as quiet replies to it. Returns the channel and `ts` of the first. */
 export async function postWithReplies(
   chat: Chat,
   envelope: Envelope,

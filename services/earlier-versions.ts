@@ -1,4 +1,4 @@
-/** Reads a file that may be a damaged page together with its history. */
+/** A page may have been emptied or cut short. Its earlier versions in git then say which clients and owner it had. */
 
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
@@ -26,7 +26,7 @@ export function parserWithHistory(
   files: Files,
   rules: Rules,
 ): (commit: string, source: SourceFile) => Promise<Page | Stray | undefined> {
-  // By the commit that last changed the file, so that other commits cost one request.
+  // Keyed by the commit that last changed the file. Later commits that leave it alone then cost only one request.
   const read = new LRUCache<string, Page[]>({ max: 100 });
 
   /** The Markdown files that a commit took out of the register, as they were in its parent. */
@@ -42,7 +42,10 @@ export function parserWithHistory(
     return { parent, removed: removed.map(({ path, sha }) => ({ path, bytes: blobs.get(sha) ?? new Uint8Array() })) };
   });
 
-  /** The versions that were pages, newest first, and then those under a former name. `changes[0]` wrote `file`. */
+  /**
+   * The earlier versions of `file` that can be read as pages, newest first, followed by those from before a rename.
+   * `changes` are the commits that changed the file, newest first.
+   */
   async function pagesOf(file: SourceFile, changes: string[], most: number): Promise<Page[]> {
     const versions = [{ commit: changes[0], file }];
     for (const commit of changes.slice(1)) {

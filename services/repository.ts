@@ -10,7 +10,7 @@ export interface Entry {
   size: number;
 }
 
-/** The read side. A preview is given nothing else. */
+/** The read side. A preview is given only this, so it cannot write. */
 export interface Files {
   /** The base branch's commit. Everything else is read at a commit, so one read never mixes two. */
   head(): Promise<string>;
@@ -55,7 +55,7 @@ export interface Change extends Description {
   files: { path: string; mode: string; content: string }[];
 }
 
-/** The write side. It has no way to merge, approve or move the base branch (rule R8). */
+/** The write side. It has no way to merge, approve or move the base branch: see "A person merges" in docs/rules.md. */
 export interface Proposals {
   find(branch: string, number?: number): Promise<PullRequest | undefined>;
   /** The branches of all open proposals, whatever prefix they were made with. */
@@ -103,7 +103,10 @@ export interface Repository {
   proposals: Proposals;
 }
 
-/** A register's name is derived from its branch unless it is set, so mending the branch alone would leave the clocks behind. */
+/**
+ * The error for a base branch that does not exist. It mentions `name` because the default name is derived from the
+ * branch: changing only `repository.branch` would leave the running clocks under the old name.
+ */
 export function missingBase(base: string, hint: string): LapseError {
   return new LapseError(
     `The repository has no branch ${base}: ${hint}. Set repository.branch to the base branch. If clocks are running, first set \`name\` to the one that \`lapse doctor\` shows.`,

@@ -11,7 +11,7 @@ import type { Entry, Files } from './repository.js';
 
 const MOST_MOVES = 5;
 const MOST_COMPARED = 200;
-/** The share of its lines that a file keeps when it moves. */
+/** A file counts as moved only if the new one has at least this share of its lines. */
 const LEAST_KEPT = 0.9;
 
 /** How many names two paths have in common at their ends: 2 for `deploy/hub/values.yaml` and `charts/hub/values.yaml`. */
@@ -28,7 +28,7 @@ function closestTo({ path }: Entry, others: Entry[]): Entry | undefined {
   return best && second && ending(best) === ending(second) ? undefined : best;
 }
 
-/** Where the file stood just after it was removed, if that is beyond doubt. */
+/** Where the commit that removed a file moved it to. Undefined if there is any doubt. */
 async function nextPathOf(files: Files, head: string, path: string, rosters: string[]): Promise<string | undefined> {
   const [removal, lastEdit] = await files.changesTo(head, path, 2);
   if (!removal || !lastEdit || !(await files.paths(removal))) return undefined;
@@ -66,7 +66,7 @@ async function nextPathOf(files: Files, head: string, path: string, rosters: str
   // A file that arrived before the removal may be a new environment, copied from the old file or from one that stayed.
   const arrivedWithRemoval = (await files.changesTo(removal, next.path, 2)).every((commit) => commit === removal);
   if (!arrivedWithRemoval && sharedEnding(path, next.path) < 2) return undefined;
-  // Another file that went at the same time may have the better claim to it.
+  // If several files were removed at once, another may be the true origin of `next`.
   const origins = [...gone, ...(arrivedWithRemoval ? [] : stayed)].filter((it) => livesOnIn(it, next));
   return closestTo(next, origins) === old ? next.path : undefined;
 }

@@ -8,9 +8,10 @@ const [NONCE, TAG] = [12, 16];
 const textOf = (bytes: Uint8Array | undefined) => Buffer.from(bytes ?? []).toString();
 
 /**
- * Encrypts with the first of the keys, and decrypts with any. Plain payloads pass, so earlier histories and the stock
- * CLI's signals go on working. A command fails on a payload that it cannot open. A worker takes it for `undefined`,
- * since one signal under a wrong key would otherwise fail its workflow's every task.
+ * Encrypts with the first key, and decrypts with any of them. Unencrypted payloads are let through, so that older
+ * histories and signals from Temporal's own CLI still work. A payload under an unknown key makes a command fail. A
+ * worker sets `ignoresUnknownKeys` and reads it as empty, because one such signal would otherwise block its workflow
+ * for good.
  */
 export function payloadCodec(setting = '', { ignoresUnknownKeys = false } = {}): PayloadCodec & { keyIds: string[] } {
   const keys = (setting.match(/[^\s,]+/g) ?? []).map((text) => {

@@ -17,7 +17,7 @@ export interface DevLock {
   release(): Promise<void>;
 }
 
-/** Together they outlast the lock and the server of a process that was killed. */
+/** Retry for long enough that a killed process's lock has gone stale, and its server has stopped. */
 const [ATTEMPTS, PAUSE] = [15, 500];
 
 const optionsFor = (folder: string) => ({ stale: 5000, update: 1000, lockfilePath: join(folder, 'lock') });
@@ -50,7 +50,7 @@ export async function lockFolder(folder: string, onCompromised: () => void): Pro
   );
 }
 
-/** After a crash, another program may have been given the process id or the port, but hardly both. */
+/** Checks both the process group and the port. After a crash another program may have one of them, but hardly both. */
 async function isServerAlive(serverFile: string): Promise<boolean> {
   try {
     const { processGroup, port } = serverSchema.parse(JSON.parse(readFileSync(serverFile, 'utf8')));

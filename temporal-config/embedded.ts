@@ -84,7 +84,7 @@ export async function startServer({
   return { address, exited, stop };
 }
 
-/** The dev server would drop closed histories after a day. Says whether the server was ready to be told otherwise. */
+/** Raises the retention, since the dev server would drop closed histories after a day. False if it is not ready yet. */
 async function keepHistories(address: string): Promise<boolean> {
   const connection = Connection.lazy({ address, interceptors: [] });
   const config = { workflowExecutionRetentionTtl: msToTs(RETENTION) };

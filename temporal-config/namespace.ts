@@ -7,7 +7,7 @@ import { DEADLINE, PAGE, STATE } from './search-attributes.js';
 const KEYS = [PAGE, STATE, DEADLINE];
 export const INVALID_ARGUMENT = 3;
 
-/** Asks by using them, which needs no operator's rights and shows that the server's caches have caught up. */
+/** Tests them with a query. That needs no operator's rights, and also shows that the server is ready to use them. */
 export async function hasSearchAttributes({ workflowService, options }: Client): Promise<boolean> {
   const query = KEYS.map(({ name }) => `${name} IS NOT NULL`).join(' AND ');
   try {

@@ -10,7 +10,7 @@ function reviewSchedule(taskQueue: string, { cron, timezone }: Settings['review'
     action: {
       type: 'startWorkflow',
       workflowType: 'scheduledReview',
-      // It stands for the settings, since Temporal does not give a cron back as it was written.
+      // The hash shows later whether the settings have changed. Temporal does not give a cron back as it was written.
       workflowId: `${taskQueue}/scheduled-review-${createHash('sha256').update(`${cron} ${timezone}`).digest('hex').slice(0, 8)}`,
       taskQueue,
     },

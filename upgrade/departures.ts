@@ -1,6 +1,7 @@
 /**
- * Each lapse and the watcher kept its own copy of a notice, and acted on that alone. In the ledger every copy reaches
- * every page, so each page must be given what it had already made of the others.
+ * In earlier versions, each lapse and the watcher had their own copy of a notice, and acted only on that. Now there is
+ * one ledger, in which every page sees every copy. So each page needs facts that say which copies it has already
+ * handled or cancelled. Otherwise it would take them for new departures.
  */
 
 import { createHash } from 'node:crypto';
@@ -15,7 +16,7 @@ import type { OldLapse, OldNotice, OldStatus } from './old-formats.js';
 export interface KnownElsewhere {
   /** Every lapse's copy of every notice. */
   notices?: Fact<'notice'>[];
-  /** Those that the watcher or an open lapse still held to be true, if there was a watcher. */
+  /** The notices that the watcher or an open lapse had not cancelled. Missing if there was no watcher. */
   remembered?: Fact<'notice'>[];
 }
 
@@ -30,7 +31,7 @@ interface Given extends KnownElsewhere {
 
 type Departure = OldLapse['departures'][number];
 
-/** Copies that say the same get one id. */
+/** The id is a hash of the content, so identical copies of a notice become one fact. */
 export function noticeFact(
   { receivedAt: at, keptFor, person, source, learnedAt, lastDay, manager, pages }: OldNotice,
   namedOn: string[],
@@ -40,7 +41,7 @@ export function noticeFact(
     .digest('hex')
     .slice(0, 16);
   const feed = source.startsWith('the register review') ? 'review' : 'notice';
-  // Their words for a review could quote HR's reason.
+  // A review's `source` is dropped, because earlier versions could quote HR's reason for leaving in it.
   return {
     type: 'notice',
     id: `old-${id}`,
@@ -57,7 +58,7 @@ export function noticeFact(
   };
 }
 
-/** The page's own notices with what it made of them, and the ids of all the notices that it had cancelled. */
+/** The page's own notices, each with its `left` facts, and the ids of all the notices that the page had cancelled. */
 export function departuresOf(given: Given): {
   departures: { notice: Fact<'notice'>; lefts: Draft<'left'>[] }[];
   mistaken: string[];
@@ -71,7 +72,7 @@ export function departuresOf(given: Given): {
       const notice = noticeFact({ ...departure, learnedAt: firstLearnedAt(given, departure) }, [key]);
       if (departure.dismissed)
         mistaken.push(notice, ...about(departure, notices).filter(({ at }) => at <= cancelledAt));
-      // A cancel that came after the lapse had ended is known only from the watcher's having forgotten them.
+      // A cancel after the lapse had ended left no record here. Its only sign is that the watcher forgot the person.
       else if (hasEnded && remembered && about(departure, remembered).length === 0) mistaken.push(notice);
       return { notice, lefts: leftsOf(given, departure, notice) };
     });
@@ -94,7 +95,7 @@ function leftsOf(given: Given, departure: Departure, notice: Fact<'notice'>): Dr
   const hasClaimed =
     isAmong(departure.person, lapse.claim?.claimant.people ?? []) ||
     eventsAbout(given, 'abandoned', departure.person).some(({ at }) => at >= departure.receivedAt);
-  // Another copy would be news to this page, and would wake a freeze that a person has declined.
+  // Mark the other copies as heard too. Otherwise they would count as new, and restart a freeze that was declined.
   const others = lapse.outcome === 'declined' ? about(departure, [...notices, ...remembered]) : [];
   const heard = [notice, ...others.filter(({ pages }) => pages?.includes(key) ?? true)];
   return unique(heard.map(({ id }) => id)).map((id) => ({
@@ -105,14 +106,17 @@ function leftsOf(given: Given, departure: Departure, notice: Fact<'notice'>): Dr
   }));
 }
 
-/** A known leaver who was put on the page while its clock ran was dated from that edit, which would restart the clock. */
+/**
+ * Suppose a known leaver was added to the page while its clock ran. Earlier versions dated their departure from that
+ * edit, and today's rules would restart the clock for so late a date. So use the date of the original notice.
+ */
 function firstLearnedAt({ lapse: { clock }, remembered = [] }: Given, departure: Departure): number | undefined {
   if (!clock || departure.leftAt <= clock.startedAt) return departure.learnedAt;
   const originals = about(departure, remembered).filter(({ pages }) => !pages);
   return Math.min(departure.learnedAt ?? departure.receivedAt, ...originals.map(leftAt));
 }
 
-/** A new lapse dropped what a cancel had taken back in the one before. Only the timeline still shows that cancel. */
+/** Whether the notice was cancelled in an earlier lapse of this page. Only the timeline still shows such a cancel. */
 function wasCancelledEarlier(given: Given, { person, at }: Fact<'notice'>): boolean {
   const { lapse, people, timeline } = given;
   const cancel = timeline.findLast(({ type }) => type === 'cancelled');

@@ -1,4 +1,7 @@
-/** Versions 0.2 and 0.3 saved each open clock in `clocks.json`, on a ref whose history holds managers and HR's words. */
+/**
+ * Versions 0.2 and 0.3 saved each open clock in `clocks.json`, on a ref of its own. That ref's history names managers
+ * and quotes HR, so it is deleted once its clocks are in the ledger.
+ */
 
 import { z } from 'zod';
 import type { LedgerKeeper } from '../client/ledger.js';

@@ -46,7 +46,7 @@ export interface OldRun extends OldStatus {
   /** The commands that it had not answered, in their order. */
   commands: (Command & { id: string })[];
   notices: OldNotice[];
-  /** A lapse that was on its way here from another name, or from the repository. */
+  /** A lapse that had been sent to this workflow, after a rename or by `lapse recover`, and not yet taken up. */
   adopted?: OldLapse;
   /** News from this instant on may not have reached the threads. */
   untoldSince: number;
@@ -115,7 +115,9 @@ export function oldRunOf(events: OldEvent[], runId: string): OldRun | undefined 
   };
 }
 
-/** Its input is what it knew when the run began, and its signals and activities are what it has heard since. */
+/**
+ * Rebuilds the old watcher's state: start from its input, then apply each signal and activity result in its history.
+ */
 export function oldWatcherOf(events: OldEvent[]): z.output<typeof oldWatcher> | undefined {
   const state = oldWatcher.safeParse(events[0]?.data).data;
   if (!state) return undefined;

@@ -46,7 +46,7 @@ export function factsOf({
   remembered,
 }: OldPage): Fact[] {
   const { clock, claim, proposal, outcome, link, entries } = lapse;
-  // A hand start's leavers passed on to the next lapse, and the start itself did not.
+  // After `lapse start`, the next lapse inherited the presumed leavers but not the start itself, so make one up.
   const hasPresumed = lapse.departures.some(({ presumed, dismissed }) => presumed && !dismissed);
   const byHand = lapse.byHand ?? (hasPresumed ? { by: 'an operator', reason: 'as in the lapse before' } : undefined);
   // The earliest time in the record. `2 ** 42` is later than any real time, and the `%` turns it into 0 if there is none.
@@ -81,7 +81,7 @@ export function factsOf({
     twins,
   } as const;
   add({ ...seen, is: read?.exempt ? 'exempt' : 'eligible' });
-  // A freeze or a restore from before this lapse must not be taken for news.
+  // Record a freeze or a restore from before this lapse, or the rules would find it in the log and announce it.
   const isFrozen = outcome === 'frozen' || outcome === 'lapsed';
   const reprieve = !isFrozen && read?.reprieve?.stamp === lapse.reprieve ? read?.reprieve : undefined;
   const frozen = {
@@ -118,7 +118,7 @@ export function factsOf({
   }
   if (outcome === 'cancelled' && reprieve && cause) mistaken.push(cause);
 
-  // A backdated clock was set when its notice came. A notice that seemed newer than the clock would restart it.
+  // Date the fact no earlier than its notices, even for a backdated clock. A newer notice would restart the clock.
   const setAt = Math.max(clock?.startedAt ?? 0, ...lapse.departures.map(({ receivedAt }) => receivedAt));
   const clockId =
     clock &&
@@ -180,7 +180,7 @@ export function factsOf({
     if (withdrawing) add({ type: 'withdrawing', branch }, endedAt);
   }
 
-  // The timeline is carried over in its own words, and whatever had not been told yet is told now.
+  // Keep the old timeline as notes. Those that had not yet been posted are marked, so that they are posted now.
   const toldUpTo = n;
   for (const { at, type: event, text, by, link } of timeline) {
     const tell = at > untoldSince && TOLD_TO_EVERYONE.includes(event) ? 'everyone' : undefined;

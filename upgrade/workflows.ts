@@ -130,7 +130,7 @@ export async function ledgerOf(
         factsOf(await withSource(snapshots, { page, lapse: { ...lapse, outcome: 'retired' }, timeline }, presentAt)),
       );
   }
-  // A lapse's own copy of a departure has the dates that its clock was set by.
+  // Drop the watcher's copy of a notice if a lapse has its own, whose dates are the ones that set the clock.
   const isHeld = ({ person, pages }: OldNotice) =>
     standingNotices({ ledger, now: 0 }, person, pages?.[0]).some((it) => `${it.pages}` === `${pages}`);
   const strangers = (watcher?.departures ?? [])
@@ -139,7 +139,10 @@ export async function ledgerOf(
   return { ledger, strangers };
 }
 
-/** Every page with a lapse gets a run, which shows it in `lapse status`. That of an ended lapse soon ends too. */
+/**
+ * Starts a new workflow for each page with a lapse, so that `lapse status` shows it. If the lapse is over, it soon
+ * ends.
+ */
 async function restartLapse(
   services: Services,
   ledger: Ledger,
@@ -163,7 +166,7 @@ async function restartLapse(
     args: [{ inbox: commands, scratch: {} }],
   };
   const isStarted = await startJob(temporal, 'lapse', options);
-  // A command got there first, or another worker did. Each of these counts once.
+  // A command or another worker has started it already, so send the commands instead. A repeat of one is ignored.
   if (!isStarted) for (const command of commands) await lapses.send(page, command);
 }
 

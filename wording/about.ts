@@ -11,7 +11,7 @@ export interface Sender {
   contact?: Span;
 }
 
-/** A page's own words. They are missing while it cannot be read. */
+/** What messages take from the page itself. Both are missing while it cannot be read. */
 interface AboutPage {
   url?: string;
   whatBreaks?: string;

@@ -59,7 +59,10 @@ export function describeSpells(spells: Spell[], now: number): string {
   return `The page ${verb} writes with no owner for ${days} ${days === 1 ? 'day' : 'days'}: ${times.join(', and ')}.`;
 }
 
-/** For a lapse that an earlier version began. That kept neither whether the page held writes, nor whom it named at first. */
+/**
+ * For a lapse that began under an earlier version, which did not record when the page held writes, or whom it first
+ * named.
+ */
 export function describeEstimate(spells: Spell[], now: number): { text: string; days?: number } {
   if (spells.length === 0)
     return { text: 'The lapse began under an earlier version, so its days with no owner are not known.' };

@@ -5,7 +5,7 @@ import { codes, type Line, toSlack } from './prose.js';
 
 const wordsIn = (text: string) => text.match(/\S+/g) ?? [];
 
-/** Every word that Slack is sent, with those of the buttons and their questions. */
+/** Counts all the words of a message, including the labels of its buttons and their confirmation dialogs. */
 export function wordCount({ paragraphs, rows = [], buttons = [], footnote = [] }: Message): number {
   const lines = [...paragraphs.flat(), ...rows.map(({ line }) => line), footnote].map(toSlack);
   const labels = [...rows.flatMap((row) => row.buttons), ...buttons].flatMap(({ action }) => {
@@ -21,7 +21,10 @@ export function withinWords(limit: number, most: number, write: (detail: number)
   return most <= 1 || wordCount(message) <= limit ? message : withinWords(limit, most - 1, write);
 }
 
-/** Ends at a full stop if one comes late enough. Some scripts have no spaces, so characters are limited too. */
+/**
+ * The first `count` words, cut back to a full stop if there is one in the second half. The characters are limited too,
+ * since some languages are written without spaces.
+ */
 export function firstWords(text: string, count: number): string {
   const words = wordsIn(text);
   const start = words
@@ -40,7 +43,7 @@ export function firstFew(names: string[], count: number, total = names.length): 
   return shown.join(', ') + (total > shown.length ? ` and ${total - shown.length} more` : '');
 }
 
-/** The same, with each name set as code. */
+/** Like `firstFew`, with each name shown as code. */
 export function firstCodes(names: string[], count: number): Line {
   return [...codes(names.slice(0, count)), names.length > count ? ` and ${names.length - count} more` : ''];
 }

@@ -1,4 +1,4 @@
-/** The command that does what a button does, for the console, which has none. */
+/** The console cannot show buttons, so it shows the command that does the same as each. */
 
 import { shellWord } from '../config/shell.js';
 import { BUTTONS, type Button } from './message.js';

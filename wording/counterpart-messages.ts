@@ -96,7 +96,7 @@ export function counterpartNews(briefing: Briefing, { type }: PageEvent, { text 
     : message;
 }
 
-/** A page that has its owner after all is nobody else's to claim. */
+/** No Claim button while the lapse is only watching, because the page still has an owner. */
 const buttonsOf = (view: LapseView) => (view.state === 'watching' ? [] : claimButtons(view));
 
 /** What has happened, where the headline alone would puzzle the reader. */

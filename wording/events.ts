@@ -1,4 +1,6 @@
-/** One sentence or a few for each thing that happens to a page. They never change, since the facts do not. */
+/**
+ * The text for each thing that happens to a page. It is made from facts alone, so it reads the same at any later time.
+ */
 
 import { isoDay, isoMinute } from '../config/dates.js';
 import { formatDuration } from '../config/duration.js';

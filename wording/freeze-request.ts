@@ -29,12 +29,12 @@ import { describeUsage, usageHeadline } from './usage.js';
 
 const QUOTE_LIMIT = 3000;
 
-/** The lapse, and those of its opening messages and reminders that were loud. */
+/** The lapse, and those of its opening messages and reminders that notified somebody. */
 interface History {
   view: LapseView;
   now: number;
   delivered: Pick<Fact<'sent'>, 'at' | 'to' | 'printed'>[];
-  /** Who is to be warned now. A warning to an earlier channel, or one that was taken back, is none. */
+  /** Who should be warned today. A warning that went to a former channel, or was taken back, does not count. */
   outsiders: Audience[];
 }
 
@@ -103,7 +103,7 @@ function lostOperations({ impact, removed }: FreezePlan): Line[] {
 
 function toCheck({ removed, surviving, flags, notes, mentions, impact }: FreezePlan, history: History): Line[] {
   const { view, now } = history;
-  // A flag names its own scope, so the line above the flags names only the rest.
+  // Each flag names its own scope, so the sentence that says "partial" lists only the scopes that have no flag.
   const flagged = flags.flatMap(({ principal = '', scope }) => (scope ? [{ principal, scopes: [scope] }] : []));
   const unflagged = [...without(surviving, flagged), ...surviving.filter(({ scopes }) => scopes.length === 0)];
   const usedBy = (scope?: string) => {

@@ -19,7 +19,7 @@ export interface Button {
   subject: string;
   /** The nominee, the owner who is asked, or the leaver. */
   person?: Person;
-  /** The owner who makes way. */
+  /** The owner who is to be replaced. */
   replaces?: Person;
   /** What `person` answered, for the squad to vouch for. */
   answered?: Pick<OwnerAnswer, 'answer' | 'nominee' | 'givenAt'>;
@@ -110,7 +110,7 @@ export function buttonsFor(subject: string, ...actions: Button['action'][]): But
   return actions.map((action) => ({ action, subject }));
 }
 
-/** A message of one sentence or a few. */
+/** A message that is nothing but this text. */
 export function just(text: string): Message {
   return { headline: text, paragraphs: [[[text]]] };
 }

@@ -1,4 +1,6 @@
-/** What is asked of owners, and of people who might become one. No clock starts for want of an answer, so none of it threatens. */
+/**
+ * Questions to owners, and to people who might become one. Not answering starts no clock, so they must not threaten.
+ */
 
 import { isoMinute } from '../config/dates.js';
 import type { Invitation, OwnerQuestion } from '../lifecycle/asking.js';

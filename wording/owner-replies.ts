@@ -1,4 +1,4 @@
-/** What an invitation or an owner's answer is answered with, and how the audit records it. */
+/** The replies to an invitation or to an owner's answer, and how the audit records each. */
 
 import { shellWord } from '../config/shell.js';
 import type { AnswerResult, OwnerAnswer } from '../lifecycle/asking.js';

@@ -7,7 +7,10 @@ import { codeSpan, withoutDirectionMarks } from '../register/markdown.js';
  */
 export type Span = string | { code: string } | { strong: string } | { link: string; text: string } | Mention;
 
-/** `id` is Slack's own id of a person, a user group or a channel. A person's is looked up by `email`. Elsewhere it reads as `mention`. */
+/**
+ * In Slack, a mention of the person, user group or channel with this `id`. For a person, the id is looked up by
+ * `email`. Without an id, and outside Slack, the text in `mention` is shown.
+ */
 export interface Mention {
   mention: string;
   id?: string;
@@ -56,7 +59,7 @@ const LOOK_ALIKES: Record<string, string> = { '`': 'ˋ', '*': '∗', _: '＿', '
 /** By the first letter of the id. */
 const MENTION_MARKS: Record<string, string> = { U: '@', W: '@', S: '!subteam^', C: '#', G: '#' };
 
-/** Every sentence gives a time as `isoMinute` does, and Slack shows that in each reader's own time zone. */
+/** Finds times written by `isoMinute`, and marks them so that Slack shows each in the reader's own time zone. */
 function inReadersTime(text: string): string {
   return text.replace(/\b(\d{4}-\d\d-\d\d) (\d\d:\d\d) UTC\b/g, (whole, day, time) => {
     const seconds = Date.parse(`${day}T${time}Z`) / 1000;

@@ -94,7 +94,7 @@ export function listOf(lines: Line[]): string {
   return [...shown, ...more].join('\n');
 }
 
-/** A title cannot be escaped, and becomes a commit's subject. */
+/** Replaces unusual characters, because a title has no way to escape them, and also becomes a commit's subject. */
 export function titleName(slug: string): string {
   return slug.replace(/[^\p{L}\p{N}._ -]/gu, '-').slice(0, 100);
 }

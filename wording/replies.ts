@@ -1,4 +1,4 @@
-/** What a command or a notice is answered with. Each reply is made from what really happened. */
+/** The replies to commands and notices. Each is written from the outcome, so it never claims what did not happen. */
 
 import { isoMinute } from '../config/dates.js';
 import { formatDuration } from '../config/duration.js';

@@ -32,7 +32,10 @@ const HEADINGS: Record<ShownLine['answer'], string> = {
   mine: 'Confirmed',
 };
 
-/** A page that has no line may be one of those that were cut. */
+/**
+ * Whether to show the open review beside `own`, the lines of one page or of all. A long review is cut to fit its memo,
+ * so it is shown even for a page with no lines if some were cut.
+ */
 export function isAskingAbout({ isOpen, lines, total }: ReviewStatus & { isOpen: boolean }, own: ShownLine[]): boolean {
   return isOpen && (own.length > 0 || lines.length < total);
 }

@@ -40,7 +40,7 @@ export function reviewSummary(report: ReviewReport, most: number): SquadMessage 
       section('Owners who have left: find each page a new one', report.pages),
       section('Running clocks', report.clocks),
       section('Open proposals: merge or close', report.proposals),
-      // Never cut: no departure can ever bring these to light.
+      // List them all. No notice can match a page with no named owner, so only the review brings these to light.
       section('Pages with no named owner, which can never lapse: run lapse owners', report.unowned, Infinity),
       section('Owners nobody could verify: ask their team', report.unverified),
       section('Resting lapses: edit the page, or run lapse start', report.resting),

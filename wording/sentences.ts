@@ -32,7 +32,7 @@ export function describeAudience(audience: Audience): string {
   return names[readerOf(audience)] ?? address;
 }
 
-/** For a notice that was recovered from the repository, which keeps no other word of its source. */
+/** The repository's copy of a notice keeps only its feed, so these words stand in for its `source`. */
 const FEEDS: Record<Leaver['feed'], string> = {
   notice: 'an offboarding notice',
   file: 'a list of leavers',
@@ -112,7 +112,7 @@ export function describeStanding({ page, state, clock, waitingFor }: LapseView):
   return state ? `The lapse is ${state}.` : 'The page has no lapse.';
 }
 
-/** For a reply, which must not let anybody think that nothing is running. */
+/** A reminder of the running clock, added to replies so that a refusal does not read as "nothing is happening". */
 export function describeRunningClock({ page, state, clock }: LapseView): string | undefined {
   if (!isRunning(state) || !clock) return undefined;
   return state === 'counting'

@@ -1,4 +1,4 @@
-/** What the squad is told of a lapse. They run the tool, so they get its words and all the detail. */
+/** What the squad is told of a lapse. They run lapse, so these messages use its terms and give all the detail. */
 
 import { isoDay, isoMinute, timeLeft } from '../config/dates.js';
 import { isOwnClaim } from '../lifecycle/commands.js';

@@ -1,4 +1,7 @@
-/** Where a page stands, for somebody who has never heard of this tool. None of its own words appear here. */
+/**
+ * Where a page stands, for somebody who has never heard of this tool. Avoid its terms here, such as "lapse" and
+ * "freeze".
+ */
 
 import { isoMinute, timeLeft } from '../config/dates.js';
 import type { State } from '../lifecycle/states.js';
@@ -14,13 +17,13 @@ export function namesOf(people: Person[]): string {
   return names.length === 2 ? names.join(' and ') : firstFew(names, 2);
 }
 
-/** A blackout moves the real day. */
+/** When the freeze will be proposed: at the deadline, or when a blackout that covers the deadline ends. */
 export const lastMoment = ({ blackout, clock }: LapseView): number => blackout?.until ?? clock?.deadline ?? 0;
 
 export const byWhen = (view: LapseView, now: number): string =>
   lastMoment(view) > now ? `by ${isoMinute(lastMoment(view))}` : 'now';
 
-/** While the roster cannot be read, it is safer to say that something is. */
+/** Also true while the roster cannot be read, since a needless warning is safer than a missing one. */
 export const hasAccessAtStake = ({ atStake }: LapseView): boolean => atStake?.length !== 0;
 
 export function headlineOf({ view, sender: { service }, owners }: Briefing): string {
@@ -49,7 +52,7 @@ export function reminderHeadline({ view, now, sender }: Briefing, isLast: boolea
   return `${isLast ? 'Last reminder' : 'Reminder'} from ${sender.service}: ${view.page} has ${left} to find an owner`;
 }
 
-/** A last day that is still ahead is not ours to announce. */
+/** The leavers who have already gone. Others are left out, because their team may not have been told yet. */
 export function thoseGone({ view, now }: Pick<Briefing, 'view' | 'now'>): Leaver[] {
   return view.leavers.filter(({ leftAt, isTakenBack }) => leftAt <= now && !isTakenBack);
 }
@@ -61,7 +64,7 @@ export function whyNoOwner(briefing: Pick<Briefing, 'view' | 'now'>, words = 15)
   if (refreeze) return 'No system that has an owner needs its shared access any more.';
   const gone = thoseGone(briefing);
   const names = namesOf(gone.map(({ person }) => person));
-  // A mover has not left, and nobody who has left looks after it.
+  // "No longer looks after it" is true of both movers and leavers, so use it if there is any mover.
   const hasMover = gone.some(({ isMove }) => isMove);
   const [owner, went] =
     gone.length > 1
@@ -80,7 +83,7 @@ export function whatBreaks(markdown: string | undefined, words: number): Line {
   return text ? [{ strong: 'What breaks:' }, ` ${firstWords(text, words)}`] : [];
 }
 
-/** Merged is not deployed. */
+/** A merge changes no access until it is deployed, so this says where it is live, or that it is still to come. */
 export function whenItTakesEffect({ view: { deployed }, sender: { service } }: Briefing): string {
   return deployed.length > 0
     ? `That is in effect in ${firstFew(

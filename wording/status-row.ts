@@ -27,7 +27,7 @@ export interface LapseStatus {
   blocked: { reason: string; since: string } | null;
   /** Why the owner field is in doubt, which holds the freeze back. */
   doubt: string | null;
-  /** How the register has moved away from what this lapse did or decided. */
+  /** Set if the base branch no longer agrees with this lapse, as when a frozen scope is back in the roster. */
   drift: string | null;
   /** The lapse froze nothing, and yet the roster changed meanwhile. The timeline says how. */
   rosterDiffers: boolean;
@@ -37,7 +37,7 @@ export interface LapseStatus {
   reprieve: boolean;
   /** Where the page's newest freeze or restore is live. */
   deployed: { environment: string; commit: string; at: string }[];
-  /** The environments where it is not, and those of them where `deployment.within` has passed. */
+  /** The environments where it is not live yet. `lateIn` holds those of them where `deployment.within` has passed. */
   notLiveIn: string[];
   lateIn: string[];
   /** Messages that have failed and are being retried. */
@@ -88,7 +88,7 @@ export function toStatus({ page, state = 'watching', workflowId, view, blocked, 
   };
 }
 
-/** Only the watcher knows of a proposal that no lapse follows. */
+/** Adds the drift that only the watcher knows of, such as an open proposal that no lapse follows. */
 export function withDrift(row: LapseStatus, watched: WatcherStatus | undefined): LapseStatus {
   const texts = watched?.drift.filter(({ page, isOwn }) => page === row.page && !isOwn).map(({ text }) => text) ?? [];
   return { ...row, drift: [row.drift, ...texts].filter(Boolean).join(' ') || null };

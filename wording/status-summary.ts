@@ -14,7 +14,7 @@ export function summaryOf(status: LapseStatus, now: number): string {
   const awaited = except(status.notLiveIn, status.lateIn);
   return [
     first,
-    // What a freeze did may be just what has drifted.
+    // With drift, a frozen page's scopes may be back, so do not say that they are out of the roster.
     !(drift && status.state === 'frozen') && nextStep(status, now),
     partial &&
       !drift &&

@@ -1,4 +1,4 @@
-/** What a leaver's manager, or a mover, is told. Each is asked for one name, and meets none of the tool's own words. */
+/** Asks a leaver's manager, or an owner who has moved teams, to name a successor. It avoids this tool's own terms. */
 
 import { isRunning } from '../lifecycle/states.js';
 import type { Leaver } from '../lifecycle/view.js';
@@ -21,7 +21,7 @@ export interface Asked {
   isCorrection: boolean;
 }
 
-/** The first message, as it is rewritten, and also the outcome. */
+/** The first message, which is rewritten as the lapse goes on. Once no clock runs, it gives the outcome. */
 export function successorRequest(briefing: Briefing, asked: Asked): Message {
   const { view, about, sender } = briefing;
   const { page, state } = view;

@@ -33,7 +33,7 @@ export function historyOf(ledger: Ledger, key: string, last?: PageFact, most = I
   return [...events, ...sent].sort((a, b) => a.at - b.at);
 }
 
-/** The same, cut to fit in the workflow's memo. */
+/** `historyOf`, cut to fit in the workflow's memo. */
 export function timelineOf(
   ledger: Ledger,
   { key, slug, renamedTo }: Pick<Subject, 'key' | 'slug' | 'renamedTo'>,

@@ -15,7 +15,7 @@ const MOST_LINES = 15;
 
 const BURST = '/burst';
 
-/** The messages for what is not among the things `told`, and the list of those things for the next look. */
+/** The messages for whatever is new. `told` lists what the squad has heard already, and is returned updated. */
 export function watcherNews(
   { drift, lost, rush, matches }: { drift: DriftNote[]; lost: string[]; rush?: Burst; matches: Aside[] },
   told: string[],

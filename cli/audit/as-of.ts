@@ -14,7 +14,7 @@ import type { ScopeClass } from '../../register/roster/scopes.js';
 import { baseBranchBefore, openCheckout } from '../../services/git/checkout.js';
 import { type PastRegister, registerAt } from '../../services/git/register-at.js';
 
-/** A public format. */
+/** A row of `lapse audit --as-of`. People's scripts read these fields, so only add to them. */
 export interface AccessRow {
   principal: string;
   scope: string;
@@ -26,7 +26,7 @@ export interface AccessRow {
 
 export const ACCESS_COLUMNS = ['principal', 'scope', 'access', 'page', 'owner', 'commit'] satisfies (keyof AccessRow)[];
 
-/** Stands in a row, so that the doubt is still there when the output has been saved without its warnings. */
+/** Printed in place of a value that cannot be read. Warnings go to stderr, so a saved file would not show them. */
 const UNREADABLE = '(unreadable)';
 
 function ownerOn(page: Page): string {
@@ -90,7 +90,7 @@ export async function accessOn(
   const checkout = await openCheckout(config);
   const { commit, tip, outOfOrder, isBehind } = await baseBranchBefore(checkout, config, endOfDay(day));
   const past = await registerAt(checkout, commit, config, tip);
-  // Today's settings know best which scopes write.
+  // Classify scopes by today's settings, because `scopes.read` and `scopes.write` may have been corrected since.
   const register = { ...past.register, rules: { ...past.register.rules, scopes: config.scopes } };
 
   let all: Grant[];
@@ -137,7 +137,7 @@ export async function accessOn(
   };
 }
 
-/** A page that was not there yet, or had another name, must not read as one with no access. */
+/** Throws if there was no such page on that day. An empty result would wrongly suggest that it had no access. */
 function pageOn(day: string, register: Register, slug: string): Page {
   try {
     return findPage(register, slug);

@@ -14,11 +14,12 @@ import { unreadablePages } from '../../register/register.js';
 import { AUDIT, describeOutcome } from '../../wording/audit.js';
 import type { Entry } from './row.js';
 
-/** `lasting` is the repository's copy of the ledger. */
+/** `lasting` is the copy of the ledger that the repository keeps, which survives the loss of Temporal. */
 export function noticeRows(world: ReadWorld, lasting: Ledger, waiting: WaitingNotice[]): Entry[] {
   const { ledger, register } = world;
   const looselyNamed = indexBy(laterPossibleMatches(world), ({ person }) => [person]);
-  // A page that only may name somebody has no facts. Its key is its slug, with a number if that has been used before.
+  // A page that is only a possible match has no facts to give its slug. So take the slug from its key, which is
+  // `dispatch`, or `dispatch/2` if an earlier page had that name.
   const slugOf = (key = '') => newest(ledger.ofPage(key), 'seen')?.slug ?? key.replace(/\/\d+$/, '');
   const unreadable = unique([...unreadablePages(register), ...(register.files.strays ?? [])].map(({ path }) => path));
 
@@ -33,7 +34,7 @@ export function noticeRows(world: ReadWorld, lasting: Ledger, waiting: WaitingNo
       by: (copy ?? notice).by,
       text: describeOutcome(copy ?? notice, outcome, keptFor),
       source: copy ? 'ledger' : 'temporal',
-      // The repository's copy of a possible match names nobody.
+      // The repository keeps no name that the page does not show. If the notice has none left, use the page's.
       person: describePerson(Object.values(notice.person).some(Boolean) ? notice.person : (outcome.left?.person ?? {})),
       outcome: outcome.result,
     }));

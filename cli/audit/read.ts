@@ -7,10 +7,13 @@ import { snapshotsOf } from '../../services/snapshots.js';
 import type { Session } from '../session.js';
 import type { AuditSources } from './rows.js';
 
-/** It needs no worker, and writes nothing. `damaged` are the places in the repository's ledger that hold no fact. */
+/**
+ * Reads everything that the audit shows. It needs no worker, and writes nothing. `damaged` lists the lines of the
+ * repository's ledger that cannot be read.
+ */
 export async function readForAudit({ config, temporal }: Session): Promise<AuditSources & { damaged: string[] }> {
   const { files, store } = await openRepository(config, process.env);
-  // Before the ledger, so that a notice which is taken in meanwhile is in one or the other.
+  // Read these first. A notice that moves into the ledger between the two reads is then not missed.
   const waiting = await lapsesOf(temporal).waitingNotices();
   const [{ register }, saved, reviews, ...books] = await Promise.all([
     snapshotsOf(files, config).latest(),

@@ -1,6 +1,6 @@
 import type { NoticeResult } from '../../lifecycle/notice-outcomes.js';
 
-/** A public format. */
+/** A row of `lapse audit`. People's scripts read these fields, so only add to them. */
 export interface AuditRow {
   /** An ISO instant, or only a day for a change-log entry. */
   at: string;
@@ -9,7 +9,7 @@ export interface AuditRow {
   by: string | null;
   text: string;
   url: string | null;
-  /** A row from the `ledger` outlasts the loss of Temporal. */
+  /** Where the row comes from. A `temporal` row is gone if Temporal's data is lost, and the others are not. */
   source: 'ledger' | 'temporal' | 'change-log';
   /** For a notice: whom it is about, and what became of it. */
   person: string | null;
@@ -31,7 +31,7 @@ export const AUDIT_COLUMNS = [
   'days',
 ] satisfies (keyof AuditRow)[];
 
-/** A row before it is narrowed and printed. */
+/** A row before `--page` and `--since` have been applied, and before missing fields are set to null. */
 export interface Entry
   extends Pick<AuditRow, 'page' | 'event' | 'text' | 'source'>,
     Partial<Pick<AuditRow, 'by' | 'url' | 'person' | 'outcome' | 'days'>> {

@@ -17,7 +17,7 @@ import { noticeRows } from './notices.js';
 import { type AuditRow, type Entry, toRow } from './row.js';
 
 export interface AuditSources {
-  /** Its ledger holds both copies. */
+  /** Its ledger joins the repository's facts with Temporal's. */
   world: ReadWorld;
   reviews: ReviewEvent[];
   waiting: WaitingNotice[];
@@ -28,7 +28,7 @@ export function auditRows(
   wanted: { page?: string; since?: number },
 ): AuditRow[] {
   const { ledger, now } = world;
-  // A lapse's rows rest on the repository's copy alone, so that they read the same once Temporal has been lost.
+  // Build a lapse's rows only from what the repository keeps, so that they read the same if Temporal is lost.
   const lasting = new Ledger(ledger.all().flatMap((fact) => publicCopy(ledger, fact) ?? []));
   const keys = unique(ledger.ofType('seen').map(({ page }) => page));
   const entries = [
@@ -39,7 +39,7 @@ export function auditRows(
   ];
 
   const { page, since = -Infinity } = wanted;
-  // A page's rows stand under the name that it had last, and an earlier name finds them too.
+  // A renamed page's rows all carry its latest name. `--page` with an earlier name must find them too.
   const names = [page, ...ledger.seenAt(page ?? '').map((seen) => newest(ledger.ofPage(seen.page), 'seen')?.slug)];
   const order = ({ at }: AuditRow) => at.padEnd(11, 'Z');
   return entries
@@ -72,7 +72,10 @@ function lapseRows(ledger: Ledger, lasting: Ledger, key: string, now: number): E
   ];
 }
 
-/** A workflow's own record says more than its fact, so the fact stands in only once Temporal has dropped the workflow. */
+/**
+ * Answers and invitations are recorded twice: by their workflow, in more detail, and as a fact. The fact is used only
+ * after Temporal has dropped the workflow's history.
+ */
 function reviewRows(ledger: Ledger, reviews: ReviewEvent[]): Entry[] {
   const recorded = new Set(reviews.map(({ id }) => id));
   const asked = [...ledger.ofType('answer'), ...ledger.ofType('invited'), ...ledger.ofType('turnedDown')];
@@ -102,7 +105,7 @@ function reviewRows(ledger: Ledger, reviews: ReviewEvent[]): Entry[] {
   ];
 }
 
-/** An entry has only a day, and counts if any of that day is in range. */
+/** A change-log entry has a day but no time. `--since` keeps it if any part of that day is in range. */
 function changeLogRows({ register }: ReadWorld): Entry[] {
   return [...register.pages.values()].flatMap(({ slug: page, log }) =>
     log

@@ -29,7 +29,7 @@ async function printEvents(session: Session, options: Options): Promise<void> {
   ]);
   const { damaged, ...sources } = await readForAudit(session);
   const rows = auditRows(sources, { page, since });
-  // A deleted page may still have rows. Otherwise this catches a misspelt name.
+  // Throws for a misspelt page. A deleted page is not an error, as long as it has rows or the ledger knows it.
   if (page && rows.length === 0 && sources.world.ledger.seenAt(page).length === 0)
     findPage(sources.world.register, page);
   for (const place of damaged) console.error(`warning: ${printable(place)} holds no fact, so a row may be missing.`);

@@ -30,7 +30,10 @@ function narrate(time: TimeLapse, text: string): void {
   console.log(`${colors.dim(`day ${String(time.day()).padStart(2)}`)}  ${text}`);
 }
 
-/** What notifies anybody. Outsiders' first messages about the lapsing page are shown in full, and the rest by their headlines. */
+/**
+ * Prints the messages that would notify somebody in Slack. Most are shown as a headline. The first one that each reader
+ * outside the squad gets about the lapsing page is shown in full.
+ */
 export function narratedChat(time: TimeLapse): Chat {
   return {
     async ensurePosted({ to, key, thread, isLoud }, { headline, paragraphs, buttons = [], footnote }) {
@@ -58,7 +61,7 @@ export async function tellStory({ client, git, time }: Cast): Promise<void> {
     throw new LapseError(`The demo gave up waiting for ${page} to be ${state}.`);
   }
 
-  // The first workflow is the slowest, and would cost the story its first days.
+  // Warm up with a dry run. The first workflow takes a few seconds, which would be days of the story.
   await client.offboard({ email: LEAVER }, { dryRun: true });
   console.log('\nThe real workflows, on a made-up register. Each second stands for a day.\n');
   time.begin();

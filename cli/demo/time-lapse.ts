@@ -8,7 +8,7 @@ export function timeLapse() {
   let origin = Date.now();
   const stretched = (instant: number) => origin + (instant - origin) * SPEED;
   return {
-    /** Day 0. */
+    /** Makes this moment day 0. */
     begin(): void {
       origin = Date.now();
     },
@@ -16,7 +16,7 @@ export function timeLapse() {
     until: (day: number) => setTimeout(origin + day * SECOND - Date.now(), undefined, { ref: false }),
     now: () => stretched(Date.now()),
     shorten: (duration: number) => Math.ceil(duration / SPEED),
-    /** Any number past the origin is an instant. */
+    /** Turns each real time in an activity's input into story time. Any number from `origin` up is taken for a time. */
     stretch: <Data>(data: Data): Data =>
       JSON.parse(JSON.stringify(data), (_, value) =>
         typeof value === 'number' && value >= origin ? stretched(value) : value,

@@ -16,7 +16,7 @@ import { examineSlack } from './slack.js';
 import { examineTemporal } from './temporal.js';
 import { examineUsage } from './usage.js';
 
-/** Only reads. */
+/** Runs every check of `lapse doctor`. None of them writes or posts anything. */
 export async function examine(config: Config, env: NodeJS.ProcessEnv): Promise<Result[]> {
   const { usage, review } = config;
   const hasAuth0 = config.roster.some(({ format }) => format === 'auth0');

@@ -1,4 +1,4 @@
-/** What other tools' exports leave out, without any error to show for it. */
+/** Checks for exports from other tools that can be read without an error, and yet lack something that lapse needs. */
 import type { Config } from '../../config/schema.js';
 import { type Register, unknownNamesOf } from '../../register/register.js';
 import { readPeopleFile } from '../../services/hr-files/file.js';
@@ -6,7 +6,7 @@ import type { Result } from './result.js';
 
 /** A warning if the HR export holds no leaver at all, and otherwise nothing. */
 export async function examinePeopleFile(path: string, { peopleFiles }: Config): Promise<Result[]> {
-  // The check of the directories reports a file that cannot be read.
+  // If the file cannot be read, the Directories check says so. Do not report it twice.
   const file = await readPeopleFile(path, peopleFiles).catch(() => undefined);
   if (!file || file.rows.some(({ status }) => status === 'departed')) return [];
   const detail =

@@ -5,7 +5,7 @@ import type { Result } from './result.js';
 /** A warning if `review.githubOrg` is of Enterprise Managed Users, and otherwise nothing. */
 export async function examineManagedUsers({ repository, review }: Settings, env: NodeJS.ProcessEnv): Promise<Result[]> {
   const org = review.githubOrg;
-  // The check of the directories reports an organisation that cannot be listed.
+  // If the members cannot be listed, the Directories check says so. Do not report it twice.
   if (!org || !(await areManaged(repository.apiUrl, org, env).catch(() => false))) return [];
   const detail = `${org} has Enterprise Managed Users, so GitHub can never show a leaver: it renames their login to a hash. Use review.people, Slack or Okta's hook.`;
   return [{ check: 'GitHub members', result: 'warn', detail }];

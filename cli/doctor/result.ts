@@ -18,7 +18,7 @@ export async function checking(check: string, look: () => Promise<string | { war
   }
 }
 
-/** Checks that depend on an opening step. If that fails, it is the only result. */
+/** Runs `open`, such as connecting, and then the checks that need it. If `open` fails, that is the only result. */
 export async function after<Opened>(
   check: string,
   open: () => Promise<Opened>,

@@ -26,7 +26,7 @@ interface Obstacle {
   isFatal?: boolean;
 }
 
-/** Says today what the repository's rulesets would refuse at a deadline. */
+/** Checks a sample proposal against the repository's rulesets, so that a refusal is found before a real deadline. */
 export async function examineRulesets(
   octokit: Octokit,
   { repository, proposals }: Pick<Settings, 'repository' | 'proposals'>,
@@ -50,7 +50,7 @@ export async function examineRulesets(
     if (['always', 'exempt'].includes(ruleset?.current_user_can_bypass ?? '')) continue;
     obstacles.push({ ...obstacle, text: `Ruleset "${ruleset?.name ?? ruleset_id}" ${obstacle.text}` });
   }
-  // Only a push ruleset reaches a ref that is neither a branch nor a tag.
+  // The ledger's ref is neither a branch nor a tag, so only a push ruleset can apply to it.
   const rulesets = await octokit
     .paginate(octokit.repos.getRepoRulesets, { owner, repo, targets: 'push', per_page: 100 })
     .catch(unless(403, 404));
@@ -109,7 +109,7 @@ function matches(operator: string, pattern: string, value: string): boolean | un
   if (operator === 'starts_with') return value.startsWith(pattern);
   if (operator === 'ends_with') return value.trimEnd().endsWith(pattern);
   if (operator === 'contains') return value.includes(pattern);
-  // GitHub's dialect is RE2. The `u` flag makes an escape that JavaScript lacks an error, and not a wrong answer.
+  // GitHub uses RE2. With the `u` flag, an escape that JavaScript does not know throws instead of matching wrongly.
   const [, flags = '', source = ''] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(pattern) ?? [];
   try {
     return new RegExp(source.replace(/^\\A/, '^'), `${flags}u`).test(value);

@@ -9,7 +9,10 @@ import type { SourceFile } from '../../register/source.js';
 import { count, printable } from '../terminal.js';
 import { type Choices, theOnly } from './choices.js';
 
-/** With the file that it came from. A specific format's `clients` is only the place that it claims there. */
+/**
+ * A possible roster, and the file in which it was found. Only the format `clients` has a `clients` setting. Other
+ * formats use that field to mark their part of the file, so that it is not also guessed to be a `clients` roster.
+ */
 type Guess = RosterGuess & { path: string };
 
 const isGeneric = ({ format }: RosterGuess) => format === 'clients';
@@ -27,7 +30,7 @@ function guessesIn(source: SourceFile, listed: Set<string>, choices: Choices): G
       return [];
     }
   });
-  // A checkout is full of templates that are not YAML. Only a file that the user named has to be read by some format.
+  // A checkout is full of templates that are not valid YAML, so an error counts only in a file given with --roster.
   if (choices.roster && guesses.length === 0 && errors[0]) throw errors[0];
 
   const claims = guesses.filter((guess) => !isGeneric(guess)).map(({ clients }) => clients);
@@ -37,7 +40,10 @@ function guessesIn(source: SourceFile, listed: Set<string>, choices: Choices): G
     .map((guess) => ({ ...guess, clients: isGeneric(guess) ? guess.clients : '', path: source.path }));
 }
 
-/** The named files that are a roster's. An overlay may show no format, and then goes with its neighbours. */
+/**
+ * Which of the files given with --roster belong to this format. An overlay may hold too little to show its format, and
+ * is then taken to have that of the other files in its folder.
+ */
 function namedFilesOf({ format }: Guess, all: Guess[], named: string[]): string[] {
   const own = all.filter((guess) => guess.format === format);
   const isBeside = (path: string) => (guess: Guess) => posix.dirname(guess.path) === posix.dirname(path);
@@ -62,13 +68,15 @@ function rostersOf(guesses: Guess[], { roster: named }: Choices): RosterGuess[] 
     if (!best) return [];
     const found = unique(group.flatMap(({ files }) => files)).sort(baseFirst);
     const files = named ? namedFilesOf(best, guesses, named) : found;
-    // The files that a * stands for hold a client each, whereas overlays repeat theirs.
+    // With a pattern such as `grants/*.json`, each file holds other clients, so add them up. Overlays repeat the same.
     const matches = best.files.includes(best.path) ? best.matches : group.reduce((sum, each) => sum + each.matches, 0);
     return [{ ...best, files, matches }];
   });
 }
 
-/** `others` are the rosters of other formats, whose files a --roster must name too if they are to stay. */
+/**
+ * The flags that would choose this roster. --roster must also list the files of `others`, the rosters of other formats.
+ */
 function flagsFor(roster: RosterGuess, rivals: RosterGuess[], others: RosterGuess[]): string {
   const onlyAudiencesDiffer =
     roster.audience && unique(rivals.map(({ audience }) => audience)).length === rivals.length;

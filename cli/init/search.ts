@@ -14,7 +14,7 @@ export interface Found {
   branch: string;
   directory: string;
   rosters: RosterGuess[];
-  /** With more than one, the setting is left for the user to choose. No freeze depends on it. */
+  /** Every OpenAPI document found. If there are several, `init` leaves the setting out, since no freeze needs it. */
   openapi: string[];
 }
 

@@ -77,7 +77,10 @@ review:
 `;
 }
 
-/** A page that is not fully read may mean any client, so only those that exempt pages alone list are left out. */
+/**
+ * The unclassified scopes that could make a freeze partial. A client is left out only if every page that lists it is
+ * exempt. One that no page lists still counts, since it may belong to a page that could not be read in full.
+ */
 function unclassifiedThatMatter(register: Register): string[] {
   const clients = rosterOf(register).clients.filter(({ id }) => {
     const pages = pagesListing(register, id);
@@ -88,7 +91,7 @@ function unclassifiedThatMatter(register: Register): string[] {
     .sort();
 }
 
-/** What the new settings make of the checkout. The reads and writes are those of principals that can lapse. */
+/** What lapse finds with the new settings. The read and write scopes are those of clients whose pages can lapse. */
 export function summarize(found: Found, register: Register) {
   const eligible = [...register.pages.values()].filter((page) => page.eligible);
   const principals = unique(eligible.flatMap((page) => principalsOf(register, page)));

@@ -7,7 +7,7 @@ import type { Choices } from './choices.js';
 import { searchCheckout } from './search.js';
 import { settingsText, summarize } from './text.js';
 
-// The settings are committed, so they point only at a copy that every checkout has in the same place.
+// The settings file is committed, so it may point at the schema only by a path that is the same in every checkout.
 const SCHEMA = 'node_modules/ownership-lapse/lapse.schema.json';
 
 /** Searches the current folder, and writes settings only once they have been shown to read it. */

@@ -15,7 +15,7 @@ async function readBase(config: Config) {
   return { files, ...(await snapshotsOf(files, config).latest()) };
 }
 
-/** Line numbers must fit the history, so the evidence is read from the base branch even where working files differ. */
+/** Reads the base branch and not the working files, because `git blame` gives line numbers for the committed text. */
 async function readCandidates(
   config: Config,
   base: Awaited<ReturnType<typeof readBase>>,

@@ -72,7 +72,9 @@ const httpRefusal = z.union([
   z.object({ statusCode: z.number() }).transform((error) => error.statusCode),
 ]);
 
-/** Built from codes alone, because a client's own message can quote the request, token and all. */
+/**
+ * Explains another library's error by its code alone, because its message can quote the request and the token in it.
+ */
 function reasonFor(error: unknown): string {
   if (error instanceof LapseError || error instanceof TransientError) return error.message;
   if (error instanceof z.ZodError) return 'Its reply was not in the expected form. Check its apiUrl.';

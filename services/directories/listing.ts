@@ -21,7 +21,7 @@ export function answersFrom(directory: string, listing: Listed[]): (person: Pers
 
   return (person) => {
     const direct = [...lookup(person)];
-    // A rehire's new account has another address, and shares a further one with the closed account.
+    // Somebody who was rehired may have a new account with a new address. Find it by an alias that both accounts have.
     const linked = direct
       .filter(({ item }) => item.standing === 'departed' && item.person.aliases)
       .flatMap(({ item }) =>

@@ -55,7 +55,7 @@ async function findCommit({ git, root }: Checkout, ref: string, names: string[])
   );
 }
 
-/** Where the working files left `ref`. */
+/** The commit at which the current branch forked from `ref`. */
 export async function mergeBaseWith(checkout: Checkout, ref: string): Promise<string> {
   const { git } = checkout;
   // During a merge, the working files already hold the other side's commits.
@@ -76,7 +76,7 @@ export interface DayOnBranch {
   commit: string;
   /** The branch's newest commit. */
   tip: string;
-  /** A later commit that bears an earlier date, and so shows that some clock was wrong. */
+  /** A commit that comes later on the branch but has an earlier date, which shows that somebody's clock was wrong. */
   outOfOrder?: string;
   /** The local branch lacks commits that have been fetched. */
   isBehind: boolean;
@@ -86,14 +86,14 @@ export interface DayOnBranch {
 export async function baseBranchBefore(checkout: Checkout, { repository }: Config, end: number): Promise<DayOnBranch> {
   const { branch, github } = repository;
   const names = [`refs/heads/${branch}`, `refs/remotes/origin/${branch}`];
-  // GitHub's branch is the truth, and the local one may be behind it or ahead.
+  // For a register on GitHub, prefer `origin`'s branch: the local one may be behind it, or hold unpushed commits.
   const tip = await findCommit(checkout, branch, github ? names.reverse() : names);
   const listing = await checkout.git.run(['rev-list', '--first-parent', '--timestamp', '--reverse', tip, '--']);
   const commits = [...listing.toString().matchAll(/^(\d+) (\w+)$/gm)].map(([, seconds, sha = '']) => ({
     sha,
     at: Number(seconds) * 1000,
   }));
-  // No commit was on the branch before its parent, whatever date it bears.
+  // Stop at the first commit that is too late. Those after it reached the branch later still, whatever their dates.
   const firstLater = commits.findIndex(({ at }) => at >= end);
   const until = firstLater < 0 ? commits.length : firstLater;
   const commit = commits[until - 1]?.sha;

@@ -11,7 +11,7 @@ const MOST_EDITS = 100;
 const MOST_BYTES = 4 * MEGABYTE;
 
 const FORMAT = '--format=%x00%x00%x01%H%x00%P%x00%aN%x00%aE%x00%as%x00%B';
-// The last three undo settings that would change the output.
+// The last three flags override any settings of the user's that would change the output.
 const LOG = [
   'log',
   '-z',

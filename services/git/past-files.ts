@@ -9,7 +9,7 @@ import { localFiles } from './files.js';
 import type { Git } from './run.js';
 
 export interface PastFiles extends Pick<Files, 'head' | 'list' | 'read'> {
-  /** Those that match a path of the settings, which may hold a `*`. */
+  /** The paths that match a pattern from the settings, which may hold a `*`. */
   matching(pattern: string): Promise<string[]>;
   /** The paths that have since been renamed to a wanted one. It compares the whole repository, so ask only when a file is missing. */
   formerPaths(isWanted: (path: string) => boolean): Promise<string[]>;
@@ -26,7 +26,7 @@ async function renamesSince(git: Git, commit: string, later?: string): Promise<{
   }));
 }
 
-/** A roster may be a link to a file, as it may in the working folder. A page may not. */
+/** Follows a symbolic link to a roster, as reading the working folder does. A page that is a link is left out. */
 async function followingLink(git: Git, commit: string, entry: Entry): Promise<Entry[]> {
   if (entry.mode !== SYMLINK) return [entry];
   if (isPageFile(entry.path)) return [];

@@ -64,7 +64,10 @@ async function findRegister(files: PastFiles, then: string, today: string): Prom
   return page ? folderOf(page) : then;
 }
 
-/** Each roster with the paths at which its files stood. A `*` may match more files today than it did, unless `own` had it too. */
+/**
+ * Each roster, with the paths that its files had in that commit. `own` is that commit's settings, if it had any. Unless
+ * those had the same pattern, a file that a `*` matches today may have been elsewhere, so renames are searched too.
+ */
 async function findRosters(files: PastFiles, { roster }: Settings, own?: Settings): Promise<FoundRosters> {
   const paths = new Map<string, string[]>();
   for (const pattern of roster.flatMap((each) => each.files)) {
@@ -80,7 +83,7 @@ async function findRosters(files: PastFiles, { roster }: Settings, own?: Setting
   };
 }
 
-/** Adds the files and the keys that only today's settings name: they were deployed before anybody listed them. */
+/** Adds the files and scope keys that only today's settings name. They gave access even before anybody listed them. */
 function withLaterRosters(then: RosterRules[], today: RosterRules[]): RosterRules[] {
   const isSameRoster = (a: RosterRules, b: RosterRules) =>
     a.format === b.format &&
@@ -118,7 +121,7 @@ export async function registerAt(
 
   async function read(found: RosterRules[]): Promise<Register> {
     const scopes = { ...settings.scopes, openapi: settings.scopes.openapi ?? documents[0] };
-    // With no file at all, reading the roster says which one is missing.
+    // If no file was found, keep the configured paths, so that the error names the one that is missing.
     const roster = found.length > 0 ? found : settings.roster;
     return (await snapshotsOf(files, { register: { directory }, roster, scopes }).latest()).register;
   }
@@ -127,7 +130,7 @@ export async function registerAt(
   const whole = await read(withLaterRosters(inForce.found, todays.found));
   if (isRosterReadable(whole)) return { ...past, register: whole, unreadable: [] };
 
-  // Today's settings do not fit the files as they were.
+  // What only today's settings name cannot be read in that commit, so fall back to the commit's own settings.
   const pathsOf = ({ found }: FoundRosters) => found.flatMap((each) => each.files);
   return { ...past, register: await read(inForce.found), unreadable: except(pathsOf(todays), pathsOf(inForce)) };
 }

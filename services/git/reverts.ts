@@ -1,17 +1,17 @@
-/** A commit's message says that a revert is meant, and only the files can show that it is one. */
+/** Recognises a revert in two steps: a commit's message must say that it is one, and the diff must confirm it. */
 import { commitOf } from './checkout.js';
 import type { Git } from './run.js';
 
 const MOST_COMMITS = 100;
-/** All but the first of these undo settings that would change the output. */
+/** All flags but the first override settings of the user's that would change the output. */
 const PATCH = ['--full-index', '--no-color', '--no-ext-diff', '--no-textconv', '--diff-algorithm=myers'];
 const LOG = ['log', '--no-show-signature', '--encoding=UTF-8'];
 /** Such as `Revert "…"` and `fix(hub): revert …`, on the first line. */
 const SUBJECT = /^(?:[^\n:]{1,30}: )?(?:revert|reapply)\b/i;
 
 /**
- * The commits that the change names as reverted. Undefined unless one of its commits to these files says that it is a
- * revert, and of something other than the change's own work. GitHub's button may name no commit.
+ * The commits that this change says it reverts, or undefined if it claims no revert of these files. Reverting one of
+ * the change's own commits does not count. The list may be empty, since GitHub's Revert button may name no commit.
  */
 export async function declaredReverts(git: Git, base: string, paths: string[]): Promise<string[] | undefined> {
   const listing = await git.run([...LOG, '-z', '--format=%H %B', `${base}..HEAD`, '--', ...paths]);
@@ -28,7 +28,7 @@ export async function declaredReverts(git: Git, base: string, paths: string[]): 
   return reverts.length > 0 ? reverts.flat() : undefined;
 }
 
-/** Each patch's first blob, and its lines without their numbers. */
+/** For each patch, the id of the blob that it starts from, and its lines without the `@@` headers. */
 function patchesIn(output: Buffer): { from?: string; lines: string[] }[] {
   return output
     .toString()
@@ -50,7 +50,10 @@ function areAmong(lines: string[], others: string[]): boolean {
   return [...left.values()].every((count) => count >= 0);
 }
 
-/** Whether a working file only undoes what the `named` commits did to it, or what a recent one did, or is as it once was. */
+/**
+ * Whether the edit to a working file is a pure undo. That is so if it only reverses lines of the `named` commits, if it
+ * exactly reverses one recent commit, or if it makes the file identical to a recent version.
+ */
 export async function isUndone(git: Git, base: string, path: string, named: string[]): Promise<boolean> {
   const [change] = patchesIn(await git.run(['diff', '-R', '--unified=1', ...PATCH, base, '--', path]));
   if (!change) return false;
@@ -68,7 +71,8 @@ export async function isUndone(git: Git, base: string, path: string, named: stri
     )
   )
     return true;
-  // Following a rename finds the older commits, and hides that the rename made the file.
+  // Try both. `--follow` finds commits from before a rename, but only `--no-follow` shows the rename as adding the
+  // file.
   for (const following of ['--no-follow', '--follow']) {
     const recent = await patchesOf(`-${MOST_COMMITS}`, following, base);
     const isSamePatch = (lines: string[]) => lines.length > 0 && lines.join('\n') === change.lines.join('\n');

@@ -4,7 +4,10 @@ import { reasonIn } from './client.js';
 import type { GitHubRepo } from './files.js';
 import { githubRefs, NO_COMMIT } from './refs.js';
 
-/** A commit is ours only while it still has the tree that it was made with. An amended one keeps its message. */
+/**
+ * Records the commit's tree in its message. If a person amends the commit, the message stays but the tree differs,
+ * which is how lapse knows that the commit is no longer its own.
+ */
 const TREE_TRAILER = 'Lapse-Tree';
 
 export function commitMessage(title: string, plan: string, tree: string): string {
@@ -34,7 +37,7 @@ export function githubBranches(remote: GitHubRepo): Pick<Proposals, 'tip' | 'pus
       const message = commitMessage(title, plan, tree);
       const { sha } = (await octokit.git.createCommit({ ...repo, message, tree, parents: [parent] })).data;
       if (!replacing) {
-        // An earlier attempt may have made it meanwhile.
+        // The outcome is ignored: if the branch exists by now, an earlier attempt has made it.
         await refs.create(refOf(branch), sha);
         return;
       }
@@ -46,7 +49,7 @@ export function githubBranches(remote: GitHubRepo): Pick<Proposals, 'tip' | 'pus
       );
     },
     async deleteBranch(branch, { sha }) {
-      // A branch that is already gone, that has moved, or that a rule protects, does no harm.
+      // The outcome is ignored. The branch may be gone, moved or protected by a rule, and leaving it does no harm.
       await refs.move(refOf(branch), sha, NO_COMMIT);
     },
   };

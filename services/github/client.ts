@@ -23,7 +23,10 @@ export function unless(...statuses: number[]): (error: unknown) => undefined {
   };
 }
 
-/** A client with a timeout and no retries, whose errors say whether to wait or to fetch a person. */
+/**
+ * A client with a timeout and no retries. It throws a `TransientError` if trying later may help, and else a
+ * `LapseError`.
+ */
 export function createOctokit(apiUrl: string | undefined, env: NodeJS.ProcessEnv): Octokit {
   const timed: typeof fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT) });
   const quiet = () => {};
@@ -34,12 +37,12 @@ export function createOctokit(apiUrl: string | undefined, env: NodeJS.ProcessEnv
     request: { fetch: timed },
     log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
   });
-  // A rate limit is the token's, so it holds back every request, and not only the one that met it.
+  // A rate limit applies to the token, so once one request has hit it, hold back all the others too.
   let limitedUntil = 0;
   octokit.hook.before('request', () => {
     if (Date.now() < limitedUntil) throw new TransientError(RATE_LIMITED, limitedUntil - Date.now());
   });
-  // Octokit hands over a body that it could not read or parse as text, and its paging takes empty text for an empty list.
+  // Octokit returns a cut-off or invalid body as text, and its paging would take empty text for an empty list.
   octokit.hook.after('request', ({ status, data }, { method, url }) => {
     const isJson = typeof data === 'object' && data !== null && !(data instanceof ArrayBuffer);
     if (status < 300 && status !== 204 && !isJson)
@@ -100,7 +103,7 @@ export function rateLimited(headers: Record<string, string | number | undefined>
 }
 
 function classify(error: Error, route: string): Error {
-  // An App's request for its token comes through here before the call that needed it does.
+  // An App fetches a token first. If that failed, its error has been through here already.
   if (error instanceof LapseError || error instanceof TransientError) return error;
   const parsed = answered.safeParse(error);
   if (!parsed.success) {

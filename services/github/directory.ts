@@ -6,7 +6,7 @@ import type { Standing } from '../hr-files/types.js';
 
 const NAME = 'GitHub';
 
-/** Each costs at most two calls, which leaves most of an hour's 5,000 for the running clocks. */
+/** A lookup costs at most two calls. That leaves most of GitHub's 5,000 calls an hour for the running clocks. */
 const MAX_LOOKUPS = 500;
 
 const membersSchema = z.array(z.object({ login: z.string() }));
@@ -18,7 +18,8 @@ const answer = (standing: Standing, evidence: string): Answer => ({ directory: N
 /** Lists the organisation's members, and asks singly only about a login that is missing from the list. */
 export function githubDirectory(octokit: Octokit, org: string, maxLookups = MAX_LOOKUPS): Directory {
   async function membershipOf(username: string): Promise<'member' | 'not-member' | 'hidden'> {
-    // An outsider is redirected to the public members, where a private member would look departed.
+    // GitHub redirects a caller from outside the organisation to its public members. Do not follow that, or a private
+    // member would look departed.
     const request = { redirect: 'manual' } as const;
     const reply = await unlessNotFound(octokit.orgs.checkMembershipForUser({ org, username, request }));
     if (!reply) return 'not-member';
@@ -44,7 +45,7 @@ export function githubDirectory(octokit: Octokit, org: string, maxLookups = MAX_
       const members = membersSchema.parse(await octokit.paginate(octokit.orgs.listMembers, { org, per_page: 100 }));
       if (!members[0]) throw new LapseError(`It lists no member of ${org}. Let the token read the members.`);
       const logins = new Set(members.map(({ login }) => login.toLowerCase()));
-      // A "not a member" is worth something only from a caller to whom GitHub confirms a known member.
+      // Test the token on a known member. If GitHub will not confirm that one, its "not a member" cannot be trusted.
       const seesMembers = (await membershipOf(members[0].login)) === 'member';
       const lookups = new Map<string, Promise<Answer>>();
       let previous: Promise<unknown> = Promise.resolve();
@@ -62,7 +63,8 @@ export function githubDirectory(octokit: Octokit, org: string, maxLookups = MAX_
             `@${github} is not listed, but only ${maxLookups} such logins are checked a review.`,
           );
         }
-        // Chained, since GitHub asks for calls one at a time. A failure passes down the chain, and ends the asking.
+        // GitHub asks for one call at a time, so each lookup waits for the last. After a failure, all later ones fail
+        // too.
         const lookup = previous.then(() => lookUp(github));
         lookups.set(login, lookup);
         previous = lookup;

@@ -35,9 +35,9 @@ const changesSchema = z.object({ history: z.object({ nodes: z.array(z.object({ o
 export async function baseCommit({ octokit, repo, base }: Omit<GitHubRepo, 'webUrl'>): Promise<string> {
   const found = (await octokit.git.getRef({ ...repo, ref: `heads/${base}` }).catch(unless(404)))?.data;
   if (found?.ref === `refs/heads/${base}`) return found.object.sha;
-  // A redirect is not followed, since pull requests are still listed and opened by the name in the settings.
+  // GitHub redirects a renamed branch. Do not follow that, since pull requests would still use the old name.
   if (found) throw missingBase(base, `GitHub redirects it to ${found.ref.replace('refs/heads/', '')}`);
-  // A repository that the token cannot see is a 404 too, and fails here.
+  // A repository that the token cannot see gives a 404 too. In that case `repos.get` throws the right error.
   throw missingBase(base, `its default branch is ${(await octokit.repos.get(repo)).data.default_branch}`);
 }
 

@@ -12,7 +12,9 @@ const replySchema = z
 
 export type GraphqlReply = z.output<typeof replySchema>;
 
-/** GraphQL fails with a 200. Faults that pass by themselves are thrown, and other errors are the caller's to judge. */
+/**
+ * GraphQL reports errors with the status 200. Temporary ones are thrown here, and the rest are returned to the caller.
+ */
 export async function graphql(octokit: Octokit, query: string, variables: object): Promise<GraphqlReply> {
   const url = `${octokit.request.endpoint.DEFAULTS.baseUrl.replace(/\/v3$/, '')}/graphql`;
   const { data, headers } = await octokit.request({ method: 'POST', url, query, variables });
@@ -41,8 +43,8 @@ export async function queryCommit<Answer>(
 }
 
 /**
- * Reads `items` in batches of `size`. GitHub stops a query after ten seconds, which looks like any other passing fault,
- * so after such a fault the batches are a quarter of the size, until a single item fails.
+ * Reads `items` in batches of `size`. GitHub stops a query after ten seconds, and that looks like any other temporary
+ * fault. So after such a fault, go on with batches a quarter of the size. Give up only when a single item fails.
  */
 export async function inBatches<Item>(
   items: Item[],

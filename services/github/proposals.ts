@@ -4,12 +4,14 @@ import { githubBranches } from './branches.js';
 import { GitHubRefusal, unless } from './client.js';
 import { baseCommit, type GitHubRepo } from './files.js';
 
-/** Tells a proposal from people's pull requests where its branch does not. */
+/** Marks a pull request as lapse's own when `proposals.branchPrefix` means that its branch name does not. */
 const MARKER = '<!-- lapse:proposal -->';
 
 const marked = (branch: string, body: string) => (branch.startsWith(DEFAULT_PREFIX) ? body : `${body}\n\n${MARKER}`);
 
-/** Why GitHub refused a call that a pull request can do without. Any other fault is thrown, to be tried again. */
+/**
+ * For an optional step, such as adding a label: returns why GitHub refused it. Other faults are thrown, to be retried.
+ */
 async function refusalOf(call: Promise<unknown>): Promise<string | undefined> {
   try {
     await call;
@@ -94,7 +96,7 @@ export function githubProposals(remote: GitHubRepo): Proposals {
     },
     async requestReviewers(pullRequest, reviewers) {
       if (reviewers.length === 0 || !(await ask(pullRequest, reviewers))) return [];
-      // One refusal fails them all.
+      // GitHub refuses the whole request if it refuses one reviewer, so ask for each separately.
       const refused = [];
       for (const reviewer of reviewers) {
         const reason = await ask(pullRequest, [reviewer]);

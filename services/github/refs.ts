@@ -17,7 +17,10 @@ export function githubRefs({ octokit, repo }: GitHubRepo) {
   const tip = async (name: string) =>
     (await octokit.git.getRef({ ...repo, ref: name.replace(/^refs\//, '') }).catch(unless(404)))?.data.object.sha;
 
-  /** GitHub reports a lost race as it does a fault of its own, so after a failure only the ref can tell which it was. */
+  /**
+   * When another writer got there first, GitHub's error looks like any other failure. So read the ref to see what
+   * happened. Returns undefined if it has not moved, which means that the failure was real.
+   */
   async function raceOutcome(name: string, from: string, to: string): Promise<Outcome | undefined> {
     const now = (await tip(name)) ?? NO_COMMIT;
     if (now === from) return undefined;
@@ -31,7 +34,10 @@ export function githubRefs({ octokit, repo }: GitHubRepo) {
     create: (name: string, sha: string): Promise<Outcome> =>
       octokit.git.createRef({ ...repo, ref: name, sha }).then(() => 'done', unlessRaced(name, NO_COMMIT, sha)),
 
-    /** REST's update cannot name the commit that it expects, and outside the branches it takes any commit at all. */
+    /**
+     * Moves a ref only if it is still at `from`. This needs GraphQL: REST cannot say which commit it expects, and for a
+     * ref that is not a branch it does not even insist on a fast-forward.
+     */
     async move(name: string, from: string, to: string): Promise<Outcome | { refused: GraphqlReply }> {
       const refUpdates = [{ name, beforeOid: from, afterOid: to, force: name.startsWith('refs/heads/') }];
       return graphql(octokit, UPDATE_REFS, { input: { repositoryId: await nodeId(repo.repo), refUpdates } }).then(

@@ -9,7 +9,7 @@ import { cellEmails, quoted, tidy } from './values.js';
 const FURTHER_ADDRESSES =
   /^(?:profile|user|employee|work|original|preferred|sso|okta|onpremises|noneditable|alias(?:es)?|proxy|alternat(?:iv)?e|second(?:ary)?|other|additional|previous|former|old|legacy|personal|home|private|e?mails?|address(?:es)?|smtp|upn|principal|login|signin|name|id|value|\d)+$/;
 const SOMEBODY_ELSES = /manager|supervisor|reportsto|emergency/;
-/** A cell that is mostly an address, and no note that mentions one. */
+/** A cell with more words than this beside its addresses is a note that mentions one, and not an address. */
 const WORDS_BESIDE_AN_ADDRESS = 4;
 const MOST_ALIASES = 50;
 
@@ -18,7 +18,10 @@ const REMEDY = 'Name it as peopleFiles.columns.email in lapse.yaml, or remove it
 interface Addresses {
   email?: string;
   aliases?: string[];
-  /** A second account's further addresses may be its holder's, who is still here. */
+  /**
+   * The further addresses of a second account, such as `Mara Holm (admin)`. They may be those of a person who is still
+   * here.
+   */
   doubtful?: string[];
   /** Why the row cannot be trusted to name its person. */
   fault?: string;
@@ -40,7 +43,7 @@ function hasAddressInNote(cell = ''): boolean {
   );
 }
 
-/** Throws if the file's addresses stand in no known column: matching by names instead would hit namesakes. */
+/** Throws if the file has addresses, but under no known heading. Matching by name instead could hit a namesake. */
 export function addressReader(name: string, table: Table, columns: Columns): AddressReader {
   const unused = unusedHeadings(table.headings, columns).filter((heading) => !SOMEBODY_ELSES.test(lettersOf(heading)));
   const others = unused.filter((heading) => FURTHER_ADDRESSES.test(lettersOf(heading)));

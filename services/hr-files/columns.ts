@@ -81,7 +81,10 @@ function spellingOf(heading: string) {
   );
 }
 
-/** A heading named in the settings replaces the usual ones, and a known export's. They still serve a file that lacks it. */
+/**
+ * Finds each field's columns. A heading named in the settings wins. In a file that lacks it, a known export's headings
+ * are used, or else the usual ones.
+ */
 export function findColumns(headings: string[], configured: PeopleOptions['columns']): Columns {
   const chosen = new Map(Object.entries(configured).map(([field, heading]) => [lettersOf(heading), field as Field]));
   const usual = headings
@@ -110,7 +113,9 @@ export function findColumns(headings: string[], configured: PeopleOptions['colum
 const START = /hire|start|join|reinstat|commenc|firstday|^re(?:employ|engage|entry|turn)|^(?:entry|employment)date/;
 const OTHER_START = /eligib|benefit|cobra|leave|notice|manager|^starttime/;
 
-/** A day on which somebody started, or started again. HR systems have too many whole headings for it to list. */
+/**
+ * Whether a column holds the day of a hire or a rehire. It matches parts of words, since such headings vary too much.
+ */
 export function isStartHeading(heading: string): boolean {
   return START.test(lettersOf(heading)) && !OTHER_START.test(lettersOf(heading));
 }

@@ -39,7 +39,7 @@ function findHeader(lines: string[], configured: PeopleOptions['columns']) {
   return rowsNearTop(lines)
     .map(({ line, delimiter, headings }) => {
       const columns = findColumns(headings, configured);
-      // Split at semicolons, `Work, Email` is one known heading too. In a tie, the split with more cells wins.
+      // The wrong delimiter can score too: unsplit, `Work, Email` reads as `Work Email`. In a tie, more cells win.
       return { line, delimiter, headings, score: namesPeople(columns) ? Object.keys(columns).length : 0 };
     })
     .filter(({ score }) => score > 0)

@@ -33,7 +33,7 @@ export function dateOrderShownBy(texts: Iterable<string>): DateOrder | undefined
   return shown.size === 1 ? [...shown][0] : undefined;
 }
 
-/** The ISO day, or undefined for a date that stands for none. Throws when it is no date, or could be two. */
+/** The ISO day, or undefined for a placeholder such as 9999-12-31. Throws if the text is no date, or is ambiguous. */
 export function readDay(text: string, order: DateOrder | undefined): string | undefined {
   const date = dateIn(text);
   if (NO_END.test(date)) return undefined;
@@ -54,7 +54,7 @@ export function readDay(text: string, order: DateOrder | undefined): string | un
   );
 }
 
-/** The ISO day, if it is after `day`. A date that could be two is no fault while both are earlier. */
+/** The ISO day, if it is after `day`. An ambiguous date such as 03/04/2026 is no error if both readings are earlier. */
 export function dayIfAfter(day: string, text: string, order: DateOrder | undefined): string | undefined {
   const { dayFirst, monthFirst } = readingsOf(dateIn(text));
   if (dayFirst && monthFirst && dayFirst <= day && monthFirst <= day) return undefined;

@@ -7,7 +7,7 @@ import type { PeopleFile, PeopleOptions, PersonRow } from './types.js';
 
 const NAME = 'HR export';
 
-/** Only a status is evidence here: being absent from the export, or having a last day in it, is none. */
+/** Only a row's status says that somebody has left. Being missing from the export, or having a last day, does not. */
 export function hrDirectory(path: string, options: PeopleOptions, today: () => string): Directory {
   return {
     name: NAME,

@@ -9,7 +9,10 @@ const LEAVERS_ADDRESS_HEADING = /^(?:leaver|employee)s?email(?:address)?$/;
 const PLAIN_ADDRESS_HEADING = /^(?:email(?:address)?|username)$/;
 const TIMESTAMP = /\d[-/.]\d.* \d\d?:\d\d/;
 
-/** In any language, a form's export begins with when it was sent, and by whom. Microsoft's has two times, and a name. */
+/**
+ * The columns about whoever filled in the form. They are found by position, since headings are translated: an export
+ * begins with the time of sending and the sender's address. Microsoft Forms has two times, an address and a name.
+ */
 function submitterHeadings({ headings, entries }: Table, configured: PeopleOptions['columns']): string[] {
   const holds = (heading: string, pattern: RegExp) =>
     entries.some(({ cells }) => pattern.test(cells.get(heading) ?? ''));

@@ -14,7 +14,7 @@ export interface Leavers {
   problems: Problem[];
 }
 
-/** Who a file says has left. In doubt a row is reported and not taken, since a full export lists everybody. */
+/** Who a file says has left. A doubtful row is reported and not acted on, because the file may list all staff. */
 export function leaversIn(file: PeopleFile, today = isoDay(Date.now())): Leavers {
   const saysLeft = (row: PersonRow) =>
     row.status ? row.status === 'departed' : Boolean(row.lastDay) || !file.hasLastDayColumn;

@@ -31,7 +31,7 @@ export function nameReader(headings: string[], columns: Columns): (cells: Entry[
 
     const surname = name?.split(' ').at(-1) ?? '';
     const preferred = textsUnder(everyday).map((text) => (text.includes(' ') ? text : `${text} ${surname}`));
-    // What follows a dash is a note too, and may say why somebody left.
+    // Drop what follows a dash, as in `Mara Holm - dismissed`. It is a note, and may say why somebody left.
     const others = [...whole, ...preferred].map((text) =>
       text
         .replace(NOTE, '')
@@ -42,7 +42,7 @@ export function nameReader(headings: string[], columns: Columns): (cells: Entry[
     return {
       name,
       otherNames: unique(others).filter((it) => it !== name && it.includes(' ') && it.length <= LONGEST_NAME),
-      // Workday writes `Mara Holm (Terminated)`.
+      // Workday writes `Mara Holm (Terminated)` for a person's only account, so that note does not count.
       mayBeSecondAccount: notes.some((note) => !/terminated/i.test(note)),
     };
   };

@@ -12,7 +12,10 @@ const YES_OR_NO = /^(?:yes|no|true|false|[yntfx01✓✔✗✘])$/i;
 const DATE = /^\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}/;
 const NUMBERING = /(?:\b|_)(?:id|number)$|^(?:#|row)$/i;
 
-/** Everyone in a file without a status reads as a leaver, so a full export must not pass for one. */
+/**
+ * In a file with no status column, everyone counts as a leaver. So this throws if the file looks like an export of all
+ * staff, whose status column is missing or was not recognised.
+ */
 export function requirePlainList(name: string, table: Table, columns: Columns, known: KnownExport | undefined): void {
   const missed = columnLikeStatus(table, columns);
   if (known && !columns.lastDay) {
@@ -39,7 +42,7 @@ const CONFIGURE =
   'peopleFiles.statuses: {departed: [...], present: [...]}';
 
 function columnLikeStatus({ headings, entries }: Table, columns: Columns): string | undefined {
-  // For each heading, its yes-or-no cells less its other cells.
+  // For each heading, the number of yes-or-no cells minus the number of other cells.
   const lead = new Map<string, number>();
   for (const { cells } of entries) {
     for (const [heading, cell] of cells) {
@@ -57,7 +60,9 @@ function columnLikeStatus({ headings, entries }: Table, columns: Columns): strin
   );
 }
 
-/** As `Deleted at` does, in a list of everybody. */
+/**
+ * Whether a column holds a date in some rows and nothing in the others, as `Deleted at` does in a list of all staff.
+ */
 function datesSomeRows(entries: Table['entries'], heading: string): boolean {
   const rows = entries.filter(({ broken }) => !broken);
   const filled = rows.flatMap(({ cells }) => tidy(cells.get(heading)) ?? []);

@@ -116,7 +116,7 @@ function readRow(
   return { row: { ...row, status: 'unknown', doubt } satisfies PersonRow, faults };
 }
 
-/** A last day more than two years ahead stands for none. */
+/** A last day more than two years ahead is taken for a placeholder, and ignored. */
 function unlessPlaceholder(day: string | undefined, today: string): string | undefined {
   return day && day <= `${Number(today.slice(0, 4)) + 2}${today.slice(4)}` ? day : undefined;
 }

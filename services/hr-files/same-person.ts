@@ -1,22 +1,22 @@
-/** What one row of a people file shows about another. */
+/** Compares the rows of a people file, to tell a rehire, a namesake and a shared address apart. */
 import { indexBy } from '../../register/collections.js';
 import type { Person } from '../../register/facts.js';
 import { addressesOf, haveNoNameInCommon, wordsOf } from '../../register/person.js';
 import { lookupIn } from '../../register/person-lookup.js';
 import type { PersonRow } from './types.js';
 
-/** More rows than this under one address are a placeholder's, and no person's. */
+/** An address with more rows than this is a placeholder, such as `none@example.com`. */
 const MOST_ROWS = 20;
 
-/** A rehire has a new work address, and perhaps a new surname. */
+/** Whether two rows are about different people. A rehire may have a new address and surname, so first names decide. */
 function areStrangers(a: Person, b: Person): boolean {
   const [ours, theirs] = [a, b].map(({ name = '' }) => wordsOf(name)[0]);
   return a.email !== b.email && (!ours || ours !== theirs);
 }
 
 /**
- * A further address that two people give, such as a family's or `none@example.com`, is neither's own.
- * Nor does a closed account own the main address of somebody else, who was its contact.
+ * Drops the aliases that are not the person's own. One kind is an address that two people give, such as a family's. The
+ * other is a colleague's main address, which a closed account may list as its contact.
  */
 export function withoutSharedAliases(rows: PersonRow[]): PersonRow[] {
   const holders = indexBy(rows, ({ person }) => person.aliases ?? []);
@@ -43,7 +43,7 @@ export function withoutSharedAliases(rows: PersonRow[]): PersonRow[] {
   });
 }
 
-/** Marks a leaver who shares a first and last name with one of `staying`, as a closed second account does. */
+/** Marks a leaver who has the same first and last name as one of `staying`. The row may be a closed second account. */
 export function namesakeMarker(staying: Pick<PersonRow, 'person'>[]): (row: PersonRow) => PersonRow {
   const keyOf = (name = '') => {
     const words = name.includes('@') ? [] : wordsOf(name);

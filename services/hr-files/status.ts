@@ -10,9 +10,11 @@ const ON_LEAVE = /\b(?:leave|furlough(?:ed)?|sabbatical|suspended)\b/i;
 const isAmong = (words: string[] | undefined, text: string) =>
   words?.some((word) => (lettersOf(word) || word) === (lettersOf(text) || text));
 
-/** Anything else is unknown: `Inactive - on leave` has not left, and `Pending termination` has not yet. */
+/**
+ * Knows only the plainest words. `Inactive - on leave` and `Pending termination` are unknown, since neither has left.
+ */
 function usualStanding(text: string, heading: string): Standing {
-  // Yes and no answer the heading `Active`. Under `Status`, or `Terminated`, they could mean the opposite.
+  // Yes and no are clear only under a heading such as `Active`. Under `Terminated` they would mean the opposite.
   const isFlag = /(?<!in)active(?:status)?$/.test(lettersOf(heading));
   if (/^active\b/i.test(text) || (isFlag && /^(?:yes|y|true|1)$/i.test(text))) return 'present';
   if (isFlag && /^(?:no|n|false|0)$/i.test(text)) return 'departed';
@@ -32,7 +34,8 @@ function standingOf(text: string, heading: string, known: KnownExport | undefine
   const builtIn = builtInStanding(text, heading, known);
   if (isAmong(present, text)) return 'present';
   if (isAmong(departed, text)) {
-    // `true` may be set for a column `Terminated`, and must not turn another file's `accountEnabled` round.
+    // The settings may list `true` as departed, for a column `Terminated`. In another file's `accountEnabled` it means
+    // the opposite, so trust it against the usual meaning only in the column that the settings name.
     const isNamed = lettersOf(options.columns.status ?? '') === lettersOf(heading);
     return builtIn === 'present' && !isNamed ? 'unknown' : 'departed';
   }

@@ -11,8 +11,8 @@ export interface PersonRow {
   /** Undefined when the file has no status column. */
   status: Standing | undefined;
   /**
-   * Why the status is unknown, in our words: the file's own may say why somebody left, and never leave the reader.
-   * Missing for a bot, a guest or an unused account, which need nobody's attention.
+   * Why the status is unknown. It never quotes the cell, which may say why somebody left. Missing for a bot, a guest or
+   * an unused account, which need nobody's attention.
    */
   doubt?: string;
   /** An ISO day. */

@@ -53,7 +53,7 @@ export function rangeQueries({ url, tenant }: UsageSettings, env: NodeJS.Process
       throw new LapseError(`the metrics server answered ${response.status}${remedy ? ` (${remedy})` : ''}`);
     }
     const { data, warnings } = answerSchema.parse(await response.json());
-    // Some releases file hints about a metric's name under warnings too.
+    // Some versions of Prometheus list harmless hints about a metric's name among the warnings.
     if (warnings.some((warning) => !warning.startsWith('PromQL info')))
       throw new LapseError('the metrics server warned that its answer may be incomplete');
     return data.result;

@@ -4,9 +4,9 @@ import { unique } from '../../register/collections.js';
 import type { Counter, Traffic } from '../../register/plans/usage.js';
 import type { Query, Range, Series } from './client.js';
 
-/** An hour each, for 30 days. */
+/** The window is read in this many steps. For 30 days, that is one an hour. */
 const STEPS = 720;
-/** A longer silence means that the metric does not cover the window. */
+/** If more steps than this in a row have no sample, the metric does not cover the window. */
 const GAP_STEPS = 6;
 
 /** Counts from each step's last value, since `increase` extrapolates and misses a counter's first requests. */
@@ -52,7 +52,10 @@ function covers(times: number[], { start, end, step }: Range): boolean {
   return (times[0] ?? end) < start && !hasGap;
 }
 
-/** `restarts` holds the growth within steps near a reset, which their last values can hide. */
+/**
+ * Adds up a counter's growth. A counter that was reset may pass its old value within one step, which hides the reset.
+ * `restarts` holds Prometheus's own figure for the steps near each reset.
+ */
 function count(
   { metric, values }: Series,
   restarts: Map<number, number> | undefined,
@@ -61,7 +64,7 @@ function count(
 ): Counter {
   const counter: Counter = { labels: metric, requests: 0 };
   for (const [index, [time, value]] of values.entries()) {
-    // A new counter began at zero. One that is as old as the history itself may have counted long before it.
+    // A counter that appears partway began at zero. One that is there from the start may hold older requests.
     const before = values[index - 1]?.[1] ?? (time > historyStart + step ? 0 : value);
     const growth = Math.max(value < before ? value : value - before, restarts?.get(time) ?? 0);
     if (time <= start || growth === 0) continue;

@@ -1,4 +1,7 @@
-/** A button as Slack holds it, and the same button read back from a click. Posted messages hold this form, so only add to it. */
+/**
+ * Writes a button for Slack, and reads it back from a click. Old messages keep their buttons, so only add to this
+ * format.
+ */
 
 import type { ActionsBlock, Button as SlackButton, UsersSelect } from '@slack/web-api';
 import { z } from 'zod';
@@ -13,15 +16,18 @@ const ID_ROOM = 230;
 const plain = (text: string) => ({ type: 'plain_text', text }) as const;
 const textOf = ({ action }: Button): ButtonText => BUTTONS[action];
 
-/** It names the register too, so that a click is never applied to a namesake in another. */
+/**
+ * What a button is about. It includes the register's name, because another register may have a page of the same name.
+ */
 function referenceTo({ subject, person, replaces, answered }: Button, register: string): string {
   const people = person || replaces ? `?${JSON.stringify({ person, replaces, answered })}` : '';
   return `${register}/${encodeURIComponent(subject)}${people}`;
 }
 
 /**
- * A picker has no value, so its reference begins in the block's id and goes on in its own. A block therefore holds one picker.
- * Whatever Slack has no room for is left out, since it would refuse the whole message.
+ * A picker of people, unlike a button, has no `value`. Its reference is stored in the block's id instead, and any
+ * overflow in its action id, so a block can hold only one picker. A button whose reference is too long is left out,
+ * since Slack would refuse the whole message.
  */
 export function toActions(buttons: Button[], register: string, position: number): ActionsBlock[] {
   let head = '';

@@ -66,7 +66,7 @@ export function slackChat(
     if (to === SQUAD) return settings.channel;
     if (to === WORK_REQUESTS) return settings.workRequests;
     const id = await lookUp(to);
-    // The squad's channel has its thread already.
+    // If the counterpart's channel is the squad's own, it has a thread about this already.
     return id === settings.channel ? undefined : id;
   }
 
@@ -116,7 +116,8 @@ export function slackChat(
       };
       return ensurePosted(envelope, message).catch(threadless).catch(countAndExplain);
     },
-    // Any other audience is named after its channel, so a change makes it a new audience.
+    // Other audiences have their channel in their name, so a new channel is a new audience. Their thread moves only if
+    // it was printed to the console before Slack was set up.
     hasMoved: (to, thread) => (to === SQUAD ? thread.channel !== settings.channel : isPrinted(to, thread)),
     async replace({ channel, ts }, message) {
       await web.chat

@@ -20,7 +20,7 @@ export function createSlackClient(apiUrl: string | undefined, env: NodeJS.Proces
   return new WebClient(token, slackOptions(apiUrl));
 }
 
-/** Asks for a socket's address, and leaves it unused. */
+/** Tests the token by asking for a Socket Mode address. It does not connect. */
 export async function checkAppToken(apiUrl: string | undefined, token: string): Promise<void> {
   await new WebClient(token, slackOptions(apiUrl)).apps.connections.open().catch(explainAppTokenError);
 }

@@ -56,7 +56,7 @@ export function slackDirectory(web: WebClient): Directory {
   };
 }
 
-/** One allowance for the whole listing, so that a review cannot wait for ever. */
+/** Waits when Slack's rate limit asks for it. `MAX_WAIT` limits the total for one listing, so a review cannot hang. */
 function waitingOutRateLimits() {
   let waited = 0;
   return async function patiently<Reply>(call: () => Promise<Reply>): Promise<Reply> {
@@ -95,7 +95,10 @@ function listed({ id, profile, deleted, is_restricted, enterprise_user }: Accoun
   return { person, standing: 'present', evidence: `Account ${id} is active.` };
 }
 
-/** An address belongs to one account, so somebody who returns often has the old name and a new address. */
+/**
+ * Somebody who is rehired often gets a new account, with the same name and a new address. So a deactivated account does
+ * not count as a departure while another account has its name.
+ */
 function doubtingRehires(listing: Listed[]): Listed[] {
   const active = lookupIn(listing.filter(({ standing }) => standing !== 'departed'));
   return listing.map((account) => {

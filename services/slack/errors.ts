@@ -4,7 +4,7 @@ import { LapseError, TransientError } from '../../config/errors.js';
 
 const RENEW = 'Renew SLACK_BOT_TOKEN.';
 
-/** Only these pass by themselves. Any other refusal needs a person. */
+/** The temporary errors, which are worth a retry. Any other needs a person. */
 const PASSING = [
   'internal_error',
   'fatal_error',
@@ -53,7 +53,7 @@ export function isBadToken(error: unknown): boolean {
   return REMEDIES[slackErrorCode(error) ?? ''] === RENEW;
 }
 
-/** For `.catch`: says whether to wait or to fetch a person. */
+/** For `.catch`: throws a `TransientError` if trying later may help, and a `LapseError` if a person must act. */
 export function explainSlackError(error: unknown): never {
   const { code, statusCode, data } = failure.safeParse(error).data ?? {};
   if (!code?.startsWith('slack_')) throw error;

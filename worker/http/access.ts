@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import { getConnInfo } from '@hono/node-server/conninfo';
 import type { Context, MiddlewareHandler } from 'hono';
 
-/** Hashing first makes the time independent of the lengths too. */
+/** Compares in constant time. Hashing first keeps the time from revealing even the secret's length. */
 function isSecret(given: string, secret: string): boolean {
   const digest = (text: string) => createHash('sha256').update(text).digest();
   return timingSafeEqual(digest(given), digest(secret));
@@ -31,7 +31,10 @@ export function requireSecret(secret: string): MiddlewareHandler {
 
 const LOCAL = /^(?:localhost|(?:::ffff:)?127(?:\.\d+){3}|\[?::1\]?)$/;
 
-/** The Host header tells a local browser from a tunnel to the hooks, or from a web page that has rebound its name. */
+/**
+ * Whether the request comes from a browser on this machine. The address alone is not enough: a tunnel for the hooks, or
+ * a web page that uses DNS rebinding, also connects from loopback. Their Host header gives them away.
+ */
 export function isLocalBrowser(c: Context): boolean {
   const isLocal = [getConnInfo(c).remote.address ?? '', new URL(c.req.url).hostname].every((it) => LOCAL.test(it));
   const isProxied = c.req.header('x-forwarded-for') ?? c.req.header('forwarded');

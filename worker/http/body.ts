@@ -10,7 +10,8 @@ const limit = bodyLimit({
 });
 
 export const limitBody: MiddlewareHandler = (c, next) => {
-  // Hono measures a body of unknown length by copying the request, and Node copies only its own, not the adaptor's.
+  // To measure a body of unknown length, Hono copies the request. Node cannot copy the adaptor's own kind of Request,
+  // so replace it with a standard one first.
   const { url, method, headers, body } = c.req.raw;
   if (body) c.req.raw = new Request(url, { method, headers, body, duplex: 'half' });
   return limit(c, next);

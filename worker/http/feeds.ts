@@ -62,7 +62,10 @@ const repositoryEvent = z.object({
   pull_request: z.object({ head: z.object({ ref: z.string() }).optional() }).optional(),
 });
 
-/** Whether a `push` or `pull_request` event is about the base branch or a proposal. Nothing else in it is believed. */
+/**
+ * Whether a `push` or `pull_request` event is about the base branch or a proposal. Such an event only makes the watcher
+ * look at the repository, so nothing else in it is used.
+ */
 export function concernsRegister(body: unknown, { github, branch }: Settings['repository']): boolean {
   const { repository, ref, pull_request } = parse(repositoryEvent, body, 'a GitHub push or pull request event');
   if (github && repository && repository.full_name.toLowerCase() !== github.toLowerCase()) return false;

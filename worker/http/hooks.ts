@@ -32,7 +32,8 @@ export function hooks({ temporal, env, config, watcher }: Services): Hono {
     app.post('/offboarding', requireSecret(env.LAPSE_NOTICE_SECRET), async (c) => {
       const body = await c.req.text();
       const notice = toNotice(parseJson(body), 'an offboarding notice', Date.now());
-      // The same words on a later day may be a rehire leaving again. If they are a repeat, the lapse ignores them.
+      // Include the day, since the same body on a later day may be a rehire leaving again. The lapse ignores true
+      // repeats.
       const identity = `${c.req.header('idempotency-key') ?? isoDay(Date.now())} ${body}`;
       return c.json({ accepted: 1, workflowId: await store('offboarding', identity, [notice]) }, 202);
     });

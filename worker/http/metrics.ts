@@ -11,7 +11,9 @@ import type { Services } from '../services.js';
 
 const seconds = (instant: string | Date) => new Date(instant).getTime() / SECOND;
 
-/** Anyone may scrape, and a reading lists every lapse. So one serves all scrapes for a minute, or for `clock.poll` if that is less. */
+/**
+ * Scraping needs no token and lists every lapse, so the result is cached for a minute, or for `clock.poll` if shorter.
+ */
 export function metrics(services: Services): Handler {
   const readingFor = cached(1, () => readMetrics(services));
   return async (c) => {

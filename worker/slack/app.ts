@@ -25,7 +25,10 @@ export function startSlackApp(services: SlackServices, log: Log): { routes: Hono
   });
 
   const working = new Map<string | symbol, Promise<void>>();
-  /** Whatever comes of a request, its sender is told. A second delivery during the first is dropped, and a stop waits. */
+  /**
+   * Does the work, and tells the sender the result or the error. If Slack delivers a request again while it is being
+   * handled, the repeat is dropped. `stop` waits for the work that is under way.
+   */
   async function reply(id: string | symbol, asker: Asker, work: () => Promise<Message>): Promise<void> {
     if (working.has(id)) return;
     const explain = (error: unknown) => {
@@ -69,7 +72,7 @@ export function startSlackApp(services: SlackServices, log: Log): { routes: Hono
   };
 }
 
-/** Bolt's own HTTP receiver wants a server of its own. */
+/** Bolt needs a receiver, and its HTTP one would start a second server. `signedRoute` feeds it requests instead. */
 const NO_RECEIVER: Receiver = { init: () => {}, start: async () => {}, stop: async () => {} };
 
 function signedRoute(app: App, signingSecret: string): Hono {

@@ -1,4 +1,6 @@
-/** The buttons that find a page its owner. The lapse itself answers a claim in the thread. */
+/**
+ * The buttons for finding a page a new owner. These replies are private: the lapse posts a claim in the thread itself.
+ */
 
 import { perform } from '../../client/commands.js';
 import { invite, reportDeclined } from '../../client/owners.js';

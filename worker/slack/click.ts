@@ -49,7 +49,7 @@ export async function answerClick(services: SlackServices, click: Click): Promis
   const clicker = await colleague(slack, user.id);
   if (!clicker) return just('Only a full member of this workspace can do that: not a guest, a bot or a visitor.');
   requireEmail(clicker);
-  // The lapse refuses a leaver's claim itself, and a claim must be stored without waiting for anything.
+  // Skip this check for a claim, which must be stored at once. The lapse refuses a leaver's claim itself.
   if (button.action !== 'claim')
     await refuseLeaver(services, clicker, { untilLastDay: ['handOver', 'suggest'].includes(button.action) });
 

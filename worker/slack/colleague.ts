@@ -30,7 +30,10 @@ export function requireEmail(person: Person): Person {
   throw new LapseError('Slack did not give the email, so nothing was done. The app needs the users:read.email scope.');
 }
 
-/** Someone who only gave up certain pages is still here. With `untilLastDay`, so is a leaver who has not gone yet. */
+/**
+ * Throws if there is a notice that this person is leaving. A move to another team does not count. With `untilLastDay`,
+ * it throws only once they have gone, so that they can still hand their pages over.
+ */
 export async function refuseLeaver(
   { ledger, now }: Services,
   person: Person,

@@ -27,7 +27,10 @@ export interface Press {
 /** Returns what the clicker is told in private. A `LapseError` is a refusal, and is told likewise. */
 export type Handler = (services: SlackServices, press: Press) => Promise<Message>;
 
-/** Others can see a button that is meant for one person. Without an email, the page decides who that is. */
+/**
+ * A button that is meant for one person can be seen by others, so this throws if somebody else pressed it. If the
+ * button has no email, the handler must check the clicker against the page.
+ */
 export function requireAddressee({ button: { person }, clicker }: Press): void {
   if (person?.email && !matchPerson(person, clicker))
     throw new LapseError(`This question is for ${describePerson(person)}, and nobody else can answer it.`);

@@ -36,7 +36,7 @@ export async function replyInPrivate(
   await slack.chat.postEphemeral({ ...asker, ...content });
 }
 
-/** The address comes with the request, so it is followed to Slack alone. */
+/** The URL comes from the request, so make sure that it is Slack's before posting to it. */
 function isSlacks(url: string, apiUrl: string | undefined): boolean {
   return (
     URL.canParse(url) && ['https://hooks.slack.com', apiUrl && new URL(apiUrl).origin].includes(new URL(url).origin)

@@ -45,7 +45,7 @@ export const mine = answering('mine');
 export const handOver = answering('hand-over');
 export const notMine = answering('not-mine');
 
-/** The squad's word for an answer from somebody who only may be the owner. */
+/** The squad confirms that the person who answered is the owner, where the page names its owner too loosely to tell. */
 export const vouch: Handler = async (services, press) => {
   await requireSquadMember(services, press.user);
   const {
@@ -73,7 +73,8 @@ export const allMine: Handler = async (services, press) => {
   const pages = [...world.register.pages.values()].filter((page) => {
     const found = ownerFor(world, page, clicker);
     if (!found) return false;
-    // A mere likeness on a page that they were not asked about may be somebody else.
+    // A similar name on another page may be somebody else's. So take only sure matches, or the very name that was
+    // asked.
     return button.person?.email ? found.isSure : matchPerson(found.owner, button.person ?? {});
   });
   if (pages.length === 0) return just('None of these pages names you as its owner, and only an owner can answer.');

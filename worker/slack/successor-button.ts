@@ -1,4 +1,7 @@
-/** Asks a leaver, while they are still here, to hand their pages over. They may not have been told yet, so only a person sends it. */
+/**
+ * Asks a leaver, before their last day, to hand their pages over. It is sent only when a member of the squad presses
+ * the button, because the leaver may not have been told yet.
+ */
 
 import { senderOf } from '../../activities/compose.js';
 import { systemOf } from '../../activities/letters.js';

@@ -14,7 +14,10 @@ import { badges } from './summary.js';
 
 /** Rows times columns must stay small, whatever the roster holds. */
 const MOST = { rows: 1000, columns: 20, others: 30, choices: 1000 };
-/** With more scopes than that, the rest are listed in a last column, which needs room. A write must not be out of sight. */
+/**
+ * With more than `MOST.columns` scopes, only this many get a column, and the rest are listed in a wide last one. More
+ * columns would push that list out of sight, and it may hold a write.
+ */
 const COLUMNS_BESIDE_A_LIST = 8;
 
 /** In the order of the columns. */

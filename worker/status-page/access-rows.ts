@@ -62,7 +62,7 @@ export async function clientRows(register: Register, standings: Standing[], want
   const rows: ClientRow[] = [];
   for (const [index, { client, held, slugs }] of (await clientsIn(register)).entries()) {
     const lost = frozen.get(client)?.flatMap(({ scopes }) => scopes.map((scope) => [scope, 'frozen'] as const));
-    // A scope that any file still gives is held.
+    // `held` comes last, so a frozen scope that some roster file still grants is shown as held.
     const all = lost ? new Map<string, Access>([...lost, ...held]) : held;
     const scopes = wanted ? new Map([...all].filter(isWanted)) : all;
     const pages = [...slugs.flatMap((slug) => bySlug.get(slug) ?? []), ...(lastListing.get(client) ?? [])];

@@ -12,7 +12,7 @@ import { askingSections, reviewed } from './review.js';
 import { awaitsReview, goneFrom, type Standing } from './standing.js';
 import { badges, ownerText, summary } from './summary.js';
 
-/** Every word that a page can be counted under, in the order shown. */
+/** The badges that pages are counted by, in the order in which they are shown. */
 const COUNTED = `unreadable lost stopped proposed claiming due counting watching frozen lapsed declined cancelled
   unassigned owned exempt`.split(/\s+/);
 
@@ -25,7 +25,7 @@ export async function overviewPage(standings: Standing[], sources: Sources, scop
   const deadline = ({ open, view }: Standing) => (open && view?.clock?.deadline) ?? Number.MAX_SAFE_INTEGER;
   const all = standings.toSorted((a, b) => deadline(a) - deadline(b) || a.slug.localeCompare(b.slug));
   const groups = indexBy(all, (standing) => [groupOf(standing)]);
-  // A restore has its page's card, and so has whatever the watcher knows of a page.
+  // Whatever concerns one page is shown on that page's card, so leave it out of the general warnings.
   const general = watched && {
     ...watched,
     waiting: watched.waiting?.filter(({ page }) => !page),

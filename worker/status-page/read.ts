@@ -18,7 +18,7 @@ export interface Sources {
   snapshot?: Snapshot;
   /** Why there is no snapshot. */
   trouble?: string;
-  /** Says so, if Temporal's part is from an earlier request. */
+  /** A warning to show, if Temporal was too slow and its answer to an earlier request is used instead. */
   stale?: string;
   /** Only a workflow knows that it is stopped or blocked. */
   runs: LapseRun[];
@@ -40,11 +40,11 @@ export function readSnapshot({ snapshots }: Services): Promise<Pick<Sources, 'sn
   );
 }
 
-/** Given a slug, the reader asks after that page's workflow alone. */
+/** The reader lists every lapse or, given a slug, asks Temporal about that page alone. */
 export function sourcesReader(services: Services): (slug?: string) => Promise<Sources> {
   const { temporal, lapses, ledger, watcher, proposals, now } = services;
 
-  // In a burst the answer would never be in time, so one that came late serves the reload.
+  // When Temporal is busy, every answer may come too late. So keep the last one, and show that on a reload.
   let last: { held: Ledger; runs: LapseRun[]; at: number } | undefined;
   async function readLapses(slug?: string): Promise<{ held: Ledger; runs: LapseRun[]; stale?: string }> {
     const asked = slug === undefined ? lapses.list() : lapses.describe(slug).then((run) => (run ? [run] : []));

@@ -33,7 +33,10 @@ export function askingSections(answers: ShownLine[], pages: Standing[], { review
     ${invitations.length > 0 ? section('Open invitations', html`<ul>${invitations}</ul>`) : undefined}`;
 }
 
-/** The page's date moves only when the review's pull request is merged, so its owners' answers stand beside it. */
+/**
+ * The page's Last reviewed date, and its owners' answers. The date changes only when the review's pull request is
+ * merged.
+ */
 export function reviewed({ page, answers }: Standing, { review }: Sources): string {
   const said = answers.map((line) => `${describeAnswerOf(line, Boolean(review?.isOpen))}: ${line.who}`);
   return [(page && lastReviewed(page)) ?? 'No date', ...said].join(' · ');

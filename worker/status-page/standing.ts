@@ -1,6 +1,6 @@
 /**
- * Where each page stands. The core works that out afresh for each request, as it does for the watcher, so a merge shows
- * at once and everywhere. This only sorts its result into badges and warnings.
+ * Where each page stands. The lifecycle's rules are run afresh for each request, without recording anything, so a merge
+ * shows at once. This file only sorts their result into badges and warnings.
  */
 
 import { shownView } from '../../activities/status.js';
@@ -36,25 +36,27 @@ export interface Standing {
   /** Its file, even if that is no longer read as a page. */
   path?: string;
   page?: Page;
-  /** Most pages have never needed a fact, and have neither of these. */
+  /**
+   * `turn` and `view` are missing for a page that has never had a lapse, a claim or a notice, which is most of them.
+   */
   turn?: Turn;
   view?: LapseView;
   /** The state of its lapse, unless that has ended or nothing runs it. */
   open?: State;
   /** What freezes took, and the roster still lacks. */
   out: PrincipalScopes[];
-  /** Those whom it names, and who still answer for it. */
+  /** The people whom the page names as owners, without those who have left. */
   owners: Person[];
   restore?: PullRequest;
   invitations: Fact<'invited'>[];
   answers: ShownLine[];
-  /** The page is counted under the first. */
+  /** The overview counts the page under its first badge. */
   badges: string[];
   /** What a person has to do something about. */
   troubles: string[];
 }
 
-/** Of every page and every lapse, or of the one that is named, if there is such a one. */
+/** The standing of every page and every lapse. With `only`, that of one page, or none if there is no such page. */
 export async function standingsOf(services: Services, sources: Sources, only?: string): Promise<Standing[]> {
   const { world, snapshot, watched, review, restores } = sources;
   const { register, settings } = world;

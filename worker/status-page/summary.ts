@@ -93,7 +93,7 @@ function aboutAccess(view: LapseView, { out, page }: Standing): Sentence[] {
     out.length > 0 && `Out of the roster: ${describeScopes(out)}.`,
     isFrozen(state) && surviving.length > 0 && `These may still write: ${describeScopes(surviving)}.`,
     page && state === 'lapsed' && 'It is not frozen: the roster lacks no scope that a freeze took.',
-    // The flag is also set by a freeze that took just what it proposed.
+    // Only in these two states: in others, `rosterDiffers` is also true after a freeze that took just what it proposed.
     rosterDiffers &&
       (state === 'lapsed' || state === 'declined') &&
       'The roster changed otherwise than proposed, and the timeline says how.',
