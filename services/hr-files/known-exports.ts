@@ -16,7 +16,7 @@ export interface KnownExport {
 const MICROSOFT_GUESTS = { usertype: /^guest$/i, userprincipalname: /#EXT#/i };
 
 /** The first that fits is taken. */
-export const KNOWN_EXPORTS: KnownExport[] = [
+const KNOWN_EXPORTS: KnownExport[] = [
   {
     name: 'Microsoft 365',
     marks: /^blockcredential$/i,
