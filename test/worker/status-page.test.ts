@@ -59,7 +59,13 @@ test.concurrent('with a token, the status page asks for it', async (t) => {
   expect(await Promise.all(tried.map(status))).toEqual([401, 401, 200, 200, 200]);
 });
 
-const textAt = async (url: string) => (await (await fetch(url)).text()).replace(/(?:<[^>]*>|\s)+/g, ' ');
+/** Reloads until the page is served: a worker that has just started may answer 503 on a busy machine. */
+const textAt = (url: string) =>
+  eventually(async () => {
+    const response = await fetch(url);
+    expect(response.status).toBe(200);
+    return (await response.text()).replace(/(?:<[^>]*>|\s)+/g, ' ');
+  });
 
 test.concurrent('a merged freeze is not said to await review when its page was emptied before the worker looked', async (t) => {
   const s = await localStage(t, { clock: SHORT });
