@@ -1,7 +1,8 @@
+import { LapseError } from '../../config/errors.js';
 import { DEFAULT_PREFIX } from '../../lifecycle/branches.js';
 import { batched } from '../batched.js';
 import { PLAN_TRAILER, type Proposals, trailerOf } from '../repository.js';
-import { makeCommit } from './commit.js';
+import { makeCommits, type NewCommit, readCommits } from './commit.js';
 import { localFiles } from './files.js';
 import type { Git } from './run.js';
 
@@ -14,36 +15,29 @@ export function localProposals(repository: Git, base: string): Proposals {
   const branchRef = (branch: string) => `refs/heads/${branch}`;
   const pushedRef = (branch: string) => `refs/lapse-pushed/${branch}`;
 
-  const listRefs = batched(async (branches: string[]) => {
-    const format = '--format=%(refname)%00%(objectname)%00%(parent)%00%(worktreepath)%00%(contents)%01';
-    const listing = await git.run(['for-each-ref', format, ...branches.map(branchRef), ...branches.map(pushedRef)]);
-    return listing
-      .toString()
-      .split('\x01\n')
-      .map((row) => {
-        const [name, sha = '', parent, worktree, message = ''] = row.split('\0');
-        return { name, sha, parent, worktree, message };
-      });
+  // Starting git is most of a proposal's cost, so proposals that fall due together share each run of it.
+  const read = batched((refs: string[][]) => readCommits(git, [branchRef(base), ...refs.flat()]));
+  const commit = batched(async (commits: NewCommit[]) => {
+    const ids = await makeCommits(git, commits);
+    return new Map(commits.map((it, index) => [it, ids[index]]));
   });
 
   async function refsOf(branch: string) {
-    const refs = await listRefs(branch);
-    return {
-      tip: refs.find(({ name }) => name === branchRef(branch)),
-      pushed: refs.find(({ name }) => name === pushedRef(branch)),
-    };
+    const commits = await read([branchRef(branch), pushedRef(branch)]);
+    const [head, tip, pushed] = [branchRef(base), branchRef(branch), pushedRef(branch)].map((ref) => commits.get(ref));
+    return { head, tip, pushed };
   }
 
   async function conflicts(sha: string): Promise<boolean> {
-    const { code } = await git.attempt(['merge-tree', '--write-tree', '--no-messages', branchRef(base), sha]);
-    if (code <= 1) return code === 1;
-    // The base branch was rewritten from its root, so the proposal needs a fresh commit.
+    // If the base branch was rewritten from its root, git refuses the merge. The proposal then needs a fresh commit too.
     if ((await git.attempt(['merge-base', branchRef(base), sha])).code === 1) return true;
-    // Before 2.38 git cannot try a merge without a work tree. A change to the same file may then be a conflict.
-    const changed = async (range: string) =>
-      (await git.run(['diff', '--name-only', '-z', range])).toString().split('\0');
-    const ours = await changed(`${branchRef(base)}...${sha}`);
-    return (await changed(`${sha}...${branchRef(base)}`)).some((path) => path && ours.includes(path));
+    const { code, stderr } = await git.attempt(['merge-tree', '--write-tree', '--no-messages', branchRef(base), sha]);
+    if (code > 1) throw new LapseError(`git merge-tree failed. It needs git 2.38 or later. ${stderr.split('\n')[0]}`);
+    return code === 1;
+  }
+
+  async function isCheckedOut(branch: string): Promise<boolean> {
+    return (await git.run(['for-each-ref', '--format=%(worktreepath)', branchRef(branch)])).toString().trim() !== '';
   }
 
   /** The reflog knows even of a fast-forward. Nothing records who deleted a branch. */
@@ -64,9 +58,10 @@ export function localProposals(repository: Git, base: string): Proposals {
 
   return {
     async find(branch) {
-      const { tip, pushed } = await refsOf(branch);
+      const { head, tip, pushed } = await refsOf(branch);
       const last = tip ?? pushed;
       if (!last) return undefined;
+      if (tip && tip.parent === head?.sha) return { branch, status: 'open', conflicts: false };
       const [behind, ahead] = (
         await git.run(['rev-list', '--count', '--left-right', `${branchRef(base)}...${last.sha}`])
       )
@@ -88,12 +83,13 @@ export function localProposals(repository: Git, base: string): Proposals {
     async tip(branch) {
       const { tip, pushed } = await refsOf(branch);
       // Moving a branch that someone has checked out would change what their next commit means.
-      const ours = tip && tip.sha === pushed?.sha && !tip.worktree;
+      const ours = tip && tip.sha === pushed?.sha && !(await isCheckedOut(branch));
       return tip && { sha: tip.sha, parent: tip.parent, plan: ours ? trailerOf(tip.message, PLAN_TRAILER) : undefined };
     },
     async push(change, replacing) {
       const { title, body, plan, parent, files } = change;
-      const sha = await makeCommit(git, `${title}\n\n${body}\n\n${PLAN_TRAILER}: ${plan}\n`, parent, files);
+      const wanted = { message: `${title}\n\n${body}\n\n${PLAN_TRAILER}: ${plan}\n`, parent, files };
+      const sha = (await commit(wanted)).get(wanted);
       const ref = branchRef(change.branch);
       const move = replacing ? `update ${ref} ${sha} ${replacing}` : `create ${ref} ${sha}`;
       await git.run(['update-ref', '--stdin'], `${move}\nupdate ${pushedRef(change.branch)} ${sha}\n`);
