@@ -1,7 +1,7 @@
 /** The steps that write to the repository, or to another page's workflow. Each is safe to repeat. */
 
 import { isoDay } from '../config/dates.js';
-import type { Command, Receipt } from '../lifecycle/command-schema.js';
+import type { Receipt } from '../lifecycle/command-schema.js';
 import { isOwnClaim } from '../lifecycle/commands.js';
 import { newest } from '../lifecycle/facts.js';
 import { Journal } from '../lifecycle/journal.js';
@@ -19,26 +19,38 @@ import { describeFreeze } from '../wording/freeze-request.js';
 import { describeClaim } from '../wording/pull-request.js';
 import { NOTES } from '../wording/sentences.js';
 import type { Scratch } from '../workflows/messages.js';
+import { type Decision, decide, type Step } from './decide.js';
+import type { DecideInput } from './read-page.js';
 import type { WriteServices } from './services.js';
 import { worldOf } from './world.js';
-
-/** `summary` is for Temporal's UI. The workflow reads nothing else, so a new kind of step needs no patch. */
-export type Step = { summary: string } & (
-  | { do: 'propose'; key: string; commit: string; plannedFor: string }
-  | { do: 'withdraw'; branches: string[]; why: string }
-  | { do: 'forward'; to: string; sighting?: string; commands: (Command & { id: string })[] }
-);
 
 export interface ActInput {
   page: string;
   now: number;
   step: Step;
+  /** The input of the decision that follows the step. */
+  next?: DecideInput;
 }
 
-export async function act(
-  services: WriteServices,
-  { page, now, step }: ActInput,
-): Promise<{ scratch: Scratch; receipts: Receipt[] }> {
+export interface Done {
+  scratch: Scratch;
+  receipts: Receipt[];
+}
+
+/**
+ * Takes a step and then decides again, which saves the workflow an activity. If that decision fails, the step has
+ * still been taken, so it is left out and the workflow asks for it separately.
+ */
+export async function act(services: WriteServices, input: ActInput): Promise<Done & { decision?: Decision }> {
+  const done = await takeStep(services, input);
+  const { next } = input;
+  if (!next) return done;
+  const commands = next.commands.filter(({ id }) => !done.receipts.some((receipt) => receipt.id === id));
+  const scratch = { ...next.scratch, ...done.scratch };
+  return { ...done, decision: await decide(services, { ...next, commands, scratch }).catch(() => undefined) };
+}
+
+async function takeStep(services: WriteServices, { page, now, step }: ActInput): Promise<Done> {
   switch (step.do) {
     case 'propose':
       await propose(services, page, now, step);
@@ -61,12 +73,13 @@ async function propose(
   services: WriteServices,
   slug: string,
   now: number,
-  { key, commit }: { key: string; commit: string },
+  { key, commit, branch: decided }: Step & { do: 'propose' },
 ): Promise<void> {
   const world = worldOf(services, await services.ledger.held(), await services.snapshots.at(commit), now);
   const page = situationOf(world.ledger, key, world.now);
   const { register } = world;
-  if (!page.proposal || !register) return;
+  // An earlier attempt may have got as far as the next decision, and that may have ended this proposal.
+  if (!page.proposal || !register || (decided && decided !== page.proposal.branch)) return;
   const { branch, opened } = page.proposal;
   const evidence = { ...world, register, slug, reading: readingOf(register, requirePage(register, slug)) };
   const { scopes, partial, ...change } = await plan(services, page, evidence);

@@ -1,7 +1,7 @@
 /** A page's turn: read, apply the rules, record the facts, and say what the workflow should do next. */
 
 import { SECOND } from '../config/duration.js';
-import type { Receipt } from '../lifecycle/command-schema.js';
+import type { Command, Receipt } from '../lifecycle/command-schema.js';
 import { clocksThatGoOn } from '../lifecycle/commands.js';
 import { noticesOf } from '../lifecycle/departures.js';
 import { eventsOf } from '../lifecycle/events.js';
@@ -23,12 +23,18 @@ import { describeEvent, whyWithdrawn } from '../wording/events.js';
 import { replyTo } from '../wording/replies.js';
 import { describeObstacle, NOTES } from '../wording/sentences.js';
 import type { Scratch } from '../workflows/messages.js';
-import type { Step } from './act.js';
 import { takeNotes } from './notes.js';
 import { type DecideInput, type PageRead, readPage } from './read-page.js';
 import { rosterChanges } from './roster-changes.js';
 import type { ReadServices } from './services.js';
 import { planDigest, shownView, statusOf } from './status.js';
+
+/** `summary` is for Temporal's UI. The workflow reads nothing else, so a new kind of step needs no patch. */
+export type Step = { summary: string } & (
+  | { do: 'propose'; key: string; branch?: string; commit: string; plannedFor: string }
+  | { do: 'withdraw'; branches: string[]; why: string }
+  | { do: 'forward'; to: string; sighting?: string; commands: (Command & { id: string })[] }
+);
 
 export interface Decision {
   status: Status;
@@ -148,10 +154,11 @@ function nextStep(
   const shown = review?.branch === page.proposal.branch ? review : undefined;
   if (shown && shown.status !== 'open') return undefined;
   if (page.proposal.kind === 'freeze' && !canPlanFreeze(reading)) return undefined;
-  const plannedFor = `${page.proposal.branch} ${planDigest(services, snapshot, reading, page)}${shown?.conflicts ? ' conflicts' : ''}`;
+  const { branch, kind } = page.proposal;
+  const plannedFor = `${branch} ${planDigest(services, snapshot, reading, page)}${shown?.conflicts ? ' conflicts' : ''}`;
   return plannedFor === scratch.plannedFor
     ? undefined
-    : { do: 'propose', summary: `Propose the ${page.proposal.kind}`, key, commit: snapshot.commit, plannedFor };
+    : { do: 'propose', summary: `Propose the ${kind}`, key, branch, commit: snapshot.commit, plannedFor };
 }
 
 function receiptFor(answer: Answer, { evidence, page }: Turn, view: LapseView): Receipt {

@@ -42,10 +42,10 @@ export async function readPage(services: ReadServices, input: DecideInput): Prom
   const { page: slug, scratch } = input;
   const { proposals, config } = services;
   const stops = input.commands.some(({ type }) => type === 'claim' || type === 'cancel');
-  const [held, vetted] = await Promise.all([services.ledger.held(), vetClaims(services.directories, input.commands)]);
+  const vetted = await vetClaims(services.directories, input.commands);
   try {
     let world = await readWorld(services, input.now);
-    const { proposal } = situationOf(held, subjectOf(world, slug).key, world.now);
+    const { proposal } = situationOf(world.ledger, subjectOf(world, slug).key, world.now);
     const review = proposal && (await proposals.find(proposal.branch, proposal.opened?.number));
     // The base branch is read after a proposal that has ended, so that a merge is never seen without its result.
     if (review && review.status !== 'open') world = await readWorld(services, input.now);
@@ -63,8 +63,8 @@ export async function readPage(services: ReadServices, input: DecideInput): Prom
       strays,
     };
   } catch (error) {
-    // A failed read is never an answer. Reminders still go out, and a clock can still be stopped.
-    const world = worldOf(services, held, undefined, input.now);
+    // A failed read decides nothing. Reminders still go out, and a clock can still be stopped.
+    const world = worldOf(services, await services.ledger.held(), undefined, input.now);
     const evidence = { ...world, ...subjectOf(world, slug), unattendedUntil: scratch.unattendedUntil };
     const commands = stops ? await takeInEarlierNotices(services, world, evidence, vetted) : vetted;
     return { evidence, commands, strays: [], failure: stepFailureOf(error) };

@@ -38,26 +38,37 @@ export class Inbox {
     const { page, held, runner } = this;
     const isUrgent = () => held.inbox.some(({ type }) => type === 'claim' || type === 'cancel');
     let stepFailure: StepFailure | undefined;
-    for (;;) {
+    const nextInput = () => {
       this.hasNews = false;
       const commands = held.inbox.slice(0, COMMANDS_IN_A_TURN);
-      const input = { page, now: runner.now(), commands, scratch: held.scratch, failures, stepFailure, failing };
-      const decision = await runner.activity('Read the page and decide', isUrgent()).decide(input);
-      this.#take(decision);
-      // A claim that arrives together with the deadline wins, since no step is taken before it is heard.
-      const hasUnheard = held.inbox.some((command) => !commands.includes(command));
-      if (hasUnheard && (this.hasNews || decision.receipts.length > 0)) {
-        if (runner.isFull()) return decision;
-        continue;
-      }
-      const { step } = decision;
-      if (!step || stepFailure) return decision;
+      return { page, now: runner.now(), commands, scratch: held.scratch, failures, stepFailure, failing };
+    };
+    const decide = async () => {
+      const input = nextInput();
+      return { input, decision: await runner.activity('Read the page and decide', isUrgent()).decide(input) };
+    };
+    const actAndDecide = async (step: NonNullable<Decision['step']>) => {
+      const input = nextInput();
       try {
-        const done = await runner.activity(step.summary, isUrgent()).act({ page, now: runner.now(), step });
+        const done = await runner.activity(step.summary, isUrgent()).act({ page, now: input.now, step, next: input });
         this.#take({ ...done, scratch: { ...held.scratch, ...done.scratch } });
+        if (done.decision) return { input, decision: done.decision };
       } catch (error) {
         stepFailure = runner.failureOf(error);
       }
+      return decide();
+    };
+
+    for (let turn = decide(); ; ) {
+      const { input, decision } = await turn;
+      this.#take(decision);
+      // A claim that arrives together with the deadline wins, since no step is taken before it is heard.
+      const hasUnheard = held.inbox.some((command) => !input.commands.includes(command));
+      if (hasUnheard && (this.hasNews || decision.receipts.length > 0)) {
+        if (runner.isFull()) return decision;
+        turn = decide();
+      } else if (decision.step && !stepFailure) turn = actAndDecide(decision.step);
+      else return decision;
     }
   }
 
