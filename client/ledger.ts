@@ -1,4 +1,5 @@
 /** The ledger has a copy in Temporal and one in the repository. They merge by id, so neither can erase the other. */
+import { SECOND } from '../config/duration.js';
 import { YEAR } from '../lifecycle/departures.js';
 import type { Fact } from '../lifecycle/facts.js';
 import { Ledger } from '../lifecycle/ledger.js';
@@ -48,6 +49,8 @@ export function ledgerKeeper(books: Books, store: LedgerStore, onRecorded: () =>
     for (const { id } of facts) inLedgerBook.add(id);
   }
 
+  // Each request costs the watcher a workflow task, so a burst of facts makes one a second.
+  const askForSave = batched(onRecorded, SECOND);
   // Pages that act together share one read and one write.
   const held = batched(async () => {
     const [facts, strangers] = await Promise.all([books.ledger.readNew(), books.strangers.readNew()]);
@@ -59,7 +62,7 @@ export function ledgerKeeper(books: Books, store: LedgerStore, onRecorded: () =>
     await books.ledger.append(lists.flat());
     note(lists.flat());
     // The watcher's next look finds whatever is unsaved, so a fault of its own holds up nobody.
-    await onRecorded().catch(() => {});
+    askForSave().catch(() => {});
   });
   const stored = batched(store.read);
 

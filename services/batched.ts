@@ -1,13 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 
-/** The least time between reads, in milliseconds. */
-const GATHERING = 100;
-
 /**
  * Lets callers who ask at about the same time share one read. Nobody is given a read that began before they asked,
- * so each answer is as fresh as a read of their own.
+ * so each answer is as fresh as a read of their own. `pause` is the least time between reads, in milliseconds.
  */
-export function batched<Result, Key = void>(read: (keys: Key[]) => Promise<Result>): (key: Key) => Promise<Result> {
+export function batched<Result, Key = void>(
+  read: (keys: Key[]) => Promise<Result>,
+  pause = 100,
+): (key: Key) => Promise<Result> {
   let last: Promise<unknown> = Promise.resolve();
   let next: { keys: Key[]; result: Promise<Result> } | undefined;
   return (key) => {
@@ -18,7 +18,7 @@ export function batched<Result, Key = void>(read: (keys: Key[]) => Promise<Resul
         return read(keys);
       });
       next = { keys, result };
-      last = result.catch(() => {}).then(() => setTimeout(GATHERING));
+      last = result.catch(() => {}).then(() => setTimeout(pause));
     }
     next.keys.push(key);
     return next.result;
