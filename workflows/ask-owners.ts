@@ -21,7 +21,7 @@ import { activity } from './proxies.js';
 import { retrying } from './retry.js';
 import { announce } from './squad-messages.js';
 
-/** Asks each owner whether their pages are still theirs, and records the answers. Silence starts nothing (rule R2). */
+/** Asks each owner whether their pages are still theirs, and records the answers. See "Silence starts nothing" in docs/rules.md. */
 export async function askOwners(asking: Asking): Promise<void> {
   let hasNews = false;
   setHandler(answerSignal, (answer) => {

@@ -1,9 +1,8 @@
-import { sleep, upsertMemo, workflowInfo } from '@temporalio/workflow';
+import { upsertMemo, workflowInfo } from '@temporalio/workflow';
 import { DAY, HOUR } from '../config/duration.js';
 import type { AnswerResult, Invitation } from '../lifecycle/asking.js';
-import { backoff } from '../lifecycle/failure.js';
 import { describeInvited, OWNER_REPLIES } from '../wording/owner-replies.js';
-import { failureOf } from './failure.js';
+import { keepTrying } from './keep-trying.js';
 import { type AskingRecord, RECORD_MEMO } from './messages.js';
 import { activity } from './proxies.js';
 import { retrying } from './retry.js';
@@ -18,17 +17,15 @@ export async function invitation(content: Invitation): Promise<AnswerResult> {
 
   const { workflowId: key, startTime } = workflowInfo();
   const since = startTime.getTime();
-  for (let failures = 0; ; failures += 1) {
-    try {
-      const to = await activity('Send the invitation').postInvitation({ key, since, isRepeat: failures > 0, content });
-      const record: AskingRecord = { page: content.page, by: content.by, text: describeInvited(to) };
-      upsertMemo({ [RECORD_MEMO]: record });
-      return { result: 'accepted', message: OWNER_REPLIES.asked(to) };
-    } catch (error) {
-      const { needsPerson, reason, retryAfter } = failureOf(error);
-      if (needsPerson || Date.now() > since + 3 * DAY)
-        return { result: 'refused', message: OWNER_REPLIES.notSent(reason) };
-      await sleep(backoff(failures + 1, HOUR, retryAfter), { summary: 'Try again' });
-    }
+  async function send(isRepeat: boolean): Promise<AnswerResult> {
+    const to = await activity('Send the invitation').postInvitation({ key, since, isRepeat, content });
+    const record: AskingRecord = { page: content.page, by: content.by, text: describeInvited(to) };
+    upsertMemo({ [RECORD_MEMO]: record });
+    return { result: 'accepted', message: OWNER_REPLIES.asked(to) };
   }
+  return keepTrying<AnswerResult>(HOUR, send, async ({ needsPerson, reason }) =>
+    needsPerson || Date.now() > since + 3 * DAY
+      ? { result: 'refused', message: OWNER_REPLIES.notSent(reason) }
+      : undefined,
+  );
 }

@@ -1,7 +1,7 @@
-import { ApplicationFailure, sleep, upsertMemo } from '@temporalio/workflow';
+import { ApplicationFailure, upsertMemo } from '@temporalio/workflow';
 import { MINUTE } from '../config/duration.js';
-import { backoff, isWorthTelling } from '../lifecycle/failure.js';
-import { failureOf } from './failure.js';
+import { isWorthTelling } from '../lifecycle/failure.js';
+import { keepTrying } from './keep-trying.js';
 import { PROGRESS_MEMO, type Progress } from './messages.js';
 import { announce } from './squad-messages.js';
 
@@ -14,22 +14,15 @@ export type Step = <Result>(doing: string, attempt: () => Promise<Result>) => Pr
 export function retrying(job: string, dryRun = false): Step {
   let told = false;
   const show = (progress: Progress) => upsertMemo({ [PROGRESS_MEMO]: progress });
-  return async (doing, attempt) => {
+  return (doing, attempt) => {
     show({ doing });
-    for (let failures = 1; ; failures += 1) {
-      try {
-        return await attempt();
-      } catch (error) {
-        const failure = failureOf(error);
-        if (dryRun) throw ApplicationFailure.nonRetryable(failure.reason);
-        show({ doing, blocked: failure.reason });
-        if (!told && isWorthTelling(failure, failures)) {
-          told = true;
-          const lines = [failure.reason, 'Nothing is lost, and it resumes by itself once that is mended.'];
-          await announce({ headline: `${job} is blocked`, sections: [{ lines }] });
-        }
-        await sleep(backoff(failures, 15 * MINUTE, failure.retryAfter), { summary: 'Try again' });
-      }
-    }
+    return keepTrying(15 * MINUTE, attempt, async (failure, failures) => {
+      if (dryRun) throw ApplicationFailure.nonRetryable(failure.reason);
+      show({ doing, blocked: failure.reason });
+      if (told || !isWorthTelling(failure, failures)) return undefined;
+      told = true;
+      const lines = [failure.reason, 'Nothing is lost, and it resumes by itself once that is mended.'];
+      await announce({ headline: `${job} is blocked`, sections: [{ lines }] });
+    });
   };
 }

@@ -1,10 +1,9 @@
-import { ParentClosePolicy, sleep, startChild, uuid4, workflowInfo } from '@temporalio/workflow';
+import { ApplicationFailure, ParentClosePolicy, startChild, uuid4, workflowInfo } from '@temporalio/workflow';
 import { DAY, HOUR } from '../config/duration.js';
 import { SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
-import { backoff } from '../lifecycle/failure.js';
 import type { SquadMessage } from '../lifecycle/reports.js';
-import { failureOf } from './failure.js';
 import { squadMessageId, taskQueueIn } from './ids.js';
+import { keepTrying } from './keep-trying.js';
 import { activity } from './proxies.js';
 
 /** Leaves a message for the squad with a workflow of its own, so that Slack cannot hold up the caller. */
@@ -18,15 +17,10 @@ export async function bulletin(message: SquadMessage): Promise<void> {
   const { workflowId: key, startTime } = workflowInfo();
   const since = startTime.getTime();
   let to = message.to ?? SQUAD;
-  for (let failures = 0; ; failures += 1) {
-    try {
-      return await activity('Post to the squad').postBulletin({ key, since, to, message, isRepeat: failures > 0 });
-    } catch (error) {
-      const failure = failureOf(error);
-      if (Date.now() > since + 30 * DAY) throw error;
-      // A refusal proves that nothing was posted there, so the squad's other channel is worth a try.
-      if (failure.needsPerson) to = to === SQUAD ? WORK_REQUESTS : SQUAD;
-      await sleep(backoff(failures + 1, HOUR, failure.retryAfter), { summary: 'Try again' });
-    }
-  }
+  const post = (isRepeat: boolean) => activity('Post to the squad').postBulletin({ key, since, to, message, isRepeat });
+  await keepTrying(HOUR, post, async ({ reason, needsPerson }) => {
+    if (Date.now() > since + 30 * DAY) throw ApplicationFailure.nonRetryable(reason);
+    // A refusal proves that nothing was posted there, so the squad's other channel is worth a try.
+    if (needsPerson) to = to === SQUAD ? WORK_REQUESTS : SQUAD;
+  });
 }
