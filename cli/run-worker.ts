@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { connect, type Destination } from '../client/connection.js';
 import type { Config } from '../config/schema.js';
 import { hostOf } from '../worker/http/listen.js';
@@ -16,6 +17,8 @@ interface Options {
 
 /** Serves until the process is told to stop. */
 export async function runWorker(config: Config, { logLevel, destination, failure, onReady }: Options): Promise<void> {
+  // Left alone, V8 lets its heap grow to four times what is in use before it collects, and a container is killed for that.
+  setFlagsFromString('--heap-growing-percent=25');
   const { env } = process;
   const log = createLog(env.LAPSE_LOG_LEVEL || logLevel);
   const { sdkMetricsPort } = config.http;
