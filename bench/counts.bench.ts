@@ -46,7 +46,7 @@ test('a whole lapse, and a resting one', async (t) => {
   await s.temporal.client.workflow.getHandle(workflowId).result();
   expect((await s.heard()).filter((text) => /^(Last r|R)eminder/.test(text))).toHaveLength(5);
   const { events, actions } = await historyOf(s, workflowId);
-  report('history events from notice to frozen', events.length, { most: 200 });
+  report('history events from notice to frozen', events.length, { most: 130 });
   report('actions from notice to frozen', actions());
 });
 

@@ -62,7 +62,7 @@ async function sideBySide(t: Finishing, grace: string, lastWords: { bare: string
   return { s, bare, real: await run(s.spawn('worker'), offboard, lastWords.real) };
 }
 
-test('many lapses from notice to proposal', async (t) => {
+async function fromNoticeToProposal(t: Finishing): Promise<number> {
   const { s, bare, real } = await sideBySide(t, '30s', {
     bare: 'the work request',
     real: '[to the work-request channel]',
@@ -71,13 +71,19 @@ test('many lapses from notice to proposal', async (t) => {
   expect(s.branches()).toHaveLength(LAPSES);
   const proposed = (await s.client.status()).filter(({ state }) => state === 'proposed');
   expect(proposed).toHaveLength(LAPSES);
-  report(`${LAPSES} lapses / bare workflows, seconds`, real.time, { of: bare.time, most: 1.5 });
+  report(`${LAPSES} lapses / bare workflows, seconds`, real.time, { of: bare.time });
   report('their workers, CPU seconds', real.cpuSeconds, { of: bare.cpuSeconds });
   report('their workers, peak MB', real.megabytes, { of: bare.megabytes });
   report(
     'lapses that waited on a timer',
     proposed.filter(({ timeline, deadline }) => (timeline[0]?.at ?? '') < (deadline ?? '')).length,
   );
+  return real.time / bare.time;
+}
+
+test('many lapses from notice to proposal', async (t) => {
+  const ratios = [await fromNoticeToProposal(t), await fromNoticeToProposal(t), await fromNoticeToProposal(t)];
+  report(`${LAPSES} lapses / bare workflows, the median of three`, median(ratios), { most: 1.4 });
 });
 
 test('many open clocks', async (t) => {

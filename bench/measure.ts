@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { packageFile } from '../config/package.js';
 import { page, pathOf, ROSTER } from '../test/support/sample.js';
 
@@ -16,7 +17,7 @@ export async function seconds(work: () => Promise<unknown>): Promise<number> {
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
-/** A missed target is reported, and fails nothing. */
+/** Prints a figure. If it is above `most`, the run goes on and fails at the end. */
 export function report(measure: string, value: number, { of, most }: { of?: number; most?: number } = {}) {
   const round = (number: number) => Number(number.toPrecision(number < 100 ? 3 : 10).replace(/(\d{3})\.\d*/, '$1'));
   const figure = of === undefined ? value : value / of;
@@ -24,6 +25,7 @@ export function report(measure: string, value: number, { of, most }: { of?: numb
   process.stdout.write(
     `${measure}: ${shown}${most === undefined ? '' : ` (target ${most}: ${figure <= most ? 'met' : 'MISSED'})`}\n`,
   );
+  if (most !== undefined) expect.soft(figure, measure).toBeLessThanOrEqual(most);
 }
 
 export const ownerEmail = (index: number) => `owner${index}@example.com`;
