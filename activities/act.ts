@@ -116,7 +116,7 @@ async function plan({ usage }: WriteServices, page: Situation, evidence: Evidenc
     };
   }
   const planned = planFreeze(register, slug, { date, since: isoDay(clock?.startedAt ?? now) });
-  // An opening message is always loud. Before `loud` was recorded, no reminder was.
+  // Older facts have no `loud` field. In those, only an opening message notified anybody.
   const delivered = ledger
     .sentFor(key)
     .filter(

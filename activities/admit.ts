@@ -23,7 +23,7 @@ export interface AdmitInput {
   /** The id under which the pages answer. */
   receipt: string;
   dryRun: boolean;
-  /** A dry run that the audit is to show, since the guard against mass lapses has stopped the real one. */
+  /** The guard against mass lapses stopped these notices. Start nothing, but keep them for the audit. */
   isWithheld?: boolean;
 }
 

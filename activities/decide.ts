@@ -107,7 +107,7 @@ async function takeTurn(
 
 async function record({ ledger, watcher }: ReadServices, { facts, page, evidence }: Turn): Promise<void> {
   if (facts.length === 0) return;
-  // A stranger's notice joins the ledger once a page names them.
+  // A notice of someone whom no page named was kept in Temporal alone. Now that a page names them, record it properly.
   const named = (page.seen?.people ?? []).flatMap((person) => noticesOf(evidence, person));
   const bound = only(facts, 'left').flatMap(({ notice }) => evidence.ledger.get(notice) ?? []);
   stopIfSuperseded();

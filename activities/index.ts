@@ -12,7 +12,7 @@ import type { WriteServices } from './services.js';
 import { overview, type SurveyInput, survey } from './survey.js';
 import { tell } from './tell.js';
 
-/** Running histories name these, so a name and the meaning of its input outlive any release. */
+/** Running workflows call these by name, so keep each name and what its input means from one release to the next. */
 export function createActivities(services: WriteServices) {
   const { snapshots, directories, ledger } = services;
   const listingsOf = cached(2, () => openDirectories(directories));

@@ -1,4 +1,7 @@
-/** The watcher's one look, for everybody. It runs each page's rules without recording anything, and wakes those that have news. */
+/**
+ * The watcher's look at the whole register. It runs each page's rules without recording anything, and wakes the pages
+ * that have news.
+ */
 
 import { setTimeout } from 'node:timers/promises';
 import { inParallel } from '../client/parallel.js';
@@ -90,7 +93,10 @@ export async function look(services: ReadServices, input: WatcherState & { now: 
   };
 }
 
-/** Wakes the page's workflow if it has something to do. A lost clock is never resumed unasked: it may be a second Temporal's. */
+/**
+ * Wakes the page's workflow if it has something to do. A lost clock is only reported, and never resumed: another
+ * Temporal may be running it.
+ */
 async function attend(
   services: ReadServices,
   { snapshot, ledger }: World & { snapshot: Snapshot },
@@ -115,7 +121,7 @@ async function attend(
   const recorded = recordedNow(ledger);
   if (listed?.isRunning ? !hasWork(listed) : !recorded && !hasWork(listed)) return undefined;
 
-  // The listing may lag, so it only says whom to ask.
+  // The listing may be out of date, so ask the workflow itself before acting.
   let run = await lapses.describe(slug);
   // A page that is in the middle of a turn is most likely dealing with this very change.
   for (let tries = 0; run?.isBusy && tries < 4; tries += 1) run = await setTimeout(400, slug).then(lapses.describe);

@@ -32,7 +32,7 @@ export interface DecideInput {
 export interface PageRead {
   evidence: Evidence & Subject;
   snapshot?: Snapshot;
-  /** Those that can be judged now. */
+  /** The commands that can be judged now. The others stay in the inbox. */
   commands: Vetted[];
   strays: string[];
   failure?: StepFailure;
@@ -47,7 +47,7 @@ export async function readPage(services: ReadServices, input: DecideInput): Prom
     let world = await readWorld(services, input.now);
     const { proposal } = situationOf(world.ledger, subjectOf(world, slug).key, world.now);
     const review = proposal && (await proposals.find(proposal.branch, proposal.opened?.number));
-    // The base branch is read after a proposal that has ended, so that a merge is never seen without its result.
+    // If the proposal has ended, read the base branch again. The first read may be from just before the merge.
     if (review && review.status !== 'open') world = await readWorld(services, input.now);
     const subject = await subjectIn(services, world, world.snapshot, slug);
     const commands = stops ? await takeInEarlierNotices(services, world, subject, vetted) : vetted;

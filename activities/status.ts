@@ -23,7 +23,8 @@ const hash = (data: unknown) => createHash('sha256').update(JSON.stringify(data)
 export function shownView({ page, evidence }: Turn): LapseView {
   const view = viewOf(page, evidence);
   const { renamedTo, ledger, slug, now } = evidence;
-  // A new system under an old name has no lapse, so the name still shows how the last one ended.
+  // Suppose another system now has this page's name, and no lapse of its own. Show that the earlier page's lapse has
+  // ended.
   const hadLapse = (key: string) => key !== page.key && stateOf(situationOf(ledger, key, now));
   if (!view.state && !renamedTo && keysAt(ledger, slug).some(hadLapse)) return { ...view, state: 'retired' };
   return renamedTo

@@ -30,7 +30,7 @@ export function supervised<All extends Record<string, (input: never) => Promise<
 }
 
 /** The cause is left behind on purpose: a client's error can hold its request, and so a token or a file. */
-export function toFailure(error: unknown): ApplicationFailure {
+function toFailure(error: unknown): ApplicationFailure {
   const message = sentenceOf(error);
   if (error instanceof LapseError) return ApplicationFailure.nonRetryable(message, NEEDS_PERSON);
   const retryAfter = error instanceof TransientError ? error.retryAfter : undefined;

@@ -91,7 +91,7 @@ async function send(
   const { to, lapse, page, event } = owed;
   const write = writerFor(services, world, slug, owed);
 
-  // A changed channel gets a new thread.
+  // If the settings now name another channel, open a new thread there.
   const hasMoved = Boolean(owed.thread && chat.hasMoved?.(to, owed.thread));
   const [told, thread, volume] = hasMoved ? [undefined, undefined, 'loud'] : [event, owed.thread, owed.volume];
   const about = told?.fact.id ?? (hasMoved ? `${lapse} after ${owed.thread?.ts}` : lapse);
@@ -103,7 +103,8 @@ async function send(
   if (told && thread && !KEEPS_OPENING.includes(told.type)) await chat.replace(thread, await write());
 
   const kind = !told ? 'opening' : told.type === 'reminder' ? 'reminder' : 'news';
-  // A message from before a crash says nothing of what has happened since, so that is still to be told.
+  // If the message turns out to have been posted before a crash, it covers only the facts up to then. Later ones are
+  // still owed.
   const known = page.facts.findLast(({ at }) => at <= (posted?.earlierAt ?? Infinity));
   const opened = !told && posted ? { channel: posted.channel, ts: posted.ts } : undefined;
   const sent = {

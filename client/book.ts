@@ -29,7 +29,7 @@ export function bookOf(
   let bookmark: Bookmark | undefined;
 
   async function ask<Result>(query: () => Promise<Result>): Promise<Result | undefined> {
-    // A signal for each call, since the SDK never removes its listener.
+    // Each call gets its own abort signal, because the SDK never removes the listener that it adds.
     const signal = AbortSignal.any(stopping ? [stopping] : []);
     return promptly(temporal, () => client.connection.withAbortSignal(signal, query).catch(unlessMissing));
   }
@@ -44,8 +44,8 @@ export function bookOf(
 
   async function send(batch: string): Promise<void> {
     if (await promptly(temporal, () => handle.signal(appendSignal, batch).then(() => true, unlessMissing))) return;
-    // A book that was terminated can still say what it held. One that another worker has just begun is not asked,
-    // since during an upgrade no worker is polling yet.
+    // The book is not running. If somebody terminated it, it still answers queries, so its facts are copied to the new
+    // one. If another worker has just started it, do not query it: during an upgrade no worker would answer.
     const run = await promptly(temporal, () => handle.describe().catch(unlessMissing));
     const held = run && run.status.name !== 'RUNNING' ? (await readFrom(undefined)).batches : [];
     for (const each of [...held, batch]) {

@@ -30,7 +30,7 @@ export interface Temporal {
   destination: Destination;
   register: string;
   taskQueue: string;
-  /** The worker must use the client's. */
+  /** A worker must use the same one as the client, or it could not decrypt what the client sends. */
   dataConverter: DataConverter;
   /** The ids of the keys in LAPSE_PAYLOAD_KEY. */
   keyIds: string[];
@@ -43,7 +43,7 @@ export function embeddedAt(address: string, folder?: DevFolder): Destination {
 }
 
 /** `TEMPORAL_ADDRESS` first, then a running `lapse dev`, then a Temporal profile, then Temporal's own default. */
-export function findTemporal(config: Config, env: NodeJS.ProcessEnv): Destination {
+function findTemporal(config: Config, env: NodeJS.ProcessEnv): Destination {
   const dev = devFolder(config.file);
   if (!env.TEMPORAL_ADDRESS && dev.address && dev.isRunning()) return embeddedAt(dev.address, dev);
   const { connectionOptions, namespace = 'default' } = standardSettings(env);
@@ -141,14 +141,14 @@ export async function promptly<Result>(
   }
 }
 
-/** For `.catch`. */
+/** Pass it to `.catch`, to get undefined for a workflow or a schedule that does not exist. */
 export function unlessMissing(error: unknown): undefined {
   if (error instanceof WorkflowNotFoundError || error instanceof ScheduleNotFoundError) return undefined;
   throw error;
 }
 
 /** Not a `LapseError`, so that an activity retries it. */
-export class TemporalUnreachable extends Error {}
+class TemporalUnreachable extends Error {}
 
 class TemporalRefusal extends LapseError {}
 

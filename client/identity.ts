@@ -4,7 +4,10 @@ import { basename } from 'node:path';
 import type { Config } from '../config/schema.js';
 import { devFolder } from '../temporal-config/dev-folder.js';
 
-/** What tells this register from others in a namespace. Running clocks are filed under it, so it must never drift. */
+/**
+ * What tells this register from others in a namespace. Running clocks are filed under it, so a change would strand
+ * them.
+ */
 export function registerName(config: Config): string {
   return config.name ?? devFolder(config.file).register ?? derivedName(config);
 }

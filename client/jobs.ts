@@ -41,7 +41,7 @@ export class NotYetDone extends LapseError {
 /** Keeps a workflow's input, and its activities' inputs, far below Temporal's 2 MB. */
 const NOTICES_PER_WORKFLOW = 1000;
 
-/** How long a job may wait for its turn on a busy worker before its sender is let go. */
+/** How long a command waits for a busy worker to begin its job. The job itself stays queued. */
 const LONGEST_QUEUING = 5 * MINUTE;
 
 /** Says whether it started, which it does not if a workflow has that id already. */
@@ -78,7 +78,7 @@ export function offboardingOptions(input: OffboardingInput): Partial<WorkflowSta
   return {
     args: [input],
     memo: { ...FORMAT, [WAITING_MEMO]: input.dryRun ? null : isOne ? input : 'many' },
-    // Behind the lapses' own work, so that a flood of notices never holds up a claim.
+    // A lower priority than the lapses have, so that a flood of notices never holds up a claim.
     priority: { priorityKey: 4 },
     workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
   };
@@ -129,12 +129,15 @@ export async function cancelSince(
   if (!reason?.trim()) throw new UsageError('The reason is missing or empty.');
   const workflowId = undoId(temporal.taskQueue, randomUUID());
   const input: UndoInput = { since, by, reason: reason.trim().slice(0, 1000), dryRun };
-  // Ahead of the flood that it is there to undo.
+  // The highest priority, so that it does not queue behind the flood of notices that it is there to undo.
   await startJob(temporal, 'undo', { workflowId, args: [input], priority: { priorityKey: 1 } });
   return resultOf(temporal, workflowId, dryRun ? undefined : 'The cancel');
 }
 
-/** Never hangs: it gives up when the job is blocked or has no worker. `kept` names what is then still stored. */
+/**
+ * Waits for a job's report, and gives up if the job is blocked or has no worker. `kept` is how the message then names
+ * the request that is still stored, such as "The notice".
+ */
 export async function resultOf<Report>(
   temporal: Temporal,
   workflowId: string,

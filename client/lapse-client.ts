@@ -29,7 +29,7 @@ export interface CancelResult extends ActResult {
 }
 
 export interface CancelSinceReport extends BatchReport {
-  /** Always 0: a notice that is still on its way is taken back too. */
+  /** Always 0, since a notice that is still queued is taken back too. */
   waitingNotices: number;
 }
 

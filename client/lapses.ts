@@ -17,14 +17,14 @@ export interface WaitingNotice {
 
 /** The lapse workflows of one register. Nothing here needs a worker. */
 export interface Lapses {
-  /** A page's newest run, read consistently. */
+  /** A page's newest run. Unlike `list`, this is never out of date. */
   describe(page: string): Promise<LapseRun | undefined>;
   /** The newest run of each page, if it has a lapse to show. It may lag by a moment. */
   list(): Promise<LapseRun[]>;
   waitingNotices(): Promise<WaitingNotice[]>;
   /** Once this returns, Temporal holds the command. It starts the page's workflow if none is open. */
   send(page: string, command: Command): Promise<void>;
-  /** Waits for a command's answer, until the lapse is blocked without one or `keepWaiting` says no. */
+  /** Waits for a command's answer. It stops waiting if the lapse is blocked, or if `keepWaiting` returns false. */
   receipt(
     page: string,
     id: string,

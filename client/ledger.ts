@@ -11,7 +11,7 @@ import type { Temporal } from './connection.js';
 
 export interface Books {
   ledger: FactBook;
-  /** The notices of people whom the register has never named, and withheld ones. They stay in Temporal, and crowd nobody out. */
+  /** Withheld notices, and those of people whom no page has named. They are never copied into the repository. */
   strangers: FactBook;
 }
 
@@ -26,14 +26,14 @@ export function booksOf(temporal: Temporal, stopping?: AbortSignal): Books {
 export interface LedgerKeeper {
   /** What Temporal holds. It needs no repository. */
   held(): Promise<Ledger>;
-  /** The same, once Temporal has taken in whatever else the repository holds. */
+  /** Like `held`, but first copies into Temporal any facts that only the repository has. */
   read(): Promise<Ledger>;
   /** Once this returns, Temporal holds the facts. */
   record(facts: Fact[]): Promise<void>;
   remember(strangers: Fact<'notice' | 'withheld'>[]): Promise<void>;
   /** Copies into the repository what it lacks. */
   save(): Promise<void>;
-  /** Whether the repository may lack something, and the places in it that hold no fact. */
+  /** Whether the repository's copy may be missing facts, and which of its lines cannot be read. */
   condition(): Promise<{ isUnsaved: boolean; damaged: string[] }>;
 }
 
@@ -61,7 +61,7 @@ export function ledgerKeeper(books: Books, store: LedgerStore, onRecorded: () =>
   const append = batched(async (lists: Fact[][]) => {
     await books.ledger.append(lists.flat());
     note(lists.flat());
-    // The watcher's next look finds whatever is unsaved, so a fault of its own holds up nobody.
+    // Nobody waits for this. If the request is lost, the watcher's next look finds the unsaved facts anyway.
     askForSave().catch(() => {});
   });
   const stored = batched(store.read);

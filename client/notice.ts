@@ -61,7 +61,7 @@ export function toNotice(leaver: unknown, source: string, receivedAt: number): N
   }
   const { email, aliases, mayAlsoBe, github, name, hasNamesake, learned, manager, pages, ...days } = parsed.data;
   const learnedAt = learned === undefined ? undefined : Date.parse(learned);
-  // East of Greenwich, today is already tomorrow.
+  // Allow a day: a sender east of Greenwich may give a date that has not yet begun in UTC.
   if (learnedAt && learnedAt > receivedAt + DAY) {
     throw new UsageError(
       `learned: ${learned} is in the future. For someone who has not left yet, give their last day.`,

@@ -34,7 +34,9 @@ export async function reportDeclined(temporal: Temporal, handover: OwnerAnswer):
   return (await promptly(temporal, signal)) ?? false;
 }
 
-/** Neither an invitation nor an answer stops a clock, and whoever gave one may think so. */
+/**
+ * Adds to the reply that the page's clock is still running. People may assume that an invitation or an answer stops it.
+ */
 async function withClock(temporal: Temporal, page: string, outcome: AnswerResult): Promise<AnswerResult> {
   const run = await lapsesOf(temporal).describe(page);
   return { ...outcome, message: sentences(outcome.message, run && describeRunningClock(run.view)) };

@@ -84,7 +84,7 @@ export async function recover(
       ? { page, result: 'accepted', message: RECOVERY.accepted(run, Date.now()) }
       : { page, result: 'stored', message: RECOVERY.stored(run) };
   });
-  // Or it would go on calling them lost until its next look.
+  // Otherwise the watcher would go on reporting these clocks as lost until its next look.
   if (!dryRun && lost.length > 0) await watcher.look();
   // An ended lapse is woken too, so that `lapse status` shows it again, but there is nothing to say of it.
   return { dryRun, pages: pages.filter((_, index) => isOpen(lost[index]?.state)) };

@@ -50,7 +50,10 @@ export function watcherOf(temporal: Temporal): Watcher {
   };
 }
 
-/** Has the squad told of a restore now, and not at the next poll. A restore needs no Temporal, so no failure matters here. */
+/**
+ * Wakes the watcher, so that the squad hears of a restore now and not at the next poll. A restore must work without
+ * Temporal, so any failure here is ignored.
+ */
 export async function wakeIfReachable(config: Config): Promise<void> {
   const temporal = await connect(config, undefined, { timeout: 2 * SECOND }).catch(() => undefined);
   if (!temporal) return;

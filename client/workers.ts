@@ -10,7 +10,7 @@ const POLL_IS_FRESH = 90 * SECOND;
 
 const QUERY_TIMEOUT = 3 * SECOND;
 
-/** More tasks than a few commands leave waiting just after a crash. */
+/** A backlog this long means real load. A few commands that wait just after a crash stay below it. */
 const LONG_BACKLOG = 10;
 
 const QUEUES = { workflows: 1, activities: 2 } as const;
@@ -47,7 +47,10 @@ export async function hasPoller(temporal: Temporal, name = temporal.taskQueue): 
   return false;
 }
 
-/** Surer than `hasPoller` just after a crash, given a workflow to ask. A worker too busy to answer still takes tasks. */
+/**
+ * Just after a crash, `hasPoller` still says yes. This also queries a workflow, which only a live worker can answer. A
+ * worker that is too busy to answer counts as live if it is still taking tasks.
+ */
 export async function hasLiveWorker(temporal: Temporal, workflowId?: string): Promise<boolean> {
   if (!(await hasPoller(temporal))) return false;
   if (!workflowId) return true;
@@ -62,14 +65,17 @@ export async function hasLiveWorker(temporal: Temporal, workflowId?: string): Pr
     )
   )
     return true;
-  // A workflow that has not had its first turn may refuse at once.
+  // The query fails at once if the workflow has not yet run. Wait the full time anyway, to give a worker time to poll.
   await setTimeout(Math.max(until - Date.now(), 0));
   return (await signs()).some(
     ({ lastPoll, isWorkedOff }, index) => isWorkedOff || lastPoll > (before[index]?.lastPoll ?? 0),
   );
 }
 
-/** For a wait on a worker: says whether it is still worth it. One that is only starting gets a moment to appear. */
+/**
+ * Returns a check of whether to go on waiting for a worker. A worker that is still starting gets five seconds to
+ * appear.
+ */
 export function whileWorkerMayAnswer(temporal: Temporal, patience: number): () => Promise<boolean> {
   const since = Date.now();
   return async () => {
@@ -78,7 +84,10 @@ export function whileWorkerMayAnswer(temporal: Temporal, patience: number): () =
   };
 }
 
-/** Other registers in the namespace with open lapses and no worker. A changed name would leave its clocks like that. */
+/**
+ * Other registers in the namespace that have open lapses and no worker. That is how this register's clocks would look
+ * after its name changed.
+ */
 export async function unattendedRegisters(temporal: Temporal): Promise<string[]> {
   const { workflowService, options } = temporal.client;
   const seen = [temporal.taskQueue];

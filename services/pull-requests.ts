@@ -22,7 +22,10 @@ export interface Draft extends Description {
   pages: string[];
   files: FileEdit[];
   flags: Flag[];
-  /** Days are left out of a plan's fingerprint, since an entry's would change it daily. These count. */
+  /**
+   * Dates that matter to the plan. The fingerprint ignores all others, or the change-log entry's date would change it
+   * daily.
+   */
   days?: string[];
 }
 
@@ -88,7 +91,8 @@ export async function ensurePullRequest(
     await proposals.push({ branch, parent: commit, plan, title, body, files }, tip?.sha);
   }
   stopIfSuperseded();
-  // The text follows the commit, which a merge queue or a rule may refuse. An earlier attempt may have stopped between the two.
+  // Update the text only after the push, since GitHub may refuse the push. An earlier attempt may have stopped between
+  // the two.
   if (pullRequest && (pushed || (tip?.plan === plan && opened?.plan !== plan)))
     await proposals.describe(pullRequest, { title, body });
   pullRequest ??= await proposals.open(branch, { title, body });
@@ -99,7 +103,10 @@ export async function ensurePullRequest(
   return { number, url, plan, holdsDraft: true, pushed, warning };
 }
 
-/** Nothing wakes a lapse when GitHub has worked it out, so a conflict that stays unknown fails the step, to be tried again. */
+/**
+ * GitHub works out conflicts in the background, and sends no event when it has. So if it still does not know, fail the
+ * step, and it is tried again.
+ */
 async function hasConflicts(proposals: Proposals, { branch, number, conflicts }: PullRequest): Promise<boolean> {
   if (conflicts !== undefined || !number) return Boolean(conflicts);
   for (const pause of [SECOND / 4, 2 * SECOND]) {

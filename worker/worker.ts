@@ -11,7 +11,7 @@ export const WORKFLOW_BUNDLE = { codePath: packageFile('dist/workflow-bundle.js'
 export const TUNING = {
   // A lapse sleeps nearly all the time, and its short history is cheap to replay.
   maxCachedWorkflows: 200,
-  // A backlog must wait in Temporal, which lets a claim go first, and not in here. GitHub also dislikes many requests at once.
+  // A backlog should wait in Temporal, where a claim can overtake it. GitHub also limits concurrent requests.
   maxConcurrentActivityTaskExecutions: 20,
   maxConcurrentWorkflowTaskExecutions: 8,
   shutdownGraceTime: '20 seconds',

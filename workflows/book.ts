@@ -15,7 +15,8 @@ const VOLUME_SIZE = 400_000;
 const LONGEST_HISTORY = 500;
 
 export async function book(carried: Book): Promise<void> {
-  // A worker reads what it cannot decrypt as nothing. This fails the task and not the workflow, so the right key mends it.
+  // A worker with the wrong key sees no input. Throwing a plain Error fails only the task, so the workflow goes on once
+  // a worker has the right key.
   if (!carried) throw new Error('The worker cannot decrypt the ledger. Add its key to LAPSE_PAYLOAD_KEY.');
   const { volumes, batches, keepFor } = carried;
   const { workflowId, firstExecutionRunId: edition } = workflowInfo();

@@ -29,7 +29,7 @@ export class Courier {
     [this.#isAsked, this.#commit] = [true, commit];
   }
 
-  /** A message that is written in the middle of a decision could be out of date at once. */
+  /** Starts no delivery while `deciding` runs, because the decision could make the message out of date at once. */
   async holdWhile<Result>(deciding: Promise<Result>): Promise<Result> {
     this.#isHeld = true;
     try {

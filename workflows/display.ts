@@ -7,7 +7,10 @@ import type { Status, TimelineEvent } from '../lifecycle/status.js';
 import { DEADLINE, PAGE, STATE } from '../temporal-config/search-attributes.js';
 import { FORMAT, STATUS_MEMO } from './messages.js';
 
-/** With the 26 kB that `decide` may use, this stays under the 40 kB at which Temporal Cloud terminates a workflow. */
+/**
+ * Temporal Cloud terminates a workflow whose memo passes 40 kB. `decide` may use 26 kB, and these limits keep the rest
+ * under that.
+ */
 const BYTES = { receipts: 8000, held: 2000 };
 
 /** Shows a page's status in its workflow's memo and in Temporal's UI. It begins with what the run before it showed. */

@@ -62,7 +62,7 @@ export class Inbox {
     for (let turn = decide(); ; ) {
       const { input, decision } = await turn;
       this.#take(decision);
-      // A claim that arrives together with the deadline wins, since no step is taken before it is heard.
+      // No step is taken while a command is unheard, so a claim that arrives together with the deadline wins.
       const hasUnheard = held.inbox.some((command) => !input.commands.includes(command));
       if (hasUnheard && (this.hasNews || decision.receipts.length > 0)) {
         if (runner.isFull()) return decision;

@@ -36,7 +36,10 @@ export interface UndoInput extends RunOptions {
 
 export type ReviewWorkflow = (options: RunOptions) => Promise<ReviewReport>;
 
-/** While a notice is not in the ledger: the notice itself, or `many`. A claim or a cancel that is stored behind it looks here. */
+/**
+ * Until a notice is in the ledger, this memo holds it, or `many` for a list. A claim or a cancel that was sent after
+ * the notice, but is handled before it, finds the notice here.
+ */
 export const WAITING_MEMO = 'waiting';
 
 export const PROGRESS_MEMO = 'progress';
@@ -49,7 +52,10 @@ export interface Progress {
 
 /** What a page's workflow keeps for its activities, and never reads. Losing it costs no more than a repeated step. */
 export interface Scratch {
-  /** When the workflow began, until its first turn. A clock from before that had been lost. */
+  /**
+   * When this workflow began, kept until its first turn. If the page had a clock before then, no workflow was running
+   * it.
+   */
   unattendedUntil?: number;
   /** The base branch at the last turn. */
   commit?: string;
@@ -73,7 +79,7 @@ export const STATUS_MEMO = 'lapse';
 // The watcher.
 
 export interface WatcherState {
-  /** What the squad has been told, of that which is still so. */
+  /** The standing problems that the squad has been told of, so that it hears of each only once. */
   told: string[];
   /** The newest report from each environment. */
   deployments: Deployment[];
@@ -100,7 +106,10 @@ export interface Book {
 }
 export type BookWorkflow = (book: Book) => Promise<void>;
 
-/** A position counts only within one `edition`, since a book that was terminated begins again. */
+/**
+ * How far a reader has got. A terminated book begins again as a new `edition`, and positions in the old one then mean
+ * nothing.
+ */
 export interface Bookmark {
   edition: string;
   position: number;

@@ -28,7 +28,10 @@ import { announce } from './squad-messages.js';
 
 const LONGEST_HISTORY = 1000;
 
-/** Knows the register all year: looks once for every page, and copies the ledger into the repository. No clock waits for it. */
+/**
+ * Runs all year, one for each register. It polls once on behalf of every page, and copies the ledger into the
+ * repository. No clock waits for it.
+ */
 export async function watcher(carried?: WatcherState): Promise<void> {
   const state: WatcherState = carried ?? { told: [], deployments: [] };
   let status = (workflowInfo().memo?.[WATCHER_MEMO] ?? NOTHING_SEEN) as WatcherStatus;
@@ -59,7 +62,7 @@ export async function watcher(carried?: WatcherState): Promise<void> {
     state.deployments.push(...deployments.filter(isNew));
     state.told.push(...told);
     state.isUpgraded ||= isUpgraded;
-    // At once, since commands are refused by an old list of keys, and the next look may be long in coming.
+    // Show the new keys at once. Commands are checked against this list, and the next look may be an hour away.
     show({ ...status, keys });
     Object.assign(wanted, { look: true, oldClocks: true });
   });
@@ -82,7 +85,7 @@ export async function watcher(carried?: WatcherState): Promise<void> {
       wanted.reviewDates ||= due.length > 0 && JSON.stringify(due) !== JSON.stringify(upkeep);
       upkeep = due;
     },
-    // Its failure must not pass for a blind watcher, nor hide one.
+    // It reports its own failures, because they do not mean that the watcher cannot see the register.
     async reviewDates() {
       try {
         await activity("Keep the review's pull request current").followReviewDates(upkeep);
@@ -99,7 +102,7 @@ export async function watcher(carried?: WatcherState): Promise<void> {
   for (;;) {
     const begunAt = Date.now();
     wanted.look ||= begunAt >= nextLook;
-    // Each runs though another fails: a repository that refuses the ledger must still be watched.
+    // Each step runs even if another fails. A repository that refuses the ledger must still be watched.
     let failure: StepFailure | undefined;
     const failed: (keyof typeof steps)[] = [];
     for (const name of ['oldClocks', 'save', 'look', 'reviewDates'] as const) {
