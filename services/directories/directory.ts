@@ -67,20 +67,18 @@ function standingFrom(answers: Answer[]): Standing {
   return says('present') ? 'present' : 'departed';
 }
 
-const httpRefusal = z.union([
-  z.object({ response: z.object({ status: z.number() }) }).transform((error) => error.response.status),
-  z.object({ statusCode: z.number() }).transform((error) => error.statusCode),
-]);
+const httpRefusal = z.object({ statusCode: z.number() });
 
 /**
- * Explains another library's error by its code alone, because its message can quote the request and the token in it.
+ * Our own errors, which include all of GitHub's, are safe to show. Another library's is explained by its code alone,
+ * because its message can quote the request and the token in it.
  */
 function reasonFor(error: unknown): string {
   if (error instanceof LapseError || error instanceof TransientError) return error.message;
   if (error instanceof z.ZodError) return 'Its reply was not in the expected form. Check its apiUrl.';
   const code = slackErrorCode(error);
   if (code) return `It answered ${code}. Check the token, and its users:read and users:read.email scopes.`;
-  const status = httpRefusal.safeParse(error).data;
+  const status = httpRefusal.safeParse(error).data?.statusCode;
   if (!status) return 'It did not answer. Check the network, and run the review again.';
   const remedy =
     status >= 429 ? 'Run the review again later.' : 'Check the name, the token, its permissions and quota.';

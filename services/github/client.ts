@@ -87,11 +87,15 @@ const explained = z.object({
     .catch([]),
 });
 
-/** GitHub's own words in a refusal's body, as one short sentence. Empty if it gave none. */
+/** GitHub's tokens, and the JWT with which an App signs in. */
+const TOKEN = /\b(?:gh[opsru]_|github_pat_|eyJ)[\w-]+(?:\.[\w-]+)*/g;
+
+/** GitHub's own words in a refusal's body, as one short sentence and without any token. Empty if it gave none. */
 export function reasonIn(body: unknown): string {
   const { message, errors = [] } = explained.safeParse(body).data ?? {};
   const details = errors.map((it) => (typeof it === 'string' ? it : (it.message ?? [it.field, it.code].join(' '))));
-  const words = [message, ...details].filter(Boolean).join(': ').replace(/\s+/g, ' ').trim().slice(0, 300);
+  const said = [message, ...details].filter(Boolean).join(': ');
+  const words = said.replace(TOKEN, '[token]').replace(/\s+/g, ' ').trim().slice(0, 300);
   return words && `It said: "${words}".`;
 }
 
@@ -119,10 +123,12 @@ function classify(error: Error, route: string): Error {
   if (status === 429 || (status === 403 && (retryAfter || remaining === '0' || /rate limit/i.test(message))))
     return rateLimited(response.headers);
   if (status >= 500 || status === 408) return new TransientError(`GitHub answered ${status} to ${route}.`);
+  const forMembers =
+    /\/(?:orgs|users)\//.test(route) && 'Check review.githubOrg, and that the token can read its members.';
   const remedies: Record<number, string> = {
     401: 'The token is wrong, expired or revoked: renew GITHUB_TOKEN or the App key.',
-    403: 'The token needs write access to contents and pull requests.',
-    404: 'Check repository.github, and that the token can see the repository.',
+    403: forMembers || 'The token needs write access to contents and pull requests.',
+    404: forMembers || 'Check repository.github, and that the token can see the repository.',
   };
   const sentences = [`GitHub answered ${status} to ${route}.`, reasonIn(response.data), remedies[status]];
   return new GitHubRefusal(sentences.filter(Boolean).join(' '), status);

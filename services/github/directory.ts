@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { LapseError } from '../../config/errors.js';
 import type { Answer, Directory } from '../directories/directory.js';
 import type { Standing } from '../hr-files/types.js';
+import { unless } from './client.js';
 
 const NAME = 'GitHub';
 
@@ -11,7 +12,6 @@ const MAX_LOOKUPS = 500;
 
 const membersSchema = z.array(z.object({ login: z.string() }));
 const accountSchema = z.object({ type: z.string() });
-const notFoundSchema = z.object({ status: z.literal(404) });
 
 const answer = (standing: Standing, evidence: string): Answer => ({ directory: NAME, standing, evidence });
 
@@ -21,7 +21,7 @@ export function githubDirectory(octokit: Octokit, org: string, maxLookups = MAX_
     // GitHub redirects a caller from outside the organisation to its public members. Do not follow that, or a private
     // member would look departed.
     const request = { redirect: 'manual' } as const;
-    const reply = await unlessNotFound(octokit.orgs.checkMembershipForUser({ org, username, request }));
+    const reply = await octokit.orgs.checkMembershipForUser({ org, username, request }).catch(unless(404));
     if (!reply) return 'not-member';
     return Number(reply.status) === 204 ? 'member' : 'hidden';
   }
@@ -33,7 +33,7 @@ export function githubDirectory(octokit: Octokit, org: string, maxLookups = MAX_
     // The list shifts as it is paged, so a member can be missing from it.
     const membership = await membershipOf(login);
     if (membership !== 'not-member') return membership === 'member' ? member(login) : hidden;
-    const account = await unlessNotFound(octokit.users.getByUsername({ username: login }));
+    const account = await octokit.users.getByUsername({ username: login }).catch(unless(404));
     if (!account) return answer('unknown', `There is no account @${login}. It may be misspelt or renamed.`);
     if (accountSchema.parse(account.data).type !== 'User') return answer('unknown', `@${login} is not a person.`);
     return answer('departed', `@${login} exists, and is not a member of ${org}.`);
@@ -72,13 +72,4 @@ export function githubDirectory(octokit: Octokit, org: string, maxLookups = MAX_
       };
     },
   };
-}
-
-async function unlessNotFound<Reply>(call: Promise<Reply>): Promise<Reply | undefined> {
-  try {
-    return await call;
-  } catch (error) {
-    if (notFoundSchema.safeParse(error).success) return undefined;
-    throw error;
-  }
 }

@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Octokit } from '@octokit/rest';
 import { LogLevel, WebClient } from '@slack/web-api';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { Person } from '../../register/facts.js';
 import { type Directory, openDirectories } from '../../services/directories/directory.js';
+import { createOctokit } from '../../services/github/client.js';
 import { githubDirectory } from '../../services/github/directory.js';
 import { hrDirectory } from '../../services/hr-files/directory.js';
 import { slackDirectory } from '../../services/slack/directory.js';
@@ -104,8 +104,7 @@ describe('GitHub', () => {
   async function setUp(options: GitHubOptions, maxLookups?: number) {
     const github = await startGitHub(options);
     onTestFinished(github.stop);
-    const log = { debug() {}, info() {}, warn() {}, error() {} };
-    const octokit = new Octokit({ baseUrl: github.url, auth: github.token, log });
+    const octokit = createOctokit(github.url, { GITHUB_TOKEN: github.token });
     return { github, directory: githubDirectory(octokit, 'acme', maxLookups) };
   }
   const handles = (...logins: string[]) => logins.map((github) => ({ github }));
@@ -147,13 +146,13 @@ describe('GitHub', () => {
     expect(github.requests).toHaveLength(10 + 1 + 2 * 2);
   });
 
-  it('stops asking after a refusal, and never repeats its text', async () => {
+  it('stops asking after a refusal, and quotes its reason but never the token', async () => {
     const { github, directory } = await setUp({ members: ['sam'], outsiders: ['a', 'b'] });
     github.intercept('/members/a', { status: 403, body: { message: `Limit exceeded for ${github.token}` } });
     const result = await consult(directory, ...handles('a', 'b', 'sam'));
     expect(result).toMatchObject({
       standings: ['unknown', 'unknown', 'present'],
-      failures: failure('GitHub', 'HTTP 403'),
+      failures: failure('GitHub', 'It said: "Limit exceeded for [token]". Check review.githubOrg'),
     });
     expect(JSON.stringify(result)).not.toContain(github.token);
     expect(github.requests.at(-1)?.path).toBe('/orgs/acme/members/a');
