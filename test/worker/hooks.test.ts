@@ -10,7 +10,7 @@ import { createLog } from '../../worker/log.js';
 import { openServices } from '../../worker/services.js';
 import { eventually } from '../support/processes.js';
 import { LEAVER, page, pathOf, TOMAS } from '../support/sample.js';
-import { localStage, type Stage } from '../support/stage.js';
+import { hostedStage, localStage, type Stage } from '../support/stage.js';
 
 const env = {
   LAPSE_NOTICE_SECRET: 'notice-secret',
@@ -111,6 +111,23 @@ test.concurrent("GitHub's hook takes a signed removal from our organisation, and
   expect([await deliver(), await deliver()]).toEqual([202, 202]);
   await s.until('counting');
   await eventually(async () => expect(await notices(s)).toBe(1));
+});
+
+test.concurrent("without review.githubOrg, only a removal from the repository's organisation is a notice", async (t) => {
+  const s = await hostedStage(t, { env, worker: false });
+  const app = await appOf(s);
+  async function removeFrom(login: string) {
+    const body = JSON.stringify({
+      action: 'member_removed',
+      membership: { user: { login: 'mlindqvist' } },
+      organization: { login },
+    });
+    const headers = { 'x-github-event': 'organization', 'x-hub-signature-256': await sign('hook-secret', body) };
+    const response = await app.request('/v1/github', { method: 'POST', body, headers });
+    return [response.status, await response.text()];
+  }
+  expect(await removeFrom('other')).toEqual([400, expect.stringContaining('review.githubOrg')]);
+  expect(await removeFrom('Acme')).toEqual([202, '{"accepted":1}']);
 });
 
 test.concurrent('a notice is accepted while no worker polls, and an endpoint without a secret does not exist', async (t) => {

@@ -48,10 +48,17 @@ export function oktaLeavers(body: unknown): { uuid: string; notices: Notice[] }[
 }
 
 /** An App's webhook hears from every organisation that installs it, and leaving one of those is not leaving ours. */
-export function githubLeaver(body: unknown, ourOrg: string | undefined): Notice | undefined {
+export function githubLeaver(body: unknown, { review, repository }: Settings): Notice | undefined {
   const { action, membership, organization } = parse(githubEvent, body, 'a GitHub organization event');
-  const isOurs = !ourOrg || organization?.login.toLowerCase() === ourOrg.toLowerCase();
-  if (action !== 'member_removed' || !membership?.user || !isOurs) return undefined;
+  if (action !== 'member_removed' || !membership?.user) return undefined;
+  const ourOrg = review.githubOrg ?? repository.github?.split('/')[0];
+  if (ourOrg && organization?.login.toLowerCase() !== ourOrg.toLowerCase()) {
+    if (review.githubOrg) return undefined;
+    // The repository's owner is only a guess. If the squad's people are elsewhere, their notices must not vanish.
+    throw new UsageError(
+      `Only a removal from ${ourOrg} is a notice. To use another organisation, set review.githubOrg.`,
+    );
+  }
   const source = `GitHub, which removed them from ${organization?.login ?? 'the organisation'}`;
   return { person: { github: membership.user.login }, source };
 }

@@ -79,7 +79,7 @@ export function hooks({ temporal, env, config, watcher }: Services): Hono {
         if (concernsUs) await watcher.look();
         return c.json({ accepted: Number(concernsUs) }, concernsUs ? 202 : 200);
       }
-      const notice = githubLeaver(parseJson(json), config.review.githubOrg);
+      const notice = githubLeaver(parseJson(json), config);
       if (notice) await store('github', c.req.header('x-github-delivery') ?? `${isoDay(Date.now())} ${body}`, [notice]);
       return c.json({ accepted: notice ? 1 : 0 }, notice ? 202 : 200);
     });
