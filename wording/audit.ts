@@ -1,6 +1,6 @@
 /** The sentences that only the audit has. Its reader was not there, and may read them a year later. */
 
-import { isoMinute } from '../config/dates.js';
+import { isoDay, isoMinute } from '../config/dates.js';
 import { DAY } from '../config/duration.js';
 import type { Spell } from '../lifecycle/days-unowned.js';
 import type { Fact } from '../lifecycle/facts.js';
@@ -48,7 +48,8 @@ export function daysIn(spells: Spell[], now: number): number {
   return Math.round((spells.reduce((sum, { from, to = now }) => sum + to - from, 0) / DAY) * 10) / 10;
 }
 
-export function describeSpells(spells: Spell[], now: number): string {
+/** `firstRead` is when the ledger's record of the page begins. A last day may be long before that. */
+export function describeSpells(spells: Spell[], now: number, firstRead = 0): string {
   if (spells.length === 0) return 'The page has held no write without an owner.';
   const days = daysIn(spells, now);
   const times = spells.map(
@@ -56,7 +57,11 @@ export function describeSpells(spells: Spell[], now: number): string {
       `${to ? `from ${isoMinute(from)} to ${isoMinute(to)}` : `since ${isoMinute(from)}`}${isAfterFreeze ? ' (after the freeze)' : ''}`,
   );
   const verb = spells.at(-1)?.to ? 'held' : 'has held';
-  return `The page ${verb} writes with no owner for ${days} ${days === 1 ? 'day' : 'days'}: ${times.join(', and ')}.`;
+  return sentences(
+    `The page ${verb} writes with no owner for ${days} ${days === 1 ? 'day' : 'days'}: ${times.join(', and ')}.`,
+    spells.some(({ from }) => from + DAY / 10 < firstRead) &&
+      `The page was first read on ${isoDay(firstRead)}. The days before that assume that it had the same owner and writes.`,
+  );
 }
 
 /**

@@ -65,7 +65,7 @@ function lapseRows(ledger: Ledger, lasting: Ledger, key: string, now: number): E
         event: 'unowned',
         ...(begun.imported
           ? describeEstimate(spells, now)
-          : { text: describeSpells(spells, now), days: daysIn(spells, now) }),
+          : { text: describeSpells(spells, now, only(facts, 'seen')[0]?.at), days: daysIn(spells, now) }),
         source: 'ledger',
       }),
     ),

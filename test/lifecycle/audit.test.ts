@@ -158,6 +158,9 @@ test('they count from a last day that the squad learned of late, until the claim
   s.repository.merge();
   await s.wait(20);
   expect(await days(s)).toEqual([14.5]);
+  expect((await audit(s)).find(({ event }) => event === 'unowned')?.text).toContain(
+    'The page was first read on 2027-03-01. The days before that assume',
+  );
 });
 
 test('there are none while a co-owner stays or the clients only read, and a claim where nobody left is no lapse', async () => {
