@@ -150,6 +150,8 @@ export const factSchema = z.discriminatedUnion('type', [
     isAlone: z.boolean().optional(),
     /** The key of a copy that stood under this slug until the original was deleted. */
     replaces: text.optional(),
+    /** For a page that went while its clock ran: the pages that have come to list its clients, and get no clock. */
+    heirs: z.array(z.object({ slug: text, isPossibleMatch: z.boolean() })).optional(),
   }),
   /** The page has lost this owner, by this notice. `late` means that it came to name them after the notice. */
   pageFact('left', {

@@ -29,6 +29,7 @@ const squad: Listener = (event, lapse) => {
     threatensAccess(event) ||
     ((fact.type === 'frozen' || fact.type === 'owned') && Boolean(fact.missed?.length)) ||
     (fact.type === 'frozen' && tookMoreThanProposed(fact)) ||
+    (fact.type === 'seen' && Boolean(fact.heirs)) ||
     (fact.type === 'settled' && touchesOwnAccess(fact));
   return needsPerson || isLastReminder(event) || setsClockGoing(event, lapse) ? 'loud' : 'quiet';
 };

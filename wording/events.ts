@@ -23,6 +23,7 @@ import {
   describePeople,
   describeRefreeze,
   describeReprieve,
+  SPELL_IT_OUT,
   sentences,
   sourceOf,
   startAdvice,
@@ -64,7 +65,13 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
   switch (fact.type) {
     case 'seen':
       if (type === 'renamed') return `The page ${slug} is now called ${fact.slug}. Its lapse goes on under that name.`;
-      return `${fact.is === 'gone' ? 'The page was deleted.' : 'Only Actuation and Projection pages lapse, and this is no longer one.'} The lapse has ended.`;
+      return sentences(
+        fact.is === 'gone'
+          ? 'The page is no longer in the register.'
+          : 'Only Actuation and Projection pages lapse, and this is no longer one.',
+        'The lapse has ended.',
+        ...(fact.heirs ?? []).map(describeHeir),
+      );
     case 'left': {
       const [leaver] = departuresIn(ledger, [fact]).map((it) => leaverOf(it, fact.at));
       if (!leaver) return `${describePerson(fact.person)} has left.`;
@@ -157,6 +164,13 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
     default:
       return 'Reminder';
   }
+}
+
+function describeHeir({ slug, isPossibleMatch }: NonNullable<Fact<'seen'>['heirs']>[number]): string {
+  const advice = isPossibleMatch
+    ? `If it means the same owner, ${SPELL_IT_OUT}`
+    : `If nobody owns it, run: lapse start ${shellWord(slug)} --reason "…"`;
+  return `${slug} lists one of its clients, but counts as another page, so the clock does not carry over. ${advice}`;
 }
 
 function describeCancel({ by, reason, takesBack, follows }: Fact<'cancel'>, page: Situation, ledger: Ledger): string {

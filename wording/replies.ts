@@ -16,6 +16,7 @@ import {
   describePeople,
   describeRunningClock,
   describeStanding,
+  SPELL_IT_OUT,
   sentences,
   startAdvice,
   whyExempt,
@@ -98,9 +99,9 @@ const cancelAdvice = (page: string) =>
   `If that is wrong, the squad can run: lapse cancel ${shellWord(page)} --person EMAIL --reason "…"`;
 const NO_PERSON =
   'A claim names a person, as in "Tomas Brandt (@tbrandt, tomas@example.com)". A first name, a team or "unassigned" is no claim.';
-const SPELL_IT_OUT = 'write them on the page as the notice names them. The notice is remembered, and then counts.';
 
-export function resultOf(outcome: Outcome, now: number): PageResult {
+/** `isTrial` is for a notice that is not recorded: a dry run, or one that the guard against mass lapses may withhold. */
+export function resultOf(outcome: Outcome, now: number, isTrial = false): PageResult {
   const { page } = outcome;
   if ('view' in outcome) {
     const { result, view, leavers, isRepeat } = outcome;
@@ -110,7 +111,7 @@ export function resultOf(outcome: Outcome, now: number): PageResult {
         : ['Already known.'];
     const message = isRepeat
       ? `This repeats a notice that was cancelled, so it has no effect. ${isActive(view.state) ? describeStanding(view) : startAdvice(page)}`
-      : [...news, describeStanding(view)].join(' ');
+      : [...news, describeStanding(view, isTrial && result === 'started')].join(' ');
     const deadline = view.clock && isActive(view.state) ? new Date(view.clock.deadline).toISOString() : undefined;
     return { page, result, state: view.state, deadline, message };
   }

@@ -14,6 +14,9 @@ import { describePerson } from '../register/person.js';
 
 export const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 
+/** A person's own text, with a full stop if it needs one, so that a sentence can follow it. */
+export const withFullStop = (text: string): string => (/[\p{STerm}…]["'”’)]*$/u.test(text) ? text : `${text}.`);
+
 export function describePeople(people: Person[]): string {
   return people.map(describePerson).join(' and ');
 }
@@ -57,8 +60,8 @@ export function describeLeaver(leaver: Leaver, now: number): string {
 }
 
 export function describeHandStart({ by, reason, people, atOnce }: NonNullable<LapseView['byHand']>): string {
-  if (atOnce) return `${by} asked for the freeze to be proposed again at once: ${reason}`;
-  return `${people.length > 0 ? `The page names ${describePeople(people)}. ` : ''}${by} started the clock by hand: ${reason}`;
+  if (atOnce) return `${by} asked for the freeze to be proposed again at once: ${withFullStop(reason)}`;
+  return `${people.length > 0 ? `The page names ${describePeople(people)}. ` : ''}${by} started the clock by hand: ${withFullStop(reason)}`;
 }
 
 export function describeReprieve({ scopes, until, reason, by }: NonNullable<LapseView['reprieve']>): string {
@@ -101,14 +104,19 @@ export function describeDrift(drift: Drift): string {
     : describeRefreeze(drift.scopes);
 }
 
+/** The advice for a possible match. */
+export const SPELL_IT_OUT =
+  'write them on the page as the notice names them. The notice is remembered, and then counts.';
+
 export const startAdvice = (page: string): string => `To run a new clock: lapse start ${shellWord(page)} --reason "…"`;
 
 /** Where a lapse stands, for someone whose command has just reached it. */
-export function describeStanding({ page, state, clock, waitingFor }: LapseView): string {
+export function describeStanding({ page, state, clock, waitingFor }: LapseView, isTrial = false): string {
   if (isResting(state)) return `The lapse rests because it was ${state}. ${startAdvice(page)}`;
   if (state === 'watching') return whyWatching(waitingFor);
   if (state === 'claiming') return 'A claim is open for review.';
-  if (state === 'counting' && clock) return `The clock runs until ${isoMinute(clock.deadline)}.`;
+  if (state === 'counting' && clock)
+    return `The clock ${isTrial ? 'would run' : 'runs'} until ${isoMinute(clock.deadline)}.`;
   return state ? `The lapse is ${state}.` : 'The page has no lapse.';
 }
 

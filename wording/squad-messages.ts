@@ -12,7 +12,7 @@ import { READS_CAN_BREAK, ROTATE_SECRETS } from './advice.js';
 import type { Link, Said } from './events.js';
 import { type Button, buttonsFor, headed, type Message } from './message.js';
 import { codes, type Line } from './prose.js';
-import { describeBlackout, describeCauses, describePeople, sentences, whyWatching } from './sentences.js';
+import { describeBlackout, describeCauses, describePeople, sentences, whyWatching, withFullStop } from './sentences.js';
 import { lastMoment, whatBreaks } from './standing.js';
 import { usageHeadline, usageLines } from './usage.js';
 
@@ -141,7 +141,7 @@ function claimLine({ claim, proposal }: LapseView): Line | undefined {
   return [
     sentences(
       !isOwnClaim(claim) && `${claim.by} made the claim for them.`,
-      claim.reason && `Reason: ${claim.reason}.`,
+      claim.reason && `Reason: ${withFullStop(claim.reason)}`,
       proposal
         ? `The change that records the new owner${restores && ` and restores ${restores}`} is open for review.`
         : 'The change that records this is being prepared.',

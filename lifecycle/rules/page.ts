@@ -2,16 +2,20 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { unique } from '../../register/collections.js';
-import type { Page } from '../../register/page/page.js';
+import type { Person } from '../../register/facts.js';
+import { isMatchable, matchOwner } from '../../register/page/owner-match.js';
+import { isExempt, type Page } from '../../register/page/page.js';
 import { markOf, pagesLike } from '../../register/page/rename.js';
 import { isRosterReadable, principalsOf, type Register, sharersOf } from '../../register/register.js';
 import { leastDeadline } from '../clock.js';
 import { holdsWrites } from '../days-unowned.js';
+import { standingNotices } from '../departures.js';
 import { type Draft, type Fact, only } from '../facts.js';
-import { hasOtherClients, recordedAt } from '../identity.js';
-import type { Situation } from '../situation.js';
+import { hasOtherClients, keyOf, recordedAt } from '../identity.js';
+import { type Situation, situationOf } from '../situation.js';
 import { hasLostOwner, stateOf } from '../state.js';
 import { isActive } from '../states.js';
+import type { World } from '../world.js';
 import { type Rule, withReading } from './rule.js';
 
 export const clockCameBack: Rule = (page, { unattendedUntil, settings, now }) => {
@@ -26,11 +30,36 @@ function resumed({ clock, proposal }: Situation, why: Fact<'resumed'>['after'], 
   return { type: 'resumed', after: why, ...(clock && !isOpen && clock.deadline < least && { deadline: least }) };
 }
 
-export const pageIsGone: Rule = ({ seen }, { isGone }) => {
-  if (!isGone || !seen || seen.is === 'gone') return undefined;
+export const pageIsGone: Rule = (page, evidence) => {
+  const { seen } = page;
+  if (!evidence.isGone || !seen || seen.is === 'gone') return undefined;
   const { slug, people, unsure, team, channel, mark, twins } = seen;
-  return { type: 'seen', is: 'gone', slug, people, unsure, team, channel, mark, twins };
+  const heirs = heirsOf(page, evidence);
+  return { type: 'seen', is: 'gone', slug, people, unsure, team, channel, mark, twins, heirs };
 };
+
+/**
+ * Suppose a page is renamed and given another client at once. It is then a new page, and the old one's clock ends. This
+ * finds such new pages, so that the squad can be warned. It leaves out those that get a clock of their own.
+ */
+function heirsOf({ clock, seen, facts, departures, now }: Situation, world: World): Fact<'seen'>['heirs'] {
+  if (!clock || !world.register) return undefined;
+  const sharers = only(facts, 'seen').findLast(({ n }) => n < clock.n)?.sharers ?? [];
+  const leavers = departures.flatMap(({ notices }) => notices).filter(({ pages }) => !pages);
+  const getsClock = ({ slug, owner: { people } }: Page) => {
+    const key = keyOf(world, slug);
+    const isGoing = (person: Person) => isMatchable(person) && standingNotices(world, person, key).length > 0;
+    return (people.length > 0 && people.every(isGoing)) || situationOf(world.ledger, key, now).clock;
+  };
+  const heirs = [...world.register.pages.values()]
+    .filter((other) => markOf(other).clients.some((client) => seen?.mark?.clients.includes(client)))
+    .filter((other) => !isExempt(other) && !sharers.includes(other.slug) && !getsClock(other))
+    .map(({ slug, owner }) => ({
+      slug,
+      isPossibleMatch: leavers.some(({ person }) => matchOwner(owner, person) === 'perhaps'),
+    }));
+  return heirs.length > 0 ? heirs.slice(0, 5) : undefined;
+}
 
 export const pageHasChanged: Rule = (page, { reading, damaged, register, ledger, settings, now }) => {
   const { seen, key } = page;

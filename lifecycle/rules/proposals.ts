@@ -10,7 +10,7 @@ import { isRunning } from '../states.js';
 import { type Rule, withReading } from './rule.js';
 
 /** What should be open for review now. A claim outranks the deadline. */
-export function wantedProposal(page: Situation): { kind: 'freeze' | 'claim'; serves: string } | undefined {
+function wantedProposal(page: Situation): { kind: 'freeze' | 'claim'; serves: string } | undefined {
   if (page.claim) return { kind: 'claim', serves: page.claim.id };
   const isDue = isRunning(stateOf(page)) && page.clock && page.clock.deadline <= page.now && !isInDoubt(page);
   return isDue && page.clock ? { kind: 'freeze', serves: page.clock.id } : undefined;

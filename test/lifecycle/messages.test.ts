@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { admit } from '../../lifecycle/notices.js';
+import { resultOf } from '../../wording/replies.js';
 import { LEAVER, MARA, page, pathOf, ROSTER, roster, TOMAS } from '../support/sample.js';
 import { inSlack, isLoud, shown, wordsIn } from '../wording/transcript.js';
 import { type Simulation, simulation } from './simulation.js';
@@ -387,4 +389,64 @@ test('a team that has lapsed is warned of each freeze of its shared client, in a
     expect.stringContaining('its access is affected'),
     expect.stringContaining('loses its write access'),
   ]);
+});
+
+/** Renames `dispatch` to `routes` and gives it one more client, so that it is no longer the same page. */
+function renameAndAddClient(s: Simulation, owner?: string) {
+  const routes = page({ owner, principals: '`dispatch`, `routes`' });
+  s.repository.commit({ [pathOf('dispatch')]: null, [pathOf('routes')]: routes });
+  return s.wait(1);
+}
+const ending = (s: Simulation) => heard(s, 'squad').find(({ text }) => text.includes('The lapse has ended'));
+const startByHand = (s: Simulation) => s.act({ type: 'start', reason: 'The team was disbanded' });
+
+test.each([
+  ['a hand start', startByHand],
+  ['a move', (s: Simulation) => s.notice(LEAVER, { pages: ['dispatch'] })],
+])('the squad is warned when the clock of %s does not follow its client to another page', async (_, start) => {
+  const s = simulation();
+  await start(s);
+  await renameAndAddClient(s);
+  expect([s.state(), s.state('routes')]).toEqual(['retired', undefined]);
+  expect(ending(s)?.text).toMatch(/routes lists one of its clients.*does not carry over.*lapse start routes/);
+  expect(ending(s)).toMatchObject({ isLoud: true, text: expect.not.stringContaining('deleted') });
+});
+
+test('it is warned too if the new page came a commit before the old one went', async () => {
+  const s = simulation();
+  await startByHand(s);
+  s.edit({ principals: '`dispatch`, `routes`' }, 'routes');
+  await s.wait(1);
+  await renameAndAddClient(s);
+  expect(ending(s)?.text).toContain('lapse start routes');
+});
+
+test('that warning suggests no hand start for a possible match', async () => {
+  const s = simulation();
+  await s.notice({ ...LEAVER, name: 'Mara Lindqvist' });
+  await renameAndAddClient(s, 'Mara L., Routing');
+  expect(ending(s)?.text).toMatch(/routes lists one of its clients.*as the notice names them/);
+  expect(ending(s)?.text).not.toContain('lapse start');
+});
+
+test('that warning leaves out a page that gets its own clock, and one that shared the client all along', async () => {
+  const s = simulation({ files: { [pathOf('gates')]: page({ owner: `${TOMAS}, Yard` }) } });
+  await s.notice(LEAVER);
+  await renameAndAddClient(s);
+  expect(s.state('routes')).toBe('counting');
+  expect(ending(s)).toMatchObject({ isLoud: false, text: expect.not.stringMatching(/routes|gates/) });
+});
+
+test.each(['Disbanded', 'Disbanded.'])('the reason "%s" ends in one full stop', async (reason) => {
+  const s = simulation();
+  expect((await s.act({ type: 'start', reason }))?.message).toContain('by hand: Disbanded. The clock runs');
+  await s.act({ type: 'claim', owner: TOMAS, reason }, 'billing');
+  expect(s.said.map(({ body }) => body).join()).toContain('Reason: Disbanded. The change');
+});
+
+test('a notice that is only tried says that the clock would run', async () => {
+  const s = simulation();
+  const notices = [{ person: LEAVER, source: 'a notice' }];
+  const { outcomes } = admit(await s.world(), { id: 'a', at: s.now(), feed: 'notice', notices });
+  expect(resultOf(outcomes[0], s.now(), true).message).toContain('The clock would run until 2027-03-31');
 });
