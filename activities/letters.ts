@@ -2,6 +2,7 @@
 
 import { DAY } from '../config/duration.js';
 import { TransientError } from '../config/errors.js';
+import { hasNotice } from '../lifecycle/answers.js';
 import type { Invitation, OwnerQuestion } from '../lifecycle/asking.js';
 import { type Audience, SQUAD } from '../lifecycle/audience.js';
 import type { Thread } from '../lifecycle/facts.js';
@@ -27,6 +28,7 @@ import type { Message } from '../wording/message.js';
 import { invitationMessage, questionMessages, type System } from '../wording/owner-messages.js';
 import { senderOf } from './compose.js';
 import type { ReadServices, WriteServices } from './services.js';
+import { readWorld } from './world.js';
 
 /** A message, with what finds it again after a lost reply. */
 export interface Letter<Content> {
@@ -85,11 +87,15 @@ export async function postInvitation(services: WriteServices, letter: Letter<Inv
   return to;
 }
 
+/** Leaves out each page that the owner has left since the review began, and posts nothing if none remains. */
 export async function postQuestion(services: WriteServices, letter: Letter<OwnerQuestion>): Promise<void> {
   const { content, since } = letter;
-  const { register } = await services.snapshots.latest();
-  const systems = content.pages.map((slug) => systemOf(services, register, slug));
-  const messages = questionMessages(content, systems, senderOf(services.config, register));
+  const world = await readWorld(services);
+  const { register } = world;
+  const pages = content.pages.filter((slug) => !hasNotice(world, content.person, slug));
+  if (pages.length === 0) return;
+  const systems = pages.map((slug) => systemOf(services, register, slug));
+  const messages = questionMessages({ ...content, pages }, systems, senderOf(services.config, register));
   await post(services, { ...letter, to: content.to, reviewAt: since }, messages);
 }
 

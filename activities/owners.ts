@@ -1,13 +1,11 @@
 /** Who owns which page, and who may be asked or may answer. */
 
 import { LapseError } from '../config/errors.js';
-import { identify, isSuperseded, mayMeanNamesake, ownerFor } from '../lifecycle/answers.js';
+import { hasNotice, identify, isSuperseded, mayMeanNamesake, ownerFor } from '../lifecycle/answers.js';
 import type { Ask, Invitation, OwnerAnswer } from '../lifecycle/asking.js';
-import { hasDeparted, standingNotices } from '../lifecycle/departures.js';
-import { keyOf } from '../lifecycle/identity.js';
+import { hasDeparted } from '../lifecycle/departures.js';
 import { markFor } from '../lifecycle/reviews.js';
 import { isActive } from '../lifecycle/states.js';
-import type { World } from '../lifecycle/world.js';
 import type { Person } from '../register/facts.js';
 import { hasIdentifier } from '../register/page/owner.js';
 import { individualsIn } from '../register/page/owner-match.js';
@@ -21,10 +19,6 @@ import { audienceOf } from './letters.js';
 import type { WriteServices } from './services.js';
 import { departedAmong } from './vet-claim.js';
 import { readWorld } from './world.js';
-
-function hasLeft(world: World, person: Person, slug: string): boolean {
-  return standingNotices(world, person, keyOf(world, slug)).length > 0;
-}
 
 async function readablePage({ snapshots }: WriteServices, slug: string): Promise<Page | string> {
   const { register } = await snapshots.latest();
@@ -48,7 +42,7 @@ export async function vetInvitation(
   if (replaces ? isOwner(replaces) : page.owner.people.some(isOwner)) return OWNER_REPLIES.ownsAlready(nominee);
   const departed = await departedAmong(services.directories, [nominee]);
   if (departed) return explain({ why: 'directory-says-left', ...departed }, { page: slug });
-  return hasLeft(await readWorld(services), nominee, slug) ? OWNER_REPLIES.isLeaving(nominee) : undefined;
+  return hasNotice(await readWorld(services), nominee, slug) ? OWNER_REPLIES.isLeaving(nominee) : undefined;
 }
 
 export type FoundOwner =
@@ -69,7 +63,7 @@ export async function findOwner(
   const owner = found?.owner ?? (squad && !givenAt && !another && !sole?.email && !sole?.name ? sole : undefined);
   if (!owner) return { refusal: OWNER_REPLIES.notTheOwner(person, page.owner.text), offersClaim: !squad };
   // A mover, or somebody whose last day is still ahead, may name a successor.
-  const isGone = (it: Person) => (answer === 'hand-over' ? hasDeparted(world, it) : hasLeft(world, it, slug));
+  const isGone = (it: Person) => (answer === 'hand-over' ? hasDeparted(world, it) : hasNotice(world, it, slug));
   if (isGone(owner) || isGone(person)) return { refusal: OWNER_REPLIES.hasLeftPage(person) };
 
   const isSure = found?.isSure && !(answer === 'not-mine' && mayMeanNamesake(world, page, owner, person));
@@ -106,7 +100,7 @@ export async function listOwners(services: WriteServices): Promise<{ asks: Ask[]
   const asks = new Set<Ask>();
   const byKey = new Map<string, Ask>();
   for (const { page, person } of named) {
-    if (hasLeft(world, person, page.slug)) continue;
+    if (hasNotice(world, person, page.slug)) continue;
     if ((await directories.ask(person)).standing === 'departed') continue;
     const identity = identify(world, person);
     const keys = personKeys(identity);

@@ -4,6 +4,8 @@ import { posix } from 'node:path';
 import { isoDay } from '../config/dates.js';
 import { DAY } from '../config/duration.js';
 import { TransientError } from '../config/errors.js';
+import { hasNotice } from '../lifecycle/answers.js';
+import type { Ask } from '../lifecycle/asking.js';
 import { reviewBranch } from '../lifecycle/branches.js';
 import type { Fact } from '../lifecycle/facts.js';
 import type { Ledger } from '../lifecycle/ledger.js';
@@ -12,6 +14,7 @@ import {
   confirmedPage,
   markFor,
   type ReviewDatesProposal,
+  type ReviewEnding,
   type ReviewUpkeep,
 } from '../lifecycle/reviews.js';
 import { unique } from '../register/collections.js';
@@ -23,12 +26,26 @@ import { type Draft, ensurePullRequest, ensureWithdrawn } from '../services/pull
 import type { Snapshot } from '../services/snapshots.js';
 import { describeReviewDates } from '../wording/review-outcome.js';
 import type { WriteServices } from './services.js';
+import { readWorld } from './world.js';
 
-/** Adds the confirmed pages to the open pull request, or opens one. */
+type Confirmation = { page: string; person: Person; at: number };
+
+/** The review's last step. `awaited` are the owners who have not answered, and it also says which of them have left. */
 export async function proposeReviewDates(
   services: WriteServices,
-  { confirmed }: { confirmed: { page: string; person: Person; at: number }[] },
-): Promise<ReviewDatesProposal> {
+  { confirmed, awaited = [] }: { confirmed: Confirmation[]; awaited?: Pick<Ask, 'person' | 'pages'>[] },
+): Promise<ReviewEnding> {
+  const proposal = await proposeDates(services, confirmed);
+  if (awaited.length === 0) return proposal;
+  const world = await readWorld(services);
+  const leavers = awaited.flatMap(({ person, pages }) =>
+    pages.filter((page) => hasNotice(world, person, page)).map((page) => ({ page, person })),
+  );
+  return { ...proposal, leavers };
+}
+
+/** Adds the confirmed pages to the open pull request, or opens one. */
+async function proposeDates(services: WriteServices, confirmed: Confirmation[]): Promise<ReviewDatesProposal> {
   const { ledger, snapshots, proposals, watcher, now } = services;
   const [held, snapshot] = await Promise.all([ledger.read(), snapshots.latest()]);
   const branch = await branchFor(services, held);

@@ -1,6 +1,7 @@
 import { isoDay } from '../config/dates.js';
 import { eligiblePages } from '../lifecycle/burst.js';
-import type { Notice, PageNote, ReviewReport } from '../lifecycle/reports.js';
+import { isAmong } from '../lifecycle/people.js';
+import type { ExemptNote, Notice, PageNote, ReviewReport } from '../lifecycle/reports.js';
 import { isEnding } from '../lifecycle/states.js';
 import { checkRegister } from '../register/check/check.js';
 import type { Person } from '../register/facts.js';
@@ -18,6 +19,7 @@ export interface Overview extends ReviewLists, Pick<ReviewReport, 'eligible' | '
   ask?: number;
   surveyed: number;
   lapsing: string[];
+  staying: SurveyInput['staying'];
 }
 
 export interface SurveyInput {
@@ -26,15 +28,17 @@ export interface SurveyInput {
   commit: string;
   from: number;
   size: number;
-  /** Pages with an open lapse. Whatever a directory says, their owner is not confirmed. */
+  /** The pages with an open lapse. An active account proves nothing there, since its owner may have changed teams. */
   lapsing: string[];
+  /** For each of those pages, the owners who are not leaving it. Only they can be confirmed. */
+  staying?: [page: string, owners: Person[]][];
 }
 
 export interface Survey extends Pick<ReviewReport, 'failures'> {
   notices: Notice[];
   confirmed: PageNote[];
   unverified: PageNote[];
-  exempt: PageNote[];
+  exempt: ExemptNote[];
 }
 
 /** The eligible pages, and then those of the other kinds. */
@@ -61,6 +65,9 @@ export async function overview({
     ask: config.review.ask,
     surveyed: surveyedPages(register).length,
     lapsing: runs.filter(({ state }) => !isEnding(state) && state !== 'cancelled').map(({ page }) => page),
+    staying: runs
+      .filter(({ state }) => state === 'watching' || state === 'claiming')
+      .map(({ page, view }) => [page, view.waitingFor.staying]),
     eligible: pages.length,
     directories: directories.map(({ name }) => name),
     ...reviewLists({ runs, watched, unowned, findings }, now()),
@@ -70,9 +77,10 @@ export async function overview({
 export async function survey(
   register: Register,
   directories: OpenDirectories,
-  { from, size, lapsing }: SurveyInput,
+  { from, size, lapsing, staying }: SurveyInput,
 ): Promise<Survey> {
   const found: Survey = { notices: [], confirmed: [], unverified: [], exempt: [], failures: directories.failures };
+  const stayingOn = new Map(staying);
   for (const { slug, owner, kind, eligible } of surveyedPages(register).slice(from, from + size)) {
     const verdicts: (Verdict & { person: Person })[] = [];
     for (const person of owner.people) verdicts.push({ person, ...(await directories.ask(person)) });
@@ -81,16 +89,17 @@ export async function survey(
     if (!eligible) {
       const words = { present: 'is still here', departed: 'HAS LEFT', unknown: 'could not be verified' };
       const owners = verdicts.map(({ person, standing }) => `${describePerson(person)} ${words[standing]}`);
-      found.exempt.push(note(slug, `${kind}. ${owners.join(', and ') || owner.text || 'No owner'}`));
+      const text = `${kind}. ${owners.join(', and ') || owner.text || 'No owner'}`;
+      found.exempt.push({ ...note(slug, text), hasLeaver: those('departed').length > 0 });
       continue;
     }
-    const notices = await Promise.all(those('departed').map((verdict) => noticeFrom(verdict, directories)));
-    found.notices.push(...notices);
+    found.notices.push(...(await Promise.all(those('departed').map((verdict) => noticeFrom(verdict, directories)))));
     const unknown = those('unknown').map(({ person, answers }) => `${describePerson(person)}. ${evidenceOf(answers)}`);
     if (unknown.length > 0) found.unverified.push(note(slug, unknown.join(' ')));
-    const present = those('present').map(({ person }) => describePerson(person));
-    if (present.length > 0 && notices.length === 0 && !lapsing.includes(slug))
-      found.confirmed.push(note(slug, present.join(' and ')));
+    const present = those('present')
+      .filter(({ person }) => !lapsing.includes(slug) || isAmong(person, stayingOn.get(slug) ?? []))
+      .map(({ person }) => describePerson(person));
+    if (present.length > 0) found.confirmed.push(note(slug, present.join(' and ')));
   }
   return found;
 }

@@ -6,6 +6,7 @@ import { hasIdentifier } from '../register/page/owner.js';
 import { isMatchable, ownerWhoMayBe } from '../register/page/owner-match.js';
 import type { Page } from '../register/page/page.js';
 import { matchPerson } from '../register/person.js';
+import { standingNotices } from './departures.js';
 import { type Fact, only } from './facts.js';
 import { keyOf } from './identity.js';
 import { isAmong, namedAlike, withLinkedIdentifiers } from './people.js';
@@ -21,6 +22,11 @@ export function identify(world: World, named: Person): Person {
     matchPerson({ name: linked.name }, other) &&
     (matchPerson(linked, other) ?? 'name') === 'name';
   return namedAlike(world, linked).some(mayBeNamesake) ? { ...linked, hasNamesake: true } : linked;
+}
+
+/** Whether a notice says that the person has left this page, or will. The review asks no such owner about it. */
+export function hasNotice(world: World, person: Person, slug: string): boolean {
+  return standingNotices(world, person, keyOf(world, slug)).length > 0;
 }
 
 /** Which of the page's owners this person is, or may be. */

@@ -89,7 +89,13 @@ export function addAnswer(asking: Asking, answer: OwnerAnswer, now: number): voi
 }
 
 /** Each owner who has not answered for all their pages, with those pages. */
-export function unanswered({ asks = [], answers }: Asking): { ask: Ask; pages: string[] }[] {
+export function unanswered({
+  asks = [],
+  answers,
+}: {
+  asks?: Ask[];
+  answers: Pick<OwnerAnswer, 'page' | 'person'>[];
+}): { ask: Ask; pages: string[] }[] {
   const byPage = indexBy(answers, ({ page }) => [page]);
   return asks.flatMap((ask) => {
     const pages = ask.pages.filter((page) => !byPage.get(page)?.some(({ person }) => matchPerson(person, ask.person)));

@@ -1,6 +1,6 @@
 /** What the offboarding and review workflows report. */
 
-import type { Person } from '../register/facts.js';
+import type { Finding, Person } from '../register/facts.js';
 import type { OwnerAnswer } from './asking.js';
 import type { Audience } from './audience.js';
 import type { Receipt } from './command-schema.js';
@@ -21,6 +21,15 @@ export interface Notice {
 export interface PageNote {
   page: string;
   message: string;
+}
+
+export interface FindingNote extends PageNote {
+  severity: Finding['severity'];
+}
+
+export interface ExemptNote extends PageNote {
+  /** A directory shows that one of its owners has left. */
+  hasLeaver: boolean;
 }
 
 export interface PageResult extends PageNote {
@@ -62,18 +71,18 @@ export interface ReviewReport extends OffboardingReport {
   askingUntil?: string;
   /** Directories that failed or were empty. Their answer for everyone was unknown. */
   failures: { directory: string; reason: string }[];
-  /** Eligible pages with no open lapse, whose owner a directory shows as still here. */
+  /** Eligible pages with an owner whom a directory shows as still here, and who is not giving the page up. */
   confirmed: Capped<PageNote>;
   unowned: Capped<PageNote>;
   unverified: Capped<PageNote>;
   resting: Capped<PageNote>;
-  findings: Capped<PageNote>;
+  findings: Capped<FindingNote>;
   by: string;
   drift: Capped<PageNote>;
   clocks: Capped<PageNote>;
   proposals: Capped<PageNote>;
   /** Pages of the kinds that never lapse, each with its owner's standing. */
-  exempt: Capped<PageNote>;
+  exempt: Capped<ExemptNote>;
 }
 
 export interface MassLapse {

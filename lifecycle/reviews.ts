@@ -1,6 +1,7 @@
 /** What the ledger holds of the reviews: their threads, and the pages that were confirmed. */
 
 import { indexBy, memoize } from '../register/collections.js';
+import type { Person } from '../register/facts.js';
 import type { Page } from '../register/page/page.js';
 import { markKey, markOf } from '../register/page/rename.js';
 import type { Register } from '../register/register.js';
@@ -45,6 +46,11 @@ export interface ReviewDatesProposal {
   warning?: string;
   /** The confirmed pages that cannot be given their date. */
   unreadable?: string[];
+}
+
+export interface ReviewEnding extends ReviewDatesProposal {
+  /** The owners who gave no answer for a page because they have left it. They do not count as silent. */
+  leavers?: { page: string; person: Person }[];
 }
 
 /** A review's open pull request. The watcher sees to it whenever any of this has changed. */

@@ -35,7 +35,10 @@ export function reviewLists({ runs, watched, unowned, findings }: Found, now: nu
     unowned: capped(unowned.map(({ slug, owner }) => note(slug, owner.text))),
     resting: capped(rows.filter(({ state }) => isResting(state)).map(({ page, state }) => note(page, state))),
     findings: capped(
-      findings.map(({ file, line, severity, message }) => note(`${file}:${line}`, `${severity}: ${message}`)),
+      findings.map(({ file, line, severity, message }) => ({
+        ...note(`${file}:${line}`, `${severity}: ${message}`),
+        severity,
+      })),
     ),
   };
 }

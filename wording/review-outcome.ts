@@ -2,7 +2,7 @@
 
 import { type Asking, type OwnerAnswer, unanswered } from '../lifecycle/asking.js';
 import type { SquadMessage } from '../lifecycle/reports.js';
-import type { ReviewDatesProposal } from '../lifecycle/reviews.js';
+import type { ReviewEnding } from '../lifecycle/reviews.js';
 import { describePerson } from '../register/person.js';
 import { OWNER_REPLIES, whatWasAnswered } from './owner-replies.js';
 import { codes, toMarkdown } from './prose.js';
@@ -30,11 +30,12 @@ export function describeReviewDates(
   };
 }
 
-export function askingOutcome(asking: Asking, proposal: ReviewDatesProposal | undefined): SquadMessage {
+export function askingOutcome(asking: Asking, proposal: ReviewEnding | undefined): SquadMessage {
   const { asks = [], answers, unsure = [] } = asking;
+  const leavers = proposal?.leavers ?? [];
   const silent = unanswered({
-    ...asking,
-    answers: [...answers, ...unsure.map((it) => ({ ...it, person: it.mayBe ?? {}, at: 0 }))],
+    asks,
+    answers: [...answers, ...leavers, ...unsure.map(({ page, mayBe = {} }) => ({ page, person: mayBe }))],
   });
   const section = (heading: string, all: string[]) => ({
     heading: `${heading} (${all.length})`,
@@ -65,6 +66,10 @@ export function askingOutcome(asking: Asking, proposal: ReviewDatesProposal | un
       section('Confirmed, but unreadable: mend each, and run lapse confirm PAGE --squad', proposal?.unreadable ?? []),
       section('Not theirs, so find each another owner', answered('not-mine')),
       section('Being handed over', answered('hand-over')),
+      section(
+        'Has left or moved on since being asked',
+        leavers.map(({ page, person }) => `${page}: ${describePerson(person)}`),
+      ),
       section('Silent, which starts nothing: ask their team', open(true)),
       section('Could not be reached', open(false)),
     ].filter(({ lines }) => lines.length > 0),

@@ -29,7 +29,7 @@ export function reviewSummary(report: ReviewReport, most: number): SquadMessage 
   ];
   const exempt = {
     ...report.exempt,
-    items: report.exempt.items.toSorted((a, b) => Number(hasLeft(b)) - Number(hasLeft(a))),
+    items: report.exempt.items.toSorted((a, b) => Number(b.hasLeaver) - Number(a.hasLeaver)),
   };
   const { started, confirmed, dryRun } = report;
   return {
@@ -38,7 +38,7 @@ export function reviewSummary(report: ReviewReport, most: number): SquadMessage 
       { heading: 'First', lines: alerts },
       section('Drift', report.drift),
       section('Owners who have left: find each page a new one', report.pages),
-      section('Running clocks', report.clocks),
+      section('Running clocks, and pages that are only watched', report.clocks),
       section('Open proposals: merge or close', report.proposals),
       // List them all. No notice can match a page with no named owner, so only the review brings these to light.
       section('Pages with no named owner, which can never lapse: run lapse owners', report.unowned, Infinity),
@@ -58,7 +58,7 @@ export function reviewPost(report: ReviewReport): SquadMessage {
   const { headline, sections: details } = reviewSummary(report, 15);
   const { withheld, failures, directories, askingUntil } = report;
   const pagesIn = ({ total, items }: Capped<PageNote>) => ({ total, pages: items.map(({ page }) => page) });
-  const those = (list: Capped<PageNote>, isMeant: (note: PageNote) => boolean) =>
+  const those = <Note extends PageNote>(list: Capped<Note>, isMeant: (note: Note) => boolean) =>
     pagesIn(capped(list.items.filter(isMeant)));
   const tasks = Object.entries({
     'Look into drift': pagesIn(report.drift),
@@ -70,8 +70,8 @@ export function reviewPost(report: ReviewReport): SquadMessage {
       ({ page }) => !report.unowned.items.some((it) => it.page === page),
     ),
     'Settle a resting lapse': pagesIn(report.resting),
-    'Replace a leaver, though nothing will freeze': those(report.exempt, hasLeft),
-    'Mend what cannot be read': those(report.findings, ({ message }) => message.startsWith('error')),
+    'Replace a leaver, though nothing will freeze': those(report.exempt, ({ hasLeaver }) => hasLeaver),
+    'Mend what cannot be read': those(report.findings, ({ severity }) => severity === 'error'),
   }).filter(([, { total }]) => total > 0);
   const alerts = [
     withheld && 'No clock was started, since too many would. If that is right, run lapse review --confirm.',
@@ -88,8 +88,6 @@ export function reviewPost(report: ReviewReport): SquadMessage {
   const fits = (post: SquadMessage) => wordCount(bulletinMessage(post)) <= MOST_WORDS;
   return [5, 4, 3, 2, 1].map(naming).find(fits) ?? naming(0);
 }
-
-const hasLeft = ({ message }: PageNote) => message.includes('HAS LEFT');
 
 function withoutRepeats(...lists: Capped<PageNote>[]): Capped<PageNote> {
   return capped([...new Map(lists.flatMap(({ items }) => items).map((note) => [note.page, note])).values()]);

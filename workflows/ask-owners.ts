@@ -54,10 +54,11 @@ export async function askOwners(asking: Asking): Promise<void> {
     hasNews = false;
     show(asking);
     const confirmed = asking.answers.filter(({ answer }) => answer === 'mine');
-    const opened = await step('Proposing the review dates', () =>
-      activity('Propose the review dates').proposeReviewDates({ confirmed }),
+    const awaited = unanswered(asking).map(({ ask, pages }) => ({ person: ask.person, pages }));
+    const ending = await step('Proposing the review dates', () =>
+      activity('Propose the review dates').proposeReviewDates({ confirmed, awaited }),
     );
-    if (!isAnnounced) await announce(askingOutcome(asking, opened));
+    if (!isAnnounced) await announce(askingOutcome(asking, ending));
     isAnnounced = true;
   } while (hasNews);
 }

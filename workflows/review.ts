@@ -1,6 +1,6 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { executeChild, ParentClosePolicy, sleep, startChild, uuid4, workflowInfo } from '@temporalio/workflow';
-import { type Capped, capped, type Notice, type PageNote, type ReviewReport } from '../lifecycle/reports.js';
+import { capped, type Notice, type ReviewReport } from '../lifecycle/reports.js';
 import { reviewPost } from '../wording/review-summary.js';
 import { askOwners } from './ask-owners.js';
 import { dispatch } from './dispatch.js';
@@ -16,14 +16,19 @@ const SLICE = 500;
 export async function review(options: RunOptions): Promise<ReviewReport> {
   const step = retrying('The register review', options.dryRun);
   const { runId } = workflowInfo();
-  const { commit, eligible, ask, surveyed, lapsing, ...overview } = await step('Reading the register', () =>
+  const { commit, eligible, ask, surveyed, lapsing, staying, ...overview } = await step('Reading the register', () =>
     activity('Read and check the register', '1 hour').overview(),
   );
 
   // Somebody who owns several pages gets one notice.
   const notices = new Map<string, Notice>();
-  const none: Capped<PageNote> = capped([]);
-  let found = { confirmed: none, unverified: none, exempt: none, failures: [] as ReviewReport['failures'] };
+  const none = capped<never>([]);
+  let found: Pick<ReviewReport, 'confirmed' | 'unverified' | 'exempt' | 'failures'> = {
+    confirmed: none,
+    unverified: none,
+    exempt: none,
+    failures: [],
+  };
   for (let from = 0; from < surveyed; from += SLICE) {
     const slice = await step(`Asking the directories (${from} of ${surveyed} pages)`, () =>
       activity('Ask the directories', '1 hour').survey({
@@ -32,6 +37,7 @@ export async function review(options: RunOptions): Promise<ReviewReport> {
         from,
         size: SLICE,
         lapsing,
+        staying,
       }),
     );
     for (const notice of slice.notices) notices.set(JSON.stringify(notice.person), notice);

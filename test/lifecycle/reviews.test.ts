@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
+import { survey } from '../../activities/survey.js';
 import { DAY } from '../../config/duration.js';
 import { unanswered } from '../../lifecycle/asking.js';
-import { FROZEN, MARA, page, pathOf, ROSTER, YUNA } from '../support/sample.js';
+import { capped } from '../../lifecycle/reports.js';
+import { askingOutcome } from '../../wording/review-outcome.js';
+import { reviewPost } from '../../wording/review-summary.js';
+import { FROZEN, LEAVER, MARA, page, pathOf, ROSTER, YUNA } from '../support/sample.js';
 import { type Simulation, simulation } from './simulation.js';
 
 const DANA = { name: 'Dana Reyes', email: 'dana@example.com' };
@@ -265,3 +269,75 @@ test.each([
     expect(s.said[0].body).toContain(words);
   },
 );
+
+test('an owner who leaves during the review is not reminded of that page, and does not count as silent', async () => {
+  const s = simulation({ files: { [pathOf('gates')]: page({ principals: 'none' }) } });
+  const { listOwners, postQuestion, proposeReviewDates } = s.activities();
+  const asks = (await listOwners()).asks.map((ask) => ({ ...ask, sent: 1 }));
+  const [mara] = asks.filter(({ pages }) => pages.includes('gates'));
+  async function remind() {
+    const before = s.said.length;
+    await postQuestion({ key: 'a', since: 0, isRepeat: false, content: { ...mara, until: 0, isReminder: true } });
+    return JSON.stringify(s.said.slice(before));
+  }
+  await s.notice(LEAVER, { pages: ['gates'] });
+  expect(await remind()).toContain('dispatch');
+  expect(await remind()).not.toContain('gates');
+  await s.notice(LEAVER);
+  expect(await remind()).toBe('[]');
+
+  const asking = { id: 'a', startedAt: 0, until: 0, asks, answers: [] };
+  const outcome = askingOutcome(asking, await proposeReviewDates({ confirmed: [], awaited: asks }));
+  expect(outcome.headline).toContain('1 silent');
+  expect(outcome.sections.map(({ heading, lines }) => `${heading} ${lines}`)).toEqual([
+    `Has left or moved on since being asked (2) dispatch: ${MARA},gates: ${MARA}`,
+    expect.stringMatching(/^Silent.*billing: Yuna/),
+  ]);
+});
+
+test('a page counts as having an owner who is still here if a co-owner stays, but not if only a mover is active', async () => {
+  const s = simulation({ owner: `${MARA} and ${YUNA}, Routing` });
+  async function confirmed(...active: string[]) {
+    const ask = async ({ name = '' }) => ({
+      standing: active.includes(name) ? ('present' as const) : ('departed' as const),
+      answers: [],
+    });
+    const input = { ...(await s.activities().overview()), runId: 'a', from: 0, size: 10 };
+    const found = await survey((await s.world()).register, { ask, failures: [] }, input);
+    return found.confirmed.find(({ page }) => page === 'dispatch')?.message;
+  }
+  expect(await confirmed('Yuna Park')).toBe(YUNA);
+  await s.notice(LEAVER, { pages: ['dispatch'] });
+  expect(await confirmed('Yuna Park', 'Mara Lindqvist')).toBe(YUNA);
+  expect(await confirmed('Mara Lindqvist')).toBeUndefined();
+});
+
+test("the review's post goes by what was found, whatever words a page holds", async () => {
+  const s = simulation({
+    files: {
+      [pathOf('broken')]: page({ kind: 'Teleportation', principals: 'none' }),
+      [pathOf('feed')]: page({ kind: 'Observation', owner: 'unassigned, THE TEAM HAS LEFT', principals: 'none' }),
+      [pathOf('sensors')]: page({ kind: 'Observation', principals: 'none' }),
+    },
+  });
+  const overview = await s.activities().overview();
+  const ask = async () => ({ standing: 'departed' as const, answers: [] });
+  const input = { ...overview, runId: 'a', from: 0, size: 10 };
+  const { exempt } = await survey((await s.world()).register, { ask, failures: [] }, input);
+  const none = capped([]);
+  const rest = {
+    by: 'a test',
+    dryRun: false,
+    started: 0,
+    failures: [],
+    pages: none,
+    confirmed: none,
+    unverified: none,
+  };
+  expect(reviewPost({ ...overview, ...rest, exempt: capped(exempt) }).sections[0].lines).toEqual(
+    expect.arrayContaining([
+      'Replace a leaver, though nothing will freeze: sensors',
+      expect.stringMatching(/^Mend what cannot be read: .*broken/),
+    ]),
+  );
+});

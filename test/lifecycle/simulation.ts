@@ -157,7 +157,7 @@ export function simulation({ owner, files, clock = {}, settings, usage = [] }: O
         waitingNotices: async () => waitingNotices,
         send: async (slug, command) => store(slug, command),
       },
-      watcher: { look: async () => Object.assign(watcher, { isAsked: true }) },
+      watcher: { look: async () => Object.assign(watcher, { isAsked: true }), status: async () => watcher.status },
       usage: async () => usage,
       directories: [],
       chat,
