@@ -21,7 +21,7 @@ import { scopesAtStake, squadNews, squadOpening, squadReminder, workRequest } fr
 import { successorReminder, successorRequest } from '../wording/successor-messages.js';
 import type { ReadServices } from './services.js';
 
-/** Where nothing names the service, its repository's name is the nearest thing that a stranger would know. */
+/** Who the messages are from. If neither the settings nor the pages name the service, its repository's name is used. */
 export function senderOf({ register: settings, repository, slack }: Settings, register: Register | undefined): Sender {
   const named = register && serviceOf(register.pages);
   const service = settings.service ?? named?.name ?? basename(repository.github ?? repository.path ?? '');
@@ -31,7 +31,10 @@ export function senderOf({ register: settings, repository, slack }: Settings, re
   };
 }
 
-/** The writer gives the message about an event or, without one, the opening message as it should read now. */
+/**
+ * Returns a function that writes the message about an event. Called with no event, it writes the opening message as
+ * that should read now.
+ */
 export function writerFor(
   services: ReadServices,
   world: World,

@@ -37,7 +37,8 @@ export async function followDeployments(
     };
     const live = environments.flatMap((name) => {
       const { report, register } = deployed.find((it) => it.report.environment === name) ?? {};
-      // The first deployment that held the change made it live, and a commit that cannot be read changes nothing.
+      // Keep the first deployment that held the change, since that is when it went live. If a commit cannot be read,
+      // keep what was known.
       const first = known.live.find(({ environment }) => environment === name);
       return { yes: first ?? report, no: undefined, unsure: first }[register ? holds(register) : 'unsure'] ?? [];
     });

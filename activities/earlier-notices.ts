@@ -1,4 +1,7 @@
-/** Commands keep their order. A notice has a workflow of its own, which a claim or a cancel could otherwise overtake. */
+/**
+ * A notice goes through a workflow of its own, so a later claim or cancel could reach the page first. This keeps them
+ * in order.
+ */
 
 import type { Vetted } from '../lifecycle/commands.js';
 import { admit } from '../lifecycle/notices.js';
@@ -32,7 +35,8 @@ export async function takeInEarlierNotices(
   for (const { runId, at, input } of await services.lapses.waitingNotices()) {
     if (input !== 'many' && !input.notices.some(({ person }) => personKeys(person).some((it) => keys.has(it))))
       continue;
-    // A file must first pass the guard against mass lapses, and any notice needs the register.
+    // Two kinds of notice cannot be recorded here: a file, which must first pass the guard against mass lapses, and any
+    // notice while the register cannot be read. A cancel then waits for them.
     if (input === 'many' || !register) mustWait = true;
     else
       await recordNotices(

@@ -30,7 +30,10 @@ import { senderOf } from './compose.js';
 import type { ReadServices, WriteServices } from './services.js';
 import { readWorld } from './world.js';
 
-/** A message, with what finds it again after a lost reply. */
+/**
+ * A message to post. If Slack's reply is lost, the next attempt looks for `key` among the posts made after `since`, and
+ * so does not post twice.
+ */
 export interface Letter<Content> {
   key: string;
   since: number;
@@ -105,13 +108,16 @@ async function post(
   messages: Message[],
 ): Promise<void> {
   const envelope = { key, maybeSentSince: isRepeat || isRetry() ? since : undefined };
-  // A counterpart's channel that is the squad's own is no separate audience, so nothing is posted to it.
+  // If the counterpart's channel is the squad's own, this posts nothing, and the message goes to the squad below.
   if (to !== SQUAD && (await postWithReplies(services.chat, { ...envelope, to }, messages))) return;
   const thread = reviewAt === undefined ? undefined : await threadOfReview(services, reviewAt);
   await postWithReplies(services.chat, { ...envelope, to: SQUAD, thread }, messages);
 }
 
-/** The report is posted beside the questions, so it is waited for, through an outage too. */
+/**
+ * The thread of the review's report. The report is posted at the same time as the questions, and may be late, so this
+ * fails and is retried for up to two days.
+ */
 async function threadOfReview({ ledger, now }: WriteServices, reviewAt: number): Promise<Thread | undefined> {
   const thread = reviewThread(await ledger.held(), reviewAt);
   if (!thread && now() < reviewAt + 2 * DAY) throw new TransientError("The review's report is not posted yet.");

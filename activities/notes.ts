@@ -19,7 +19,9 @@ interface Troubles {
   isWorking: boolean;
 }
 
-/** A sender waits about this long for an answer. A refusal that comes later would reach nobody. */
+/**
+ * A command's sender waits about this long for an answer. They would miss a later refusal, so the squad is told of it.
+ */
 const SENDERS_PATIENCE = 5 * SECOND;
 
 export function takeNotes(
@@ -48,7 +50,8 @@ export function takeNotes(
     });
   }
 
-  // The threads still say that they have left, and the cancel was no event of this page's.
+  // A cancel on another page took the notice back, and this clock goes on. Say so here, since this page's threads still
+  // say that the person has left.
   for (const { person } of isRunning(view.state) ? view.leavers.filter(({ isTakenBack }) => isTakenBack) : []) {
     const text = NOTES.takenBackElsewhere(person);
     note({ event: 'cancelled', text, tell: 'everyone', subject: `${turn.page.clock?.id} ${text}` });
@@ -68,7 +71,8 @@ export function takeNotes(
 
   for (const { to, failure, failures } of failing) {
     if (!isWorthTelling(failure, failures)) continue;
-    // When Slack as a whole is failing there is nowhere to say so, and the status and the metrics carry it.
+    // If a person must mend it, say so in a channel that may still work. If Slack as a whole is down there is no such
+    // channel, and only the status and the metrics show it.
     const tell = failure.needsPerson ? (to === SQUAD ? WORK_REQUESTS : SQUAD) : undefined;
     const delivered = ledger.sentFor(key).filter((it) => it.to === to).length;
     note({

@@ -48,7 +48,10 @@ export async function vetInvitation(
 export type FoundOwner =
   { owner: Person; eligible: boolean; isUnsure?: boolean } | { refusal: string; offersClaim?: boolean };
 
-/** The owner, as the page names them today, for whom this person may answer. It notes the answer, so that an older one cannot count after it. */
+/**
+ * Finds the owner for whom this person may answer, as the page names them today. It also records the answer, so that
+ * the squad cannot accept an older one afterwards.
+ */
 export async function findOwner(
   services: WriteServices,
   { id, at, page: slug, person, answer, squad, givenAt }: OwnerAnswer & { id: string; at: number },
@@ -58,7 +61,8 @@ export async function findOwner(
   const { eligible } = page;
   const world = await readWorld(services);
   const found = squad === 'reviews' ? { owner: person, isSure: true } : ownerFor(world, page, person);
-  // A bare handle may be nothing like its owner's address, and the squad can still know whose it is.
+  // If the page gives only one handle, nothing may link it to the person who answers. The squad can still say that it
+  // is theirs.
   const [sole, another] = individualsIn(page.owner);
   const owner = found?.owner ?? (squad && !givenAt && !another && !sole?.email && !sole?.name ? sole : undefined);
   if (!owner) return { refusal: OWNER_REPLIES.notTheOwner(person, page.owner.text), offersClaim: !squad };
@@ -113,7 +117,8 @@ export async function listOwners(services: WriteServices): Promise<{ asks: Ask[]
       failures: 0,
       retryAt: 0,
     };
-    // An answer names the owner as its own page does, and must be known for theirs.
+    // Keep every way in which their pages write them, so that an answer about any of those pages is matched to this
+    // question.
     ask.person = mergePeople(ask.person, person);
     ask.pages.push(page.slug);
     asks.add(ask);

@@ -61,14 +61,17 @@ async function proposeDates(services: WriteServices, confirmed: Confirmation[]):
   const draft = draftOf(snapshot, branch, confirmationsOn(await ledger.held(), branch), now());
   if (!draft) return { unreadable };
   const { number, url, warning } = await ensurePullRequest(services, draft);
-  // The next attempt takes a new branch.
+  // Somebody may have merged or closed it just now. Fail, so that the next attempt opens a new branch.
   if ((await proposals.find(branch, number))?.status !== 'open')
     throw new TransientError(`${branch} was settled just now.`);
   await watcher.look().catch(() => {});
   return { branch, url, warning, unreadable };
 }
 
-/** The newest branch, unless a person has settled it or worked on it. A new one is numbered, so that two callers at once agree on it. */
+/**
+ * The newest review branch, unless a person has merged it, closed it or committed to it. A new branch gets the next
+ * number, so that two callers at once choose the same name.
+ */
 async function branchFor({ config, proposals, now }: WriteServices, ledger: Ledger): Promise<string> {
   const earlier = unique(ledger.ofType('reviewed').map(({ branch }) => branch));
   const last = earlier.at(-1);
@@ -77,7 +80,10 @@ async function branchFor({ config, proposals, now }: WriteServices, ledger: Ledg
   return reviewBranch(isoDay(now()), earlier.length + 1, config.proposals.branchPrefix);
 }
 
-/** The review took place whoever the page names now, so a later change of owner drops no date. */
+/**
+ * Plans the change, or gives undefined if no date would move. A page keeps its confirmation even if its owner has
+ * changed since.
+ */
 function draftOf(snapshot: Snapshot, branch: string, facts: Fact<'reviewed'>[], now: number): Draft | undefined {
   const { commit, register } = snapshot;
   const newest = new Map<Page, Fact<'reviewed'>>();
@@ -85,7 +91,7 @@ function draftOf(snapshot: Snapshot, branch: string, facts: Fact<'reviewed'>[], 
     const page = confirmedPage(register, fact);
     if (page?.problems.length === 0) newest.set(page, fact);
   }
-  // A date never moves back, unless it is in the future, and so a slip.
+  // A date never moves back, unless the page shows one in the future, which must be a mistake.
   const isDue = (day: string, shown = '') => shown < day || shown > isoDay(now + DAY);
   const dates = [...newest]
     .filter(([page, { day }]) => isDue(day, lastReviewed(page)))
@@ -103,7 +109,10 @@ function draftOf(snapshot: Snapshot, branch: string, facts: Fact<'reviewed'>[], 
   };
 }
 
-/** A page that is broken or emptied has not been deleted, and its confirmation still stands. */
+/**
+ * The confirmed pages that are broken or emptied. They have not been deleted, so their confirmations wait until they
+ * are mended.
+ */
 function unreadablePages({ register, entries }: Snapshot, facts: Fact<'reviewed'>[]): string[] {
   const files = new Set([...entries.keys()].filter(isPageFile).map((path) => posix.parse(path).name));
   return unique(facts.map(({ slug }) => slug)).filter(
@@ -111,7 +120,10 @@ function unreadablePages({ register, entries }: Snapshot, facts: Fact<'reviewed'
   );
 }
 
-/** Gives each a fresh commit if it conflicts, closes one that has nothing left to record, and nudges its reviewers. */
+/**
+ * Looks after the reviews' open pull requests. Each gets a fresh commit if it conflicts, is closed if it has nothing
+ * left to record, and is nudged when that is due.
+ */
 export async function followReviewDates(services: WriteServices, open: ReviewUpkeep[]): Promise<void> {
   const { ledger, snapshots, proposals, now } = services;
   for (const { branch, nudges } of open) {

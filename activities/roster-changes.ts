@@ -7,8 +7,8 @@ import type { Snapshot, Snapshots } from '../services/snapshots.js';
 const BYTES_EACH_WAY = 4000;
 
 /**
- * What the page's own clients have lost and gained since its proposal was opened, and all others since its last turn,
- * so that only what came with the merge is laid at its door.
+ * The scopes that clients have lost and gained. For the page's own clients, that is since its proposal was opened. For
+ * all others it is only since the page's last turn, so that the merge is not blamed for unrelated changes.
  */
 export async function rosterChanges(
   snapshots: Snapshots,

@@ -23,7 +23,7 @@ export interface Overview extends ReviewLists, Pick<ReviewReport, 'eligible' | '
 }
 
 export interface SurveyInput {
-  /** One review lists each directory once. */
+  /** The review's run. Its steps share one listing of each directory under this id. */
   runId: string;
   commit: string;
   from: number;
@@ -108,7 +108,8 @@ async function noticeFrom(
   { person, answers }: Verdict & { person: Person },
   directories: OpenDirectories,
 ): Promise<Notice> {
-  // The name reaches a page that gives nothing else only if the directories know the leaver by that name alone.
+  // A notice with a name also matches pages that give only that name. Allow that only if the directories, asked by the
+  // name alone, say that this person has left. Otherwise there may be a namesake.
   const hasNamesake =
     hasIdentifier(person) && person.name && (await directories.ask({ name: person.name })).standing !== 'departed';
   const departed = answers.filter(({ standing }) => standing === 'departed');

@@ -17,7 +17,7 @@ import type { ReadServices } from './services.js';
 interface Unfollowed {
   waiting: DriftNote[];
   messages: SquadMessage[];
-  /** What has been said of those that are still open. */
+  /** Keys for the messages that have been posted about proposals that are still open, so that none is posted twice. */
   told: string[];
   upkeep: ReviewUpkeep[];
 }
@@ -57,7 +57,7 @@ export async function lookAtUnfollowed(
       found.waiting.push({ page: '', text: waitingReviewDates(link, openedAt || now) });
       found.upkeep.push({ branch, commit: snapshot.commit, confirmations: confirmations.length, nudges });
       found.told.push(`${branch} ${nudges}`);
-      // Its opening needs no word in the squad's channel, where the review's outcome has the link.
+      // Without a work-request channel, post only the nudges. The squad already has the link, in the review's outcome.
       if (!told.includes(`${branch} ${nudges}`) && (workRequests || nudges > 0))
         found.messages.push({
           ...reviewDatesRequest(senderOf(config, register).service, link, nudges),

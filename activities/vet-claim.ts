@@ -6,10 +6,10 @@ import type { Person } from '../register/facts.js';
 import { parseOwner } from '../register/page/owner.js';
 import { type Directory, openDirectories } from '../services/directories/directory.js';
 
-/** A slow directory must not delay a claim. Silence is "unknown", which refuses nobody. */
+/** A slow directory must not delay a claim. After this long its answer counts as unknown, and the claim goes ahead. */
 const PATIENCE = 2 * SECOND;
 
-/** The commands, each claim with what a directory says if its claimant has left. */
+/** Asks the directories about each claimant, and sets `departed` on the claim of one who has left. */
 export function vetClaims(directories: Directory[], commands: (Command & { id: string })[]): Promise<Vetted[]> {
   return Promise.all(
     commands.map(async (it) =>

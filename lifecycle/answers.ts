@@ -1,4 +1,4 @@
-/** Who may answer for a page's owner. A "not mine" starts a clock, so a likeness is not enough. */
+/** Who may answer for a page's owner. A "not mine" starts a clock, so a similar name is not enough. */
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Person } from '../register/facts.js';
@@ -13,7 +13,10 @@ import { isAmong, namedAlike, withLinkedIdentifiers } from './people.js';
 import { pagesThatMayName } from './possible-matches.js';
 import type { ReadWorld, World } from './world.js';
 
-/** What shows somebody to be this owner. A first name does not, and nor does a name that a known person may share. */
+/**
+ * The identifiers that prove somebody to be this owner. A first name proves nothing. Nor does a full name that another
+ * known person may share.
+ */
 export function identify(world: World, named: Person): Person {
   if (!isMatchable(named)) return {};
   const linked = withLinkedIdentifiers(world, named);
@@ -41,8 +44,8 @@ export function ownerFor(
 }
 
 /**
- * Whether a page that gives only a name may mean a namesake: the name is known from another team's page, or somebody
- * else has answered to it. That is too little to start a clock on.
+ * Whether a page that gives only a name may mean somebody else of that name. It may if this person is known from
+ * another team's page, or if another person has answered as this owner. No clock should start on such an answer.
  */
 export function mayMeanNamesake({ ledger, register }: ReadWorld, page: Page, owner: Person, person: Person): boolean {
   if (hasIdentifier(owner)) return false;
@@ -54,8 +57,9 @@ export function mayMeanNamesake({ ledger, register }: ReadWorld, page: Page, own
 }
 
 /**
- * Whether the squad's word comes too late. `givenAt` is the time of the answer that a button holds, which must be on
- * record as that person's newest, with no claim of theirs or other answer for that owner since.
+ * Whether the squad vouches for an answer that is out of date. `givenAt` comes from the squad's button, and is when the
+ * answer was given. It is out of date if that person has answered again or claimed the page since, or if a later answer
+ * counts for that owner. It is also out of date if it was given for another owner than the page names now.
  */
 export function isSuperseded(
   world: World,

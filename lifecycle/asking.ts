@@ -24,11 +24,11 @@ export interface OwnerAnswer {
   person: Person;
   answer: AnswerKind;
   nominee?: Person;
-  /** The nominee of a handover has said no. */
+  /** The nominee of a handover has declined it. */
   isDeclined?: boolean;
   /** The squad `vouches` that `person` is the owner, or `reviews` the page itself. */
   squad?: 'vouches' | 'reviews';
-  /** The owner whom `person` only may be. The answer has no effect until the squad vouches for it. */
+  /** Set if `person` may be this owner, but not for sure. The answer has no effect until the squad vouches for it. */
   mayBe?: Person;
   /** For an answer that has waited for the squad: when it was first given. */
   givenAt?: number;
@@ -37,10 +37,10 @@ export interface OwnerAnswer {
 export const THE_SQUAD: Person = { name: 'the squad' };
 
 export interface AnswerResult {
-  /** A `pending` answer waits for the squad's word. */
+  /** A `pending` answer waits for the squad to say that it came from the owner. */
   result: 'accepted' | 'refused' | 'pending';
   message: string;
-  /** The owner as the page types them, if no notice could match that by email. They are offered the exact form. */
+  /** The owner as the page writes them, if that has no email. They are then offered a form that a notice can match. */
   typedAs?: Person;
   /** They are not the owner, and could become one. */
   offersClaim?: boolean;
@@ -73,7 +73,7 @@ export interface Asking {
   unowned?: string[];
   /** `person` is the owner as the page names them. */
   answers: (OwnerAnswer & { at: number })[];
-  /** The answers that wait for the squad's word. */
+  /** The answers that wait for the squad to say that they came from the owner. */
   unsure?: OwnerAnswer[];
 }
 
@@ -120,7 +120,10 @@ export interface ReviewLine {
   nominee?: string;
 }
 
-/** What the review shows in its memo. The lines are cut to fit, answered ones first, and the counts are not. */
+/**
+ * What the review shows in its memo. If the lines do not all fit, answered ones are dropped first. The counts are
+ * always whole.
+ */
 export interface ReviewStatus {
   until: number;
   lines: ReviewLine[];

@@ -1,9 +1,15 @@
 import type { Thread } from './facts.js';
 
-/** A reader, and for most an address after a colon, as in `channel:#routing`. Facts store these. */
+/**
+ * Who a message goes to: a `Reader` and, for most readers, a colon and an address, as in `channel:#routing`. Facts
+ * store these.
+ */
 export type Audience = string;
 
-/** `channel` has an id or a #name. `person` is a leaver's manager, and has an email, as do a `mover` and any other `colleague`. */
+/**
+ * The address of a `channel` is its id or #name. That of a `person` (a leaver's manager), a `mover` or any other
+ * `colleague` is an email.
+ */
 export type Reader = 'squad' | 'work-requests' | 'channel' | 'person' | 'mover' | 'colleague';
 
 export const SQUAD = 'squad';
@@ -14,7 +20,7 @@ export const readerOf = (audience: Audience): Reader => audience.replace(/:.*/s,
 export const isOnePerson = (audience: Audience): boolean =>
   ['person', 'mover', 'colleague'].includes(readerOf(audience));
 
-/** A mover has left that side, so telling them warns nobody who would lose access. */
+/** Whether a message to them warns the team that would lose access. A mover has left that team, and does not count. */
 export const isOnCounterpartsSide = (audience: Audience): boolean =>
   ['channel', 'person', 'colleague'].includes(readerOf(audience));
 
@@ -22,7 +28,10 @@ export function addressOf(audience: Audience): string {
   return audience.slice(audience.indexOf(':') + 1);
 }
 
-/** With no Slack a message goes to the worker's output, which gives the audience itself as the channel. */
+/**
+ * Whether a message went only to the worker's output, as it does without Slack. Its channel is then the audience
+ * itself.
+ */
 export function isPrinted(to: Audience, thread: Thread | undefined): boolean {
   return thread?.channel === to;
 }

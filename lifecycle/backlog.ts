@@ -31,18 +31,24 @@ export const isClaimProposal = ({ fact, before }: PageEvent) =>
 
 const ASIDES: readonly EventType[] = ['reminder', 'renamed', 'deployed', 'warning'];
 
-/** Outsiders are told where the page stands now, and not what happened. These events are the reasons to tell them. */
+/**
+ * Whether the event changes where the page stands. People outside the squad get a message for each such change, which
+ * describes the page as it is now.
+ */
 export function changesStanding(event: PageEvent): boolean {
   return event.tell === 'everyone' && !ASIDES.includes(event.type) && !isClaimProposal(event);
 }
 
-/** Of several such events, the last one says it all. A correction is always sent. */
+/** Whether a later change makes this event's message needless. The message about a cancel is always sent. */
 export function isOvertaken(event: PageEvent, { events }: Hearing): boolean {
   const isFollowed = events.some((later) => later.fact.n > event.fact.n && changesStanding(later));
   return isFollowed && changesStanding(event) && event.type !== 'cancelled';
 }
 
-/** The event, and those that it has overtaken. Its message is as loud as any of them would have been. */
+/**
+ * The events that this one's message stands for: itself, and earlier changes that were never sent. The message is as
+ * loud as the loudest of them.
+ */
 export function speaksFor(event: PageEvent, { events, sent }: Hearing): PageEvent[] {
   if (!changesStanding(event)) return [event];
   const earlier = events.filter((it) => it.fact.n < event.fact.n && changesStanding(it));

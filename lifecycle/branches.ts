@@ -1,11 +1,17 @@
 /** The names of proposals' branches. The prefix is a setting, so an open proposal may have an earlier one. */
 
-/** Every branch under it counts as a proposal. Any other prefix may be shared with people's own branches. */
+/**
+ * Every branch with this prefix counts as a proposal. That does not hold for a custom prefix, which people's own
+ * branches may share.
+ */
 export const DEFAULT_PREFIX = 'lapse/';
 
 const branchStem = (page: string) => page.replace(/[^\w-]+/g, '-').slice(0, 60);
 
-/** No stem holds a slash, so all up to the last one is an earlier prefix. */
+/**
+ * Also removes a prefix from earlier settings. The rest of the name never has a slash, so all up to the last slash is
+ * prefix.
+ */
 const withoutPrefix = (branch: string, prefix: string) =>
   (branch.startsWith(prefix) ? branch.slice(prefix.length) : branch).replace(/.*\//, '');
 
@@ -31,12 +37,15 @@ export function isRestoreOf(page: string, branch: string, prefix = DEFAULT_PREFI
 /** The day in the name, if it is a review's branch. */
 export const reviewDayOf = (branch: string): string | undefined => /review-(\d{4}-\d\d-\d\d)-\w+$/.exec(branch)?.[1];
 
-/** A review's proposal or a restore, which no lapse is expected to follow. */
+/** Whether it is a review's branch or a restore's. No page's workflow follows those, so the watcher does. */
 export function isUnfollowed(branch: string): boolean {
   return Boolean(reviewDayOf(branch)) || /-restore-\w+$/.test(branch);
 }
 
-/** By its name alone, whatever the prefix: a reason to look, and no proof. */
+/**
+ * Whether the name looks like a proposal's, whatever its prefix. That is a reason to look at the branch, and proves
+ * nothing.
+ */
 export function mayBeProposal(branch: string): boolean {
   return branch.startsWith(DEFAULT_PREFIX) || isUnfollowed(branch) || /-(?:freeze|claim)-\w+-\d+$/.test(branch);
 }

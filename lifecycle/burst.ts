@@ -6,12 +6,12 @@ import { massLapse } from './mass-lapse.js';
 import { isTakenBack } from './taken-back.js';
 import type { ReadWorld } from './world.js';
 
-/** A page with a problem is left to `check`'s findings. */
+/** The Actuation and Projection pages that can be read. `check` reports those that cannot. */
 export function eligiblePages(register: Register): Page[] {
   return [...register.pages.values()].filter(({ eligible, problems }) => eligible && problems.length === 0);
 }
 
-/** Separate notices that together would have been a mass lapse, within the last day. */
+/** Separate notices within the last 24 hours that, sent together, would have been a mass lapse. */
 export interface Burst {
   clocks: number;
   eligible: number;

@@ -9,7 +9,10 @@ import type { World } from './world.js';
 
 type Terms = World['settings']['clock'];
 
-/** The reprieve, second freeze or `start --now` that sets the deadline, where no new grace is owed. */
+/**
+ * What sets the deadline when the page has had its grace already: a restore's end, a shared client that can now be
+ * frozen, or `start --now`. Undefined for an ordinary clock.
+ */
 function deadlineSetter({ recent, takenBack, secondFreeze }: Situation): { id: string; deadline: number } | undefined {
   const live = recent.filter(({ id }) => !takenBack.has(id));
   const last = newest(live, 'lifted', 'refreeze', 'start', 'answered', 'watching', 'reverted');
@@ -18,7 +21,7 @@ function deadlineSetter({ recent, takenBack, secondFreeze }: Situation): { id: s
   return { id: secondFreeze.id, deadline: secondFreeze.type === 'lifted' ? secondFreeze.until : secondFreeze.at };
 }
 
-/** When the last of the owners whom the page names went. If it names nobody, when it first lost one. */
+/** When the last of the page's named owners left. If the page names nobody, when it first lost an owner. */
 function lastOwnerWentAt({ owners, departures, handStart, secondFreeze }: Situation): number {
   const startedAt = handStart?.at ?? Infinity;
   const named = owners
@@ -30,7 +33,10 @@ function lastOwnerWentAt({ owners, departures, handStart, secondFreeze }: Situat
   return Math.min(startedAt, secondFreeze?.at ?? Infinity, ...departures.map(({ leftAt }) => leftAt));
 }
 
-/** A clock counts from the last owner's departure. One that began before that, or for another reason, no longer holds. */
+/**
+ * Whether a clock should go on. It should not if the page has lost another owner since it began, or if something else
+ * now sets the deadline. A new clock then takes its place.
+ */
 export function isClockValid(page: Situation, clock: Clock): boolean {
   const setter = deadlineSetter(page);
   const isNews = ({ person, departure }: NamedOwner) =>
@@ -50,13 +56,13 @@ export function newClock(page: Situation, terms: Terms): Draft<'clock'> {
   const setter = deadlineSetter(page);
   if (setter) {
     const startedAt = Math.min(newest(facts, 'clock')?.startedAt ?? now, setter.deadline);
-    // A reprieve that ran out while nothing was watching has warned nobody.
+    // If that deadline passed while no worker was running, nobody was warned. Give them the least notice from now.
     const deadline = setter.deadline + terms.poll < now ? leastDeadline(now, terms) : setter.deadline;
     return withLastCall({ startedAt, deadline, setBy: setter.id }, []);
   }
 
-  // The notice's dates count only if it was the notice that left the page without an owner. If an edit, a cancel or a
-  // revert did that, the page has had no warning, and gets the whole grace from then.
+  // The clock counts from the notice only if the notice left the page without an owner. If a later edit, cancel or
+  // revert did that, the page has had no warning, and gets the whole grace from that change.
   const lastTold = departures
     .map(({ lefts }) => lefts[0])
     .sort((a, b) => (a?.n ?? 0) - (b?.n ?? 0))
@@ -68,7 +74,7 @@ export function newClock(page: Situation, terms: Terms): Draft<'clock'> {
     return people.length > 0 && people.length < before.length && people.every((person) => isAmong(person, before));
   });
   const namedLate = departures.flatMap(({ lefts }) => (lefts.every(({ late }) => late) ? lefts.slice(0, 1) : []));
-  // After a declined freeze, it counts from the notice that has woken the page.
+  // After a declined freeze, the new clock counts from the later notice that reopened the lapse.
   const declined = lastDecline(recent);
   const woken = declined ? [declined.at, ...departures.map(({ leftAt }) => Math.min(leftAt, now))] : [];
   const startedAt = Math.max(
@@ -76,7 +82,8 @@ export function newClock(page: Situation, terms: Terms): Draft<'clock'> {
     ...woken,
     ...[...later, ...lostCoOwner.slice(-1), ...namedLate].map(({ at }) => at),
   );
-  // A notice that was backdated, or sat out an outage, has warned nobody yet.
+  // A notice that was backdated, or that waited through an outage, has warned nobody yet. So the least notice counts
+  // from now.
   const enteredAt = Math.max(startedAt, now - MINUTE, ...departures.map(({ notice }) => notice.at));
   const deadline = Math.max(startedAt + terms.grace, leastDeadline(enteredAt, terms));
   const offsets = terms.reminders.filter((offset) => offset < terms.grace);
@@ -86,25 +93,31 @@ export function newClock(page: Situation, terms: Terms): Draft<'clock'> {
   );
 }
 
-/** No freeze comes as a surprise. */
+/** The earliest deadline that still gives people time to act. See "There is always a warning" in docs/rules.md. */
 export function leastDeadline(from: number, { minNotice, grace }: Terms): number {
   return from + Math.min(minNotice, grace);
 }
 
-/** The blackout that covers an instant, and when it ends together with any that follow it at once. */
+/**
+ * The blackout that covers an instant, if any. Where blackouts follow each other with no gap, `until` is the end of the
+ * last.
+ */
 export function blackoutAt(instant: number, terms: Terms): { until: number; reason?: string } | undefined {
   const covering = terms.blackouts.find(({ from, to }) => Date.parse(from) <= instant && instant < endOfDay(to));
   const until = covering && (blackoutAt(endOfDay(covering.to), terms)?.until ?? endOfDay(covering.to));
   return until ? { until, reason: covering.reason } : undefined;
 }
 
-/** The reminders that have not gone out. Those that fell due before a clock came back are not owed. */
+/**
+ * The times of the reminders that are still to be sent. If the clock was lost and has resumed, those that it missed are
+ * skipped.
+ */
 export function remindersOwed({ clock, recent }: Situation): number[] {
   const last = newest(after(recent, clock), 'reminder', 'resumed');
   return clock?.reminders.filter((at) => at > (last?.at ?? 0)) ?? [];
 }
 
-/** The newest time at which the open proposal was to be nudged, and the next. */
+/** When the open proposal's latest nudge fell due, and when the next one does. */
 export function nudgeTimes({ proposal, now }: Situation, { nudge }: Terms): { last?: number; next?: number } {
   const openedAt = proposal?.firstOpened?.at;
   if (openedAt === undefined) return {};

@@ -21,10 +21,13 @@ const person = z
 const deployment = z.object({ environment: words, commit: words, at: z.number() });
 
 const signed = {
-  /** A command counts once however often it is sent with this, and its sender can look for the receipt. */
+  /** Commands with the same id count as one. The sender also uses it to find the receipt. */
   id: words.optional(),
   by: words.default('someone with access to Temporal'),
-  /** By the sender's clock. It only says which notices were stored before this command. */
+  /**
+   * When it was sent, by the sender's clock. It shows whether a notice, or a change of page, came before the command or
+   * after it.
+   */
   sentAt: z.number().optional(),
 };
 

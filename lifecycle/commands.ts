@@ -42,7 +42,7 @@ export type Reason =
 
 export type Verdict = Draft[] | ({ result: 'refused' | 'unchanged' } & Reason);
 
-/** What a directory said of a claimant who has left. */
+/** A command, ready to be judged. For a claim, `departed` is set if a directory says that the claimant has left. */
 export type Vetted = Command & { id: string; departed?: { people: Person[]; evidence: string } };
 
 const refused = (reason: Reason): Verdict => ({ result: 'refused', ...reason });
@@ -107,7 +107,8 @@ function cancel(
   const state = stateOf(page);
   const known = isOpen(state) || isFrozen(state) ? leaversOf(evidence.ledger, page, { claimantsToo: true }) : [];
   const ofPerson = person ? standingNotices(evidence, person, key) : [];
-  // While no worker runs, a notice may be stored behind a cancel. It is then not what the cancel meant.
+  // While no worker runs, a cancel waits, and a newer notice may arrive before it is judged. The cancel must not take
+  // that notice back. The sender's clock gets some slack only if there is nothing earlier that they could have meant.
   const hasEarlier =
     handStart ?? secondFreeze ?? [...ofPerson, ...known.flatMap((it) => it.notices)].some(({ at }) => at <= sentAt);
   const isEarlier = ({ at }: Fact<'notice'>) => at <= sentAt + (hasEarlier ? 0 : SKEW);
@@ -170,7 +171,10 @@ function extend({ by, reason, duration }: Command<'extend'>, page: Situation, { 
   return [{ type: 'extended', by, reason, duration, deadline: clock.deadline + duration }];
 }
 
-/** The leaver's own notice then counts for the page, so it waits for their last day and for any co-owner. */
+/**
+ * The squad says that a possible match is the leaver. Their notice then counts for the page like any other, so the
+ * clock still waits for their last day and for any co-owner.
+ */
 function match({ by, leaver }: Command<'match'>, page: Situation, evidence: Evidence): Verdict {
   const owner = evidence.reading?.page.owner;
   if (!owner || page.seen?.is !== 'eligible')
@@ -178,7 +182,7 @@ function match({ by, leaver }: Command<'match'>, page: Situation, evidence: Evid
   const [notice] = standingNotices(evidence, leaver, page.key);
   if (!notice) return refused({ why: 'no-notice', people: [leaver] });
   if (page.departures.some(({ notices }) => notices.includes(notice))) return unchanged({ why: 'already-running' });
-  // The button holds too little to show why the page may mean them, if that was another name or address.
+  // The button carries only one name and one address. The page may use another, so try all that the notice gave too.
   const known = mergePeople(leaver, notice.person);
   const [near, another] = owner.people.filter((person) => isNearMiss(person, notice.person));
   const named = ownerWhoMayBe(owner, leaver) ?? (another ? undefined : near) ?? ownerWhoMayBe(owner, known);
@@ -189,7 +193,7 @@ function match({ by, leaver }: Command<'match'>, page: Situation, evidence: Evid
   return [{ ...leftBy(page, evidence, notice, named ?? sole ?? {}), late: true, confirmedBy: by }];
 }
 
-/** Whether the one who acted is the one who is named. */
+/** Whether people claimed the page for themselves, and not for somebody else. */
 export function isOwnClaim({ by, people }: Pick<Fact<'claim'>, 'by' | 'people'>): boolean {
   return isAmong({ name: by, email: emailsIn(by)[0] }, people);
 }

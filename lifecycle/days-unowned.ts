@@ -1,4 +1,4 @@
-/** How long a page held writes with nobody to answer for them. It is evidence, and no rule acts on it. */
+/** How long a page held writes with no owner. Only the audit shows this, and no rule acts on it. */
 
 import { endOfDay } from '../config/dates.js';
 import { type Fact, newest, only } from './facts.js';
@@ -10,7 +10,7 @@ export interface Spell {
   from: number;
   /** Missing while it lasts. */
   to?: number;
-  /** A freeze stood, and was partial or had been got round. */
+  /** The page was frozen at the time, but held writes because the freeze was partial or a scope had been put back. */
   isAfterFreeze: boolean;
 }
 
@@ -19,7 +19,9 @@ export interface UnownedLapse {
   spells: Spell[];
 }
 
-/** Whether the page's clients hold a write, or a scope that may be one. They are taken to, unless a fact says otherwise. */
+/**
+ * Whether the page's clients hold a write, or a scope that may be one. The answer is yes unless a fact says otherwise.
+ */
 export function holdsWrites({ standing }: Situation): boolean {
   const last = newest(standing, 'writes', 'frozen', 'lifted', 'owned');
   if (last?.type === 'writes') return last.areHeld;
@@ -30,13 +32,15 @@ function isUnowned(page: Situation): boolean {
   return page.seen?.is === 'eligible' && (hasLostOwner(page) ? isOwnerless(page) : Boolean(page.freeze));
 }
 
-/** A clock counts from when the squad learned. But a notice may say that their last day was long before that. */
+/**
+ * When the owner really left. That is their last day, even if the squad learned of it, and the clock began, much later.
+ */
 function wentAt({ leftAt, notices }: Departure): number {
   const pastDays = notices.flatMap(({ at, lastDay }) => (lastDay && endOfDay(lastDay) <= at ? endOfDay(lastDay) : []));
   return Math.min(leftAt, ...pastDays);
 }
 
-/** Since when a page that is unowned has been so: since its last owner went, or since whatever else has made it so. */
+/** When the page became unowned: when its last owner left, or at a later edit, revert or the like that made it so. */
 function unownedSince(ledger: Ledger, { key, facts, owners, departures, handStart }: Situation): number {
   const startedAt = handStart?.at ?? Infinity;
   const named = owners
@@ -44,7 +48,8 @@ function unownedSince(ledger: Ledger, { key, facts, owners, departures, handStar
     .map(({ departure }) => (departure ? wentAt(departure) : startedAt));
   const lastWent = named.length > 0 ? Math.max(...named) : Math.min(...departures.map(wentAt));
 
-  // A page that is mended, or that spells out whom it only may have meant, named them all along.
+  // Two edits do not restart the count, since the page meant the leaver all along: mending a page that could not be
+  // read, and writing out a possible match in full.
   const sightings = only(facts, 'seen').filter(({ is }) => is !== 'unreadable');
   const wasMeant = ({ confirmedBy, notice }: Fact<'left'>) =>
     confirmedBy ?? ledger.notice(notice)?.askedAbout?.includes(key);
@@ -58,7 +63,10 @@ function unownedSince(ledger: Ledger, { key, facts, owners, departures, handStar
   return Math.max(Number.isFinite(lostAt) ? lostAt : 0, ...changes.map(({ at }) => at));
 }
 
-/** Each of a page's lapses, with the spells in which it held writes and had no owner. A claim where nobody left is none. */
+/**
+ * Each of a page's lapses, with the periods in which it held writes and had no owner. A claim where nobody left does
+ * not count as a lapse.
+ */
 export function unownedSpells(ledger: Ledger, key: string, now: number): UnownedLapse[] {
   const facts = ledger.ofPage(key).filter(({ type }) => type !== 'note');
   const lapses: (UnownedLapse & { hasCause?: boolean })[] = [];
@@ -66,7 +74,7 @@ export function unownedSpells(ledger: Ledger, key: string, now: number): Unowned
     if (fact.type === 'begun') lapses.push({ begun: fact, spells: [] });
     const [lapse, to] = [lapses.at(-1), facts[index + 1]?.at];
     if (!lapse) continue;
-    // The page is judged just before its next fact, since no fact need mark the end of a last day.
+    // Look at the page just before its next fact. A last day may have ended in between, and no fact records that.
     const page = situationOf(ledger, key, to === undefined ? now : to - 1, facts.slice(0, index + 1));
     lapse.hasCause ||= hasLostOwner(page);
     if ((to ?? Infinity) <= fact.at || !isUnowned(page) || !holdsWrites(page)) continue;

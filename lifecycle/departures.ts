@@ -15,14 +15,15 @@ export const YEAR = 365 * DAY;
 
 type Notice = Fact<'notice'>;
 
-/** Nobody counts as gone before the squad has learned, nor before their last day is over. */
+/** When the person counts as gone: when the squad learned, or when their last day is over, whichever is later. */
 export function leftAt({ at, learnedAt = at, lastDay }: Notice): number {
   return Math.max(Math.min(learnedAt, at), lastDay ? endOfDay(lastDay) : 0);
 }
 
 /**
- * The notice that says when the person goes. A newer one corrects a last day that is still ahead, and no other. A move
- * and a notice for the company never correct each other: the earlier day counts.
+ * Of one person's notices, the one that says when they go. A newer notice replaces an older one only while the older
+ * one's last day is still ahead. A move and a notice for the whole company never replace each other, and the earlier
+ * day counts.
  */
 export function decisive(notices: Notice[]): Notice | undefined {
   const inOrder = notices.toSorted((a, b) => a.at - b.at);
@@ -41,7 +42,11 @@ export function checkOf(notice: string, identifier: 'email' | 'github', value: s
     .slice(0, 4);
 }
 
-/** Whom a notice is about, for comparing with one person. An identifier that was withheld is theirs only if it checks. */
+/**
+ * The notice's person, ready to be compared with `other`. The repository's copy of a notice may hold only a check value
+ * for an email or a login. If `other`'s fits that value it is filled in, and otherwise a placeholder that matches
+ * nobody is.
+ */
 function subjectFor(other: Person, { id, person, withheld = {} }: Notice): Person {
   const restore = (identifier: 'email' | 'github') => {
     const value = other[identifier];
@@ -61,7 +66,10 @@ export function noticesOf(world: Pick<World, 'ledger' | 'register'>, person: Per
   });
 }
 
-/** The notices that count for this person on this page. Without a page, only those for the whole company. */
+/**
+ * The notices that count for this person on this page. Without a page's key, moves are left out. See "A leaver is
+ * remembered" in docs/rules.md.
+ */
 export function standingNotices(world: Omit<World, 'settings'>, person: Person, key?: string): Notice[] {
   return noticesOf(world, person).filter(
     (notice) =>
@@ -72,7 +80,9 @@ export function standingNotices(world: Omit<World, 'settings'>, person: Person, 
   );
 }
 
-/** From the company or, given a page's key, from that page. Somebody whose last day is still ahead has not. */
+/**
+ * Whether the person has left the company or, given a page's key, that page. False while their last day is still ahead.
+ */
 export function hasDeparted(world: Omit<World, 'settings'>, person: Person, key?: string): boolean {
   const notice = decisive(standingNotices(world, person, key));
   return notice !== undefined && leftAt(notice) <= world.now;
@@ -84,7 +94,10 @@ export function saysTheSame(a: Notice, b: Notice): boolean {
   return hasSamePages(a, b) && a.lastDay === b.lastDay;
 }
 
-/** A file or a review goes on listing a leaver for ever. Any other feed repeats itself only for a while. */
+/**
+ * Whether a notice that follows a cancel or a declined freeze may be the old news again. A file or a review lists a
+ * leaver for ever, so theirs always may. One from another feed may only within one grace period.
+ */
 export function mayRepeat({ settings }: World, notice: Notice, saidNoAt: number): boolean {
   return notice.feed === 'file' || notice.feed === 'review' || notice.at <= saidNoAt + settings.clock.grace;
 }

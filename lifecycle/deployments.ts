@@ -1,4 +1,4 @@
-/** Merged is not deployed. */
+/** Whether a merged freeze or restore is live. A merge changes no access until the roster is deployed. */
 
 import { without } from '../register/collections.js';
 import type { PrincipalScopes } from '../register/facts.js';
@@ -14,20 +14,27 @@ export interface Rollout {
   change: Fact<'frozen' | 'lifted' | 'owned'>;
   live: Deployment[];
   late: string[];
-  /** A change from before lapse knew the page is long deployed, and one whose entry was reworded cannot be looked for. */
+  /**
+   * Whether to look for the change in deployments. Not if the ledger has no lapse for the page, since the change is
+   * then old and long deployed. Nor if its change-log entry was reworded, since it could not be found.
+   */
   isFollowed: boolean;
 }
 
 export function rolloutOf({ standing, facts }: Situation): Rollout | undefined {
   const change = only(standing, 'frozen', 'lifted', 'owned').findLast(({ scopes }) => scopes.length > 0);
   if (!change) return undefined;
-  // Suppose a claim went live and was then reverted. What was known of the freeze before it no longer holds.
+  // Only a report about this very change counts. Suppose a claim went live and was then reverted: the freeze is the
+  // newest change again, but what was reported of it before the claim is out of date.
   const last = newest(facts, 'deployed');
   const { live = [], late = [] } = last?.change === change.id ? last : {};
   return { change, live, late, isFollowed: Boolean(change.entry && newest(facts, 'begun')) };
 }
 
-/** Whether a deployed roster lacks all that the freeze took and the base branch still lacks, whatever its change log says. */
+/**
+ * Whether the frozen scopes are really missing from a deployed roster, whatever its change log says. Scopes that are
+ * back on the base branch too are ignored.
+ */
 export function keepsFreeze(
   deployed: Register,
   { change }: Rollout,

@@ -14,7 +14,10 @@ export type Drift =
   | { is: 'reverted'; what: 'freeze' | 'claim' }
   | { is: 'writes-are-back' | 'shared-client-unowned'; scopes: PrincipalScopes[] };
 
-/** Where the register has moved away from what was done. Each shows until somebody deals with it. */
+/**
+ * The ways in which the register no longer matches a freeze or a claim that was merged. Each is reported until somebody
+ * deals with it.
+ */
 export function driftOf(page: Situation, { ledger, register, reading, isGone }: Evidence): Drift[] {
   const { facts, freeze, secondFreeze, owners } = page;
   const drift: Drift[] = [];
@@ -45,7 +48,10 @@ export function whatWasReverted(ledger: Ledger, { undoes }: Fact<'reverted'>): '
   return undone?.type === 'frozen' ? 'freeze' : 'claim';
 }
 
-/** An edit with no log entry ended the lapse, and the field is as it was before. That may be meant, so it starts no clock. */
+/**
+ * Whether a plain edit of the owner field ended the lapse, and the field has since been changed back. That may be
+ * deliberate, so it is reported and starts no clock.
+ */
 function isOwnerEditUndone({ facts, seen }: Situation, { page }: Reading): boolean {
   const ending = newest(facts, 'owned', 'begun', 'cancel', 'reverted', 'answered');
   if (ending?.type !== 'owned' || ending.byClaim || !seen?.mark || seen.n < ending.n) return false;

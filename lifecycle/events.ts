@@ -52,7 +52,7 @@ export interface PageEvent {
   tell?: Fact<'note'>['tell'];
 }
 
-/** `from` is the place of the first fact that is wanted. */
+/** The events among a page's facts. Facts whose `n` is below `from` are skipped. */
 export function eventsOf(ledger: Ledger, facts: PageFact[], from = 0): PageEvent[] {
   return facts.flatMap((fact, index) => {
     if (fact.n < from) return [];
@@ -71,7 +71,7 @@ export function proposalOf(facts: PageFact[], branch: string): Fact<'proposal'> 
   return only(facts, 'proposal').findLast((it) => it.branch === branch);
 }
 
-/** What a refreshed freeze removes that it did not before, and that nobody has been warned of. */
+/** The scopes that a freeze's fresh commit removes and its last one did not. Nobody has been warned of these yet. */
 export function addedToFreeze({ branch, scopes }: Fact<'opened'>, before: PageFact[]): PrincipalScopes[] {
   const last = only(before, 'opened').findLast((it) => it.branch === branch);
   return last && proposalOf(before, branch)?.kind === 'freeze' ? without(scopes, last.scopes) : [];

@@ -38,7 +38,10 @@ const merged = {
 };
 
 function fact<Type extends string, Fields extends z.ZodRawShape>(type: Type, fields: Fields) {
-  /** `redacted` marks the repository's copy of a fact that Temporal holds in full. */
+  /**
+   * `redacted` marks the repository's copy of a fact, where that leaves out private details. Temporal holds the whole
+   * fact.
+   */
   return z.object({ type: z.literal(type), id: text, at: instant, redacted: z.boolean().optional(), ...fields });
 }
 
@@ -46,7 +49,7 @@ function pageFact<Type extends string, Fields extends z.ZodRawShape>(type: Type,
   return fact(type, {
     /** The page's key, which stays the same when it is renamed. */
     page: text,
-    /** Its place among the page's facts. */
+    /** Its position among the page's facts, counting from 1. */
     n: z.number(),
     /** The id of the command that it came from, so that a command counts once. */
     command: text.optional(),
@@ -69,16 +72,19 @@ export const factSchema = z.discriminatedUnion('type', [
     manager: text.optional(),
     /** Set for a move: the keys of the pages that the person gives up. */
     pages: texts.optional(),
-    /** The keys of the pages that named the person when it came, and of those that could not be read. */
+    /**
+     * The keys of the pages that named the person when the notice came. `keptFor` has those that could not be read
+     * then.
+     */
     namedOn: texts,
     keptFor: texts.optional(),
-    /** The keys of the pages that only may name them, about which the squad was asked. */
+    /** The keys of the pages that were possible matches. The squad was asked about each. */
     askedAbout: texts.optional(),
-    /** The keys of the pages whose clocks it started, unless a person confirmed that. */
+    /** The keys of the pages whose clocks it started. Missing if a person confirmed that, as with `--confirm`. */
     unconfirmed: texts.optional(),
     /** It repeats a notice that was cancelled, and has no effect. */
     isRepeat: z.boolean().optional(),
-    /** For a move: the keys of the pages on which it does that. */
+    /** For a move: the keys of the pages on which it repeats a cancelled notice, and so has no effect. */
     repeatsOn: texts.optional(),
     /** A check value for each identifier that the notice gave and that the repository may not hold. */
     withheld: z.object({ email: text.optional(), github: text.optional() }).optional(),
@@ -88,7 +94,10 @@ export const factSchema = z.discriminatedUnion('type', [
   /** Takes back every notice and hand start that was entered from `since` until its own time. */
   fact('undo', { since: instant, ...signed }),
   pageFact('start', { ...signed, people, enteredAt: instant, atOnce: z.boolean().optional() }),
-  /** One that `follows` a cancel elsewhere, or an undo, only brings that to this page. */
+  /**
+   * `follows` is set if nobody cancelled on this page. It is the id of the cause: a cancel on another page, an undo, or
+   * a `refreeze` that is no longer needed.
+   */
   pageFact('cancel', { ...signed, takesBack: texts, follows: text.optional() }),
   pageFact('extended', { ...signed, duration: z.number(), deadline: instant }),
   pageFact('claim', {
@@ -109,7 +118,10 @@ export const factSchema = z.discriminatedUnion('type', [
 
   /** An owner or the squad has confirmed a page, and this branch is to set its Last reviewed. */
   fact('reviewed', { branch: text, slug: text, mark: text.optional(), who: text, day: text }),
-  /** `person` has answered the review's question for `owner`. It `counts` unless it waits for the squad. Only Temporal holds it. */
+  /**
+   * `person` has answered the review's question as `owner`. `counts` is false if the squad must first say that they are
+   * that owner. Only Temporal holds it.
+   */
   fact('answer', {
     slug: text,
     mark: text.optional(),
@@ -118,7 +130,10 @@ export const factSchema = z.discriminatedUnion('type', [
     answer: z.enum(ANSWER_KINDS),
     counts: z.boolean(),
   }),
-  /** An invitation was sent `to` an audience, while the page named `owners`. Only Temporal holds it, and a nominee's no. */
+  /**
+   * An invitation was sent `to` an audience, while the page named `owners`. Only Temporal holds this fact and the next,
+   * which says that a nominee declined.
+   */
   fact('invited', {
     slug: text,
     by: text,
@@ -132,7 +147,10 @@ export const factSchema = z.discriminatedUnion('type', [
   // What the base branch showed.
   pageFact('seen', {
     slug: text,
-    /** Only a first sighting is `unreadable`. Later, the last one that could be read stands. */
+    /**
+     * `unreadable` is recorded only for a page that was never seen before. Otherwise the last readable sighting stays
+     * in force.
+     */
     is: z.enum(['eligible', 'exempt', 'gone', 'unreadable']),
     people,
     /** Those of `people` who may be no person at all. */
@@ -142,13 +160,16 @@ export const factSchema = z.discriminatedUnion('type', [
     mark: z
       .object({ clients: texts, owner: text, team: text.optional(), title: texts.optional(), lines: texts.optional() })
       .optional(),
-    /** Other pages that look like this one, and so are not this one renamed. */
+    /**
+     * Other pages that looked like this one while it existed. If this one goes, none of them is taken for it under a
+     * new name.
+     */
     twins: texts,
     /** The other pages that list one of its clients. */
     sharers: texts.optional(),
     /** It was the register's only page, so a register without pages may mean that it was deleted. */
     isAlone: z.boolean().optional(),
-    /** The key of a copy that stood under this slug until the original was deleted. */
+    /** For a rename in two commits, first a copy and then a deletion: the key that the copy had in between. */
     replaces: text.optional(),
     /** For a page that went while its clock ran: the pages that have come to list its clients, and get no clock. */
     heirs: z.array(z.object({ slug: text, isPossibleMatch: z.boolean() })).optional(),
@@ -159,26 +180,38 @@ export const factSchema = z.discriminatedUnion('type', [
     notice: text,
     late: z.boolean().optional(),
     asClaimant: z.boolean().optional(),
-    /** It repeats what was known when the freeze was declined. */
+    /** The notice says nothing new since the freeze was declined, so it starts no clock. */
     isRepeat: z.boolean().optional(),
     /** Who said that a possible match is this owner. */
     confirmedBy: text.optional(),
   }),
-  /** These leavers, or those of a hand start, are off the page, and somebody who is still here is on it. */
+  /**
+   * The page now names somebody who is still here in place of these leavers. `lefts` has the ids of their `left` facts,
+   * or of a hand start.
+   */
   pageFact('replaced', { lefts: texts }),
   /** The page has an owner again. `answers` is the freeze or the reprieve that this ends. */
   pageFact('owned', { ...merged, people, byClaim: z.boolean(), answers: text.optional() }),
   pageFact('frozen', { ...merged, surviving: scopes }),
   pageFact('lifted', { entry: text, scopes, until: instant, reason: text.optional(), by: text.optional() }),
-  /** The page named a person, so this freeze or reprieve never counts again. */
+  /**
+   * The page has named a person since this change-log entry. So the entry has no more effect, even if that name is
+   * removed later.
+   */
   pageFact('answered', { entry: text.optional() }),
   pageFact('reverted', { undoes: text }),
   /** Whether the page's clients may write. It is recorded only where the other facts would suggest otherwise. */
   pageFact('writes', { areHeld: z.boolean() }),
-  /** A freeze left these for another page's sake, and no owned page needs them now. */
+  /**
+   * A freeze spared these scopes because another page shared the client. That page has lapsed too, so they can be
+   * frozen now.
+   */
   pageFact('refreeze', { scopes }),
 
-  /** Another page's freeze takes these from a client that they share. It is open on `branch`, or else merged. */
+  /**
+   * Another page's freeze takes these scopes from a client that both list. `branch` is set while that freeze is open,
+   * and missing once it is merged.
+   */
   pageFact('sharedFreeze', { scopes, branch: text.optional() }),
 
   // What lapse decided, and must not decide again.
@@ -200,13 +233,14 @@ export const factSchema = z.discriminatedUnion('type', [
   pageFact('nudge', {}),
   pageFact('blackout', { until: instant, reason: text.optional() }),
 
-  // What lapse did. A proposal is recorded before it is made or closed, so that a lost reply cannot orphan it.
+  // What lapse did. A proposal is recorded before it is opened or closed, so that it is not forgotten if the reply is
+  // lost.
   pageFact('proposal', {
     kind: z.enum(['freeze', 'claim']),
     serves: text,
     branch: text,
     slug: text,
-    /** The page's newest claim entry at the time. Another one shows that a claim is merged. */
+    /** The page's newest claim entry when this was proposed. If a different one appears, the claim has been merged. */
     lastClaim: text.optional(),
   }),
   pageFact('opened', {
@@ -221,7 +255,7 @@ export const factSchema = z.discriminatedUnion('type', [
   pageFact('withdrawing', { branch: text }),
   pageFact('settled', {
     branch: text,
-    /** `undone` was merged, and the base branch does not hold it. */
+    /** `undone` means that it was merged, but the base branch no longer holds the change. */
     outcome: z.enum(['landed', 'closed', 'undone', 'withdrawn']),
     by: text.optional(),
     changes: rosterChanges.optional(),
@@ -233,7 +267,7 @@ export const factSchema = z.discriminatedUnion('type', [
     about: text,
     kind: z.enum(['opening', 'reminder', 'news']),
     to: text,
-    /** How far the page's facts went. */
+    /** The `n` of the page's newest fact when the message was written. */
     n: z.number(),
     thread: thread.optional(),
     /** It was a new post, or a reply that the channel was sent too. Any other reply notifies nobody. */

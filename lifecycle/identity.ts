@@ -27,7 +27,8 @@ export function keyOf(world: View, slug: string): string {
   const page = register?.pages.get(slug);
   const resident =
     recorded && !(register && page && !isStillThere(register, recorded, world.now)) ? recorded : undefined;
-  // Suppose a page is copied, and the original is deleted in a later commit. The copy then takes the original's clock.
+  // Suppose a page is copied, and the original is deleted in a later commit. The copy then takes the original's key and
+  // clock, unless somebody has already acted on the copy.
   const mayGiveWay =
     !resident ||
     only(ledger.ofPage(resident.page), 'start', 'cancel', 'claim', 'extended', 'proposal', 'frozen').length === 0;
@@ -42,15 +43,16 @@ export function keyOf(world: View, slug: string): string {
   return (arrival ?? resident)?.page ?? (earlier === 0 ? slug : `${slug}/${earlier + 1}`);
 }
 
-/** The slug under which the page that was last seen like this stands today, if it does. */
+/** Where the page of this sighting is today: under the same slug, or a new one. Undefined if it is gone. */
 export function slugToday(world: View, seen: Seen): string | undefined {
   const slugs = [seen.slug, likeliestSuccessor(world, seen)?.slug ?? []].flat();
   return slugs.find((slug) => world.register?.pages.has(slug) && keyOf(world, slug) === seen.page);
 }
 
 /**
- * A page may change its clients or its owner. If it has changed both and its team, or another page has its old clients, the slug is
- * now another system's. After a deletion, it must have kept both.
+ * Whether the page under this slug is still the one that was seen. It is if it keeps one of its clients. With all new
+ * clients, it must keep its owner (or be unassigned in the same team), and no other page may have taken its old
+ * clients. A page that comes back after a deletion must keep both its clients and, in that sense, its owner.
  */
 function isStillThere(register: Register, seen: Seen, now: number): boolean {
   const { mark, twins } = seen;
@@ -85,7 +87,9 @@ function likeliestSuccessor({ ledger, register, now }: View, seen: Seen): Page |
     [slug, ...only(ledger.ofPage(recordedAt(ledger, slug)?.page ?? ''), 'seen').map((it) => it.slug)].some((it) =>
       twins.includes(it),
     );
-  // A page with another owner may be a renamed twin or, after a deletion, a system that has taken over the clients.
+  // Usually the same clients are enough to show a rename. But after a deletion, another system may have taken the
+  // clients over. And if a twin has gone too, the new page may be the twin. In both cases the owner must be the same
+  // too.
   const needsOwner = seen.is === 'gone' || twins.some((slug) => !register.pages.has(slug));
   return pagesLike(register, mark)
     .filter((page) => !wasTwin(page) && (keepsOwner(seen, page) || !needsOwner))
@@ -96,10 +100,12 @@ function likeliestSuccessor({ ledger, register, now }: View, seen: Seen): Page |
     )[0];
 }
 
-/** A copy that has given way to its original, as in a rename that took two commits. The original's facts go on. */
+/** Whether this key was a copy's, in a rename that took two commits. The page now goes on under the original's key. */
 export const wasReplaced = (ledger: Ledger, key: string): boolean => ledger.undoing(key).length > 0;
 
-/** The pages that were last seen under this slug: today's, and any that it took the slug from. */
+/**
+ * The keys of the pages that were last seen under this slug: today's page, and any earlier ones that had the same name.
+ */
 export function keysAt(ledger: Ledger, slug: string): string[] {
   const isHere = (key: string) =>
     (newest(ledger.ofPage(key), 'seen')?.slug ?? slug) === slug && !wasReplaced(ledger, key);

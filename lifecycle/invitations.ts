@@ -8,10 +8,13 @@ import { keyOf } from './identity.js';
 import { isAmong } from './people.js';
 import type { World } from './world.js';
 
-/** An invitation has no deadline. But after a quarter nobody is still thinking it over, and the review asks again. */
+/** How long an invitation is listed as open. It never expires, but after a quarter the next review asks again. */
 const SHOWN_FOR = 92 * DAY;
 
-/** The invitations and handovers that nobody has taken up or turned down, oldest first. Asking again replaces one. */
+/**
+ * The invitations and handovers that nobody has accepted or declined, oldest first. Of several to the same audience
+ * about one page, only the newest is listed.
+ */
 export function openInvitations(world: World): Fact<'invited'>[] {
   const { ledger, register, now } = world;
   const recent = ledger.ofType('invited').filter(({ at }) => at + SHOWN_FOR > now);

@@ -6,10 +6,13 @@ import { stateOf } from './state.js';
 import { isActive } from './states.js';
 import type { World } from './world.js';
 
-/** No turn records nearly this many, unless two rules undo each other. */
+/** A guard against an endless loop. A turn comes near this many facts only if two rules undo each other. */
 const MOST_FACTS = 2000;
 
-/** Makes drafts into a page's facts. They are on trial, in a ledger of their own, until somebody records `facts`. */
+/**
+ * Turns drafts into a page's facts, and keeps `page` up to date with them. It stores nothing: the caller saves `facts`,
+ * or throws them away.
+ */
 export class Journal {
   readonly facts: PageFact[] = [];
   readonly ledger: Ledger;
@@ -25,7 +28,8 @@ export class Journal {
     const { ledger } = this;
     const { key, now } = this.page;
     const n = (this.page.facts.at(-1)?.n ?? 0) + 1;
-    // Two Temporals that conclude the same thing give it the same id, so that their ledgers merge.
+    // The id depends on the content. If two Temporal servers reach the same conclusion, their ledgers then merge it
+    // into one fact.
     const text = JSON.stringify(draft);
     const id = `${key}.${n}.${createHash('sha256').update(text).digest('base64url').slice(0, 6)}`;
     const fact: PageFact = { id, at: now, page: key, n, ...JSON.parse(text) };
@@ -36,7 +40,10 @@ export class Journal {
   }
 }
 
-/** A lapse has its own threads and reminders. A claim or a restore belongs to the lapse that it answers, if there is one. */
+/**
+ * Whether this fact begins a new lapse, which gets its own threads and reminders. A claim or a restore joins the page's
+ * last lapse, unless there is none or it ended as claimed or retired.
+ */
 function beginsLapse(draft: Draft, page: Situation): boolean {
   const state = () => stateOf(page);
   switch (draft.type) {

@@ -4,7 +4,10 @@ import { markKey } from '../register/page/rename.js';
 import { personKeys } from '../register/person.js';
 import { type Fact, only, type PageFact } from './facts.js';
 
-/** A set of facts, filed so that a question costs the same however many there are. It only ever grows. */
+/**
+ * A set of facts, indexed so that looking up one page or person does not read the rest. Facts are added, and never
+ * removed.
+ */
 export class Ledger {
   readonly #byId = new Map<string, Fact>();
   readonly #byLabel = new Map<string, Set<string>>();
@@ -75,7 +78,7 @@ export class Ledger {
     return only(this.#under(...personKeys(person)), 'seen', 'claim');
   }
 
-  /** The owners and claimants who have had one of `personKeys`. */
+  /** Every owner and claimant, past or present, who has this key. `personKeys` gives a person's keys. */
   named(key: string): Person[] {
     return [...(this.#base?.named(key) ?? []), ...(this.#people.get(key)?.values() ?? [])];
   }
@@ -89,12 +92,12 @@ export class Ledger {
     return this.#under(`undoes ${id}`);
   }
 
-  /** Where pages have taken this notice for an owner's. */
+  /** The `left` facts that rest on this notice, on any page. */
   binding(notice: string): Fact<'left'>[] {
     return only(this.#under(`binds ${notice}`), 'left');
   }
 
-  /** The notices that started clocks with nobody's confirmation. */
+  /** The notices that started clocks, and were not sent with `--confirm`. */
   unconfirmed(): Fact<'notice'>[] {
     return only(this.#under('unconfirmed'), 'notice');
   }
@@ -145,7 +148,10 @@ function labelsOf(fact: Fact): string[] {
   }
 }
 
-/** Two copies of a fact differ if one is redacted, or if two Temporals each recorded it. The fuller or earlier one stays. */
+/**
+ * Two copies of a fact differ if one is redacted, or if two Temporal servers each recorded it. Keep the fuller copy, or
+ * else the earlier.
+ */
 function isBetterCopy(copy: Fact, held: Fact): boolean {
   const identifiers = (fact: Fact) =>
     fact.type === 'notice' ? Object.values(fact.person).flat().filter(Boolean).length : 0;

@@ -1,4 +1,4 @@
-/** What the ledger says of every page without reading the base branch, so that a lost clock can be found from anywhere. */
+/** Each page's state by the ledger alone. It needs no base branch, and shows which clocks Temporal has lost. */
 import { unique } from '../register/collections.js';
 import { recordedAt } from './identity.js';
 import type { Ledger } from './ledger.js';
@@ -32,7 +32,10 @@ export function recordedLapse(ledger: Ledger, slug: string, now: number): Record
   );
 }
 
-/** Whether Temporal knows less of the page than the ledger does. A workflow that has ended may be ahead of a slow copy. */
+/**
+ * Whether the page's workflow is missing, or ended before the ledger's newest fact. One that ended after that fact is
+ * not behind: this copy of the ledger is.
+ */
 export function isBehind(
   recorded: Pick<Recorded, 'asOf'>,
   run: { isRunning: boolean; asOf: number } | undefined,

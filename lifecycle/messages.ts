@@ -1,4 +1,4 @@
-/** The messages that are owed: what the facts say should be told, less what they say was sent. */
+/** The messages that are still to be sent: those that the facts call for, less those that the facts record as sent. */
 import { DAY } from '../config/duration.js';
 import { unique } from '../register/collections.js';
 import { emailsIn } from '../register/person.js';
@@ -57,14 +57,16 @@ function owedInLapse(
   const claimedIn = only(page.facts, 'claim').flatMap(({ madeIn, n }) => {
     const isOfLapse = madeIn && n > ((ledger.get(lapse) as Fact<'begun'> | undefined)?.n ?? 0);
     const hasThread = sent.some((it) => it.thread?.channel === madeIn?.channel && it.n < n);
-    // The first message of the thread is rewritten, which must not happen to a review's report.
+    // A claim that was made in a Slack thread is answered there, and that thread's first message is then kept up to
+    // date. Never use a review's thread, since that would overwrite its report.
     return isOfLapse && !hasThread && !isReviewThread(ledger, madeIn)
       ? [{ to: madeIn.audience, n: n - 1, thread: { channel: madeIn.channel, ts: madeIn.ts } }]
       : [];
   });
   const openings = [...claimedIn, ...sent.filter(({ kind }) => kind === 'opening')];
   const outsiders = outsidersOf(world, page);
-  // A channel that the page no longer names hears no more. A person hears how it ends.
+  // A channel that the page no longer names gets no more messages. A person who was told, or a thread in which somebody
+  // claimed, still hears how the lapse ends.
   const stayOn = openings.filter((it) => it.thread && (isOnePerson(it.to) || claimedIn.includes(it as never)));
   const isLosingAccess = events.some(
     ({ type, fact }) => page.freeze && (fact.type === 'sharedFreeze' || (type === 'frozen' && fact === page.freeze)),
@@ -75,10 +77,10 @@ function owedInLapse(
     const isNews = ({ type, fact }: PageEvent) => {
       if (to === WORK_REQUESTS) return true;
       if (!own[0]) return to === SQUAD;
-      // No opening message says that another page's freeze is open.
+      // An opening message never mentions another page's open freeze, so that is news however early it came.
       if (fact.n > own[0].n || (fact.type === 'sharedFreeze' && type === 'warning')) return true;
       if (to === SQUAD) return !isSaidByOpening(type, fact, own[0].n, page);
-      // An opening message that was held up does not stand in for the reminder that fell due meanwhile.
+      // If the opening message was delayed, a reminder that fell due in the meantime is still sent.
       return type === 'reminder' && outsidersAt(world, page, fact.n).includes(to);
     };
     const heard = {
@@ -101,7 +103,10 @@ function owedInLapse(
   });
 }
 
-/** The squad's opening message says why the page has a clock, and all about a claim that is open when it is written. */
+/**
+ * Whether the squad's opening message has covered this event already. It says why the page has a clock, and describes
+ * any claim that was open when it was written.
+ */
 function isSaidByOpening(type: EventType, fact: PageFact, openedAt: number, page: Situation): boolean {
   if (type === 'watching' || type === 'counting' || (type === 'departure' && fact.type === 'left')) return true;
   const last = page.facts.findLast((it) => it.n <= openedAt && ['claim', 'dropped', 'owned'].includes(it.type));
@@ -117,7 +122,7 @@ function outsidersAt(world: World, { key, facts }: Situation, n: number): Audien
 export function outsidersOf({ settings, ledger }: World, page: Situation): Audience[] {
   const { seen, handStart, owners, now } = page;
   const channel = settings.pages[seen?.slug ?? '']?.channel ?? seen?.channel;
-  // Nobody has said that these owners left, so they are told of a clock that was started over their heads.
+  // A hand start treats the named owners as gone, though no notice says so. Tell them, so that they can object.
   const overruled = owners.flatMap(
     ({ person, departure, isGone }) =>
       (handStart && isGone && (!departure || departure.leftAt > now) && person.email) || [],
@@ -129,7 +134,10 @@ export function outsidersOf({ settings, ledger }: World, page: Situation): Audie
   ]);
 }
 
-/** Who is likeliest to know a successor: the manager and, after a move, the mover. Nobody, while a last day is ahead. */
+/**
+ * Whom to ask for a successor: the leaver's manager and, after a move, the mover. Nobody is asked while the last day is
+ * still ahead.
+ */
 export function peopleToAsk(departure: Departure, now: number): Audience[] {
   const { notices, knownAs, leftAt } = departure;
   if (leftAt > now) return [];

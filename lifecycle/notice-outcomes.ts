@@ -16,14 +16,17 @@ export interface NoticeOutcome {
   /** The page's key. Missing if the notice concerns none. */
   key?: string;
   result: NoticeResult;
-  /** Where the page took the notice in. */
+  /** The fact with which the page recorded the notice. */
   left?: Fact<'left'>;
   /** The clock that it started. Missing if one was running already. */
   clock?: Fact<'clock'>;
   takenBack?: Fact<'cancel' | 'undo'>;
 }
 
-/** One for each page that the notice concerns. `mayNameNow` are the keys of the pages that have come to name the person loosely. */
+/**
+ * One outcome for each page that the notice concerns. `mayNameNow` has the keys of the pages that have become possible
+ * matches since it came.
+ */
 export function outcomesOf(ledger: Ledger, notice: Fact<'notice'>, mayNameNow: string[] = []): NoticeOutcome[] {
   const lefts = indexBy(ledger.binding(notice.id), ({ page }) => [page]);
   const asked = [...(notice.askedAbout ?? []), ...mayNameNow];
@@ -35,7 +38,7 @@ export function outcomesOf(ledger: Ledger, notice: Fact<'notice'>, mayNameNow: s
   function outcomeOn(key?: string): Omit<NoticeOutcome, 'key'> {
     const [left] = lefts.get(key ?? '') ?? [];
     if (left) {
-      // A cancel on another page does not reach one whose clock is running, so only the page's own facts say.
+      // A cancel on another page does not stop a running clock on this one, so look only at this page's cancels.
       const cancels = only(ledger.ofPage(left.page), 'cancel');
       return { left, ...effectOf(ledger, left), takenBack: cancels.find((it) => it.takesBack.includes(notice.id)) };
     }
@@ -48,7 +51,7 @@ export function outcomesOf(ledger: Ledger, notice: Fact<'notice'>, mayNameNow: s
     const next = sightings.find(({ at }) => at > notice.at);
     if (then?.is === 'exempt' || next?.is === 'exempt') return { result: 'exempt', takenBack };
     if (takenBack) return { result: 'cancelled', takenBack };
-    // A page that has been read since, and has not taken it in, had stopped naming them.
+    // If the page has been read since and did not record the notice, it no longer named the person by then.
     const isReadSince = sightings.some(({ at, is }) => at > notice.at && is !== 'unreadable');
     return { result: isReadSince ? 'no-page' : 'waiting' };
   }

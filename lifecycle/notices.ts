@@ -46,7 +46,10 @@ export interface Admission {
   known: Fact<'notice'>[];
   strangers: Fact<'notice'>[];
   outcomes: Outcome[];
-  /** The pages that must take them in. A notice that was held already wakes none, so it resumes no lost clock. */
+  /**
+   * The pages to wake. A notice that the ledger held already wakes none, so that a nightly file never resumes a lost
+   * clock unasked.
+   */
   concerned: string[];
 }
 
@@ -75,7 +78,10 @@ export function admit(given: ReadWorld, batch: Batch): Admission {
   };
 }
 
-/** A file that is withheld again each night adds nothing, since the same row gets the same id all month. */
+/**
+ * The facts that record withheld notices for the audit. A row gets the same id all month, so a file that is withheld
+ * every night is recorded once a month.
+ */
 export function withheldFacts({ ledger }: World, { at }: Batch, { known, strangers }: Admission): Fact<'withheld'>[] {
   return [...known, ...strangers]
     .filter(({ id }) => !ledger.get(id))
@@ -121,7 +127,7 @@ function admitOne(world: ReadWorld, { id, feed, by, at }: Batch, notice: Notice,
   const isKnown = namedAlike(world, linked).some(isMeant);
   const fact = ledger.notice(draft.id) ?? alreadyHeld(world, draft, isKnown) ?? draft;
   ledger.add([fact]);
-  // A page that has lost them already, or that they are claiming, need not name them.
+  // The notice may also matter to a page that does not name them today: one that did, or one that they are claiming.
   const earlier = unique(ledger.mentioning(linked).map(({ page }) => page))
     .flatMap((key) => newest(ledger.ofPage(key), 'seen') ?? [])
     .flatMap((seen) => slugToday(world, seen) ?? []);
@@ -129,7 +135,10 @@ function admitOne(world: ReadWorld, { id, feed, by, at }: Batch, notice: Notice,
   return { fact, isKnown, asides, naming: slugs, reaches: unique([...slugs, ...earlier]) };
 }
 
-/** A daily file lists the same leavers each day. They are recorded again only now and then. */
+/**
+ * The stored notice that this one only repeats, if any. A daily file lists the same leavers each day, and each is
+ * recorded again only every 90 days.
+ */
 function alreadyHeld(world: World, notice: Fact<'notice'>, isKnown: boolean): Fact<'notice'> | undefined {
   if (isKnown && notice.feed !== 'file' && notice.feed !== 'review') return undefined;
   const details = ({ person, manager, namedOn, keptFor, isRepeat }: Fact<'notice'>) =>

@@ -1,4 +1,7 @@
-/** Who is who. Identifiers that a page or a notice gives together are one person's, so each leads to the others. */
+/**
+ * Who is who. If a page or a notice gives a name, an email and a handle together, any one of them can be used to find
+ * the others.
+ */
 
 import { indexBy, memoize } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
@@ -24,14 +27,17 @@ export function namedAlike({ ledger, register }: Pick<World, 'ledger' | 'registe
   return distinct([...today, ...keys.flatMap((key) => ledger.named(key))]);
 }
 
-/** Each spelling once. A feed may send the same notice every night, and people are compared pair by pair. */
+/**
+ * Drops exact duplicates. A feed may send the same notice every night, and comparing people pair by pair would get
+ * slow.
+ */
 export function distinct(people: Person[]): Person[] {
   return [...new Map(people.map((it) => [spellingOf(it), it])).values()];
 }
 
 /**
- * The person, with every identifier that a page or a notice gives beside one of theirs. A bare name leads on only if
- * one person of that name is known.
+ * The person, with every identifier that a page or a notice gives beside one of theirs. Somebody who has only a name
+ * gains identifiers only if just one known person has that name.
  */
 export function withLinkedIdentifiers(world: Pick<World, 'ledger' | 'register'>, person: Person): Person {
   const { ledger } = world;

@@ -1,4 +1,4 @@
-/** The pages that a notice starts nothing on, and that a person should hear of. */
+/** The pages on which a notice starts no clock, but which the squad should hear about. */
 
 import { indexBy, memoize, unique } from '../register/collections.js';
 import type { Person } from '../register/facts.js';
@@ -20,7 +20,7 @@ export interface Aside {
   isMove?: boolean;
   /** Their last day is still ahead. */
   isAhead?: boolean;
-  /** No earlier notice has said as much of this page. */
+  /** This is the first notice of the person for this page, so the squad has not been told yet. */
   isNews?: boolean;
 }
 
@@ -48,8 +48,8 @@ export function asidesFor(register: Register, { person, pages: moves }: Notice, 
 }
 
 /**
- * The files that named the leaver while they were pages. `linked` is the leaver with all their identifiers.
- * A daily file lists the same people each day, and one message is enough.
+ * The files that can no longer be read as pages, and that named the leaver when they could. `linked` is the leaver with
+ * all their identifiers. A daily file repeats its leavers, so each such page is reported only once.
  */
 export function formerPagesOf(
   world: ReadWorld,
@@ -68,7 +68,7 @@ export function formerPagesOf(
     .map((source) => ({ page: source.slug, result: 'possible-match', source, person }));
 }
 
-/** The pages that have come to name a leaver loosely since the notice, or were mended to. */
+/** The possible matches that arose after a notice came, because a page was added, edited or mended. */
 export function laterPossibleMatches(world: ReadWorld): Aside[] {
   const { ledger, register } = world;
   return ledger.ofType('notice').flatMap((notice) =>

@@ -8,7 +8,10 @@ import type { Situation } from './situation.js';
 import { isOwnerless } from './state.js';
 import type { World } from './world.js';
 
-/** The people who answer for a page today. An exempt page has no lapse to say that its owner has left, so the notices do. */
+/**
+ * The page's owners who are still here. An exempt page has no lapse to show that an owner has left, so the notices are
+ * checked too.
+ */
 export function presentOwners(world: World, { slug, owner }: Page, page?: Situation): Person[] {
   if (page && isOwnerless(page)) return [];
   const gone = page?.owners.flatMap(({ person, isGone }) => (isGone ? person : [])) ?? [];

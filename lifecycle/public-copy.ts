@@ -1,4 +1,6 @@
-/** What of the ledger goes into the repository, where anyone who can read that can read it, for good. */
+/**
+ * Which parts of the ledger are saved in the repository. Anybody who can read the repository can read them, for ever.
+ */
 
 import type { Person } from '../register/facts.js';
 import { matchPerson, personKeys } from '../register/person.js';
@@ -11,7 +13,7 @@ import { REVIEWS } from './reviews.js';
 
 const PRIVATE: Fact['type'][] = ['note', 'answer', 'invited', 'turnedDown', 'withheld'];
 
-/** Nothing, for a fact that only Temporal may hold. */
+/** The fact without its private details. Undefined if only Temporal may hold it. */
 export function publicCopy(ledger: Ledger, fact: Fact): Fact | undefined {
   if (PRIVATE.includes(fact.type)) return undefined;
   if (fact.type === 'sent') return fact.page === REVIEWS ? undefined : withoutPrivateAddress(ledger, fact);
@@ -30,13 +32,14 @@ export function publicCopy(ledger: Ledger, fact: Fact): Fact | undefined {
     (address) => ifShown('email', address) ?? [],
   );
   const kept = { name: ifShown('name', person.name), email, github: ifShown('github', person.github) };
-  // A possible match that the squad confirmed has no identifier to show, and its page still needs its dates.
+  // Keep a notice out if the register shows none of its identifiers. The exception is a possible match that the squad
+  // confirmed, because that page's clock needs the notice's dates.
   if (!Object.values(kept).some(Boolean) && ledger.binding(fact.id).length === 0) return undefined;
   const check = (identifier: 'email' | 'github') =>
     person[identifier] && !kept[identifier] ? checkOf(fact.id, identifier, person[identifier]) : undefined;
   return {
     ...rest,
-    // Here the sender is the owner, whose address the page may not show.
+    // For an owner's own answer, `by` is the owner, and may be an address that the page does not show.
     by: fact.feed === 'answer' ? undefined : fact.by,
     person: { ...kept, ...(aliases.length > 0 && { aliases }), hasNamesake: person.hasNamesake },
     withheld: { email: check('email'), github: check('github') },

@@ -34,7 +34,7 @@ export function readingOf(register: Register, page: Page): Reading {
   return {
     page,
     frozenScopes: byPrincipal(owedTo(register, page)),
-    // It takes a trial edit of the roster, which most turns do not need.
+    // A getter, because it costs a trial edit of the roster and most turns never ask for it.
     get effect() {
       return freezeEffectOf(register, page.slug);
     },
@@ -54,8 +54,9 @@ const lapsedPages = memoize((register: Register) => [...register.pages.values()]
 const variantsOf = memoize((_register: Register) => new Map<string, Register>());
 
 /**
- * Suppose a page was frozen, then had an owner, and now says `unassigned` again. Its log still ends on the freeze, and
- * only the ledger knows that this was answered. Plans get a register that says so, so that they spare its clients.
+ * Suppose a page was frozen, then had an owner, and now says `unassigned` again. Its change log still ends on the
+ * freeze, and only the ledger knows of the owner in between. This gives a register in which such a page does not count
+ * as frozen, so that other pages' freezes spare its clients.
  */
 export function withAnsweredFreezes(world: World): World {
   const { register, ledger, now } = world;

@@ -6,7 +6,7 @@ import type { Audience } from './audience.js';
 import type { Receipt } from './command-schema.js';
 import type { State } from './states.js';
 
-/** Word that a person has left, or will, as its sender gives it. */
+/** A report that a person has left, or will, as its sender gives it. */
 export interface Notice {
   person: Person;
   /** How the squad learned, as words that follow "from". */
@@ -33,7 +33,10 @@ export interface ExemptNote extends PageNote {
 }
 
 export interface PageResult extends PageNote {
-  /** `started` is a clock that runs or only waits for a last day. `queued` is stored, and not yet acted on. */
+  /**
+   * `started` also covers a clock that only waits for a last day. `queued` means that the notice is stored, and the
+   * page has not acted on it yet.
+   */
   result: 'started' | 'watching' | 'unchanged' | 'resting' | 'queued' | 'withheld' | 'exempt' | 'possible-match';
   state?: State;
   deadline?: string;
@@ -43,7 +46,7 @@ export interface PageResult extends PageNote {
   needsLook?: true;
 }
 
-/** The first items of a list that could outgrow a payload. */
+/** A list's first items and its full length. The whole list could be too large for a Temporal payload. */
 export interface Capped<Item> {
   total: number;
   items: Item[];
@@ -81,7 +84,7 @@ export interface ReviewReport extends OffboardingReport {
   drift: Capped<PageNote>;
   clocks: Capped<PageNote>;
   proposals: Capped<PageNote>;
-  /** Pages of the kinds that never lapse, each with its owner's standing. */
+  /** Pages of the kinds that never lapse, each with whether its owners are still here. */
   exempt: Capped<ExemptNote>;
 }
 
@@ -107,7 +110,7 @@ export interface SquadMessage {
   to?: Audience;
   /** It is a review's `report`, or a quiet `reply` to the newest one. */
   inReview?: 'report' | 'reply';
-  /** Answers that wait for the squad's word, each of which gets a button. */
+  /** Answers that may not be from the owner. Each gets a button with which the squad accepts it. */
   answers?: (OwnerAnswer & { text: string })[];
   /** Possible matches, each of which gets buttons. */
   matches?: { page: string; text: string; leaver: Person }[];
@@ -128,7 +131,7 @@ export interface PageAnswer extends PageNote {
   result: Receipt['result'] | 'stored' | 'planned';
 }
 
-/** One act on many pages. */
+/** The result of one command on many pages. */
 export interface BatchReport {
   dryRun: boolean;
   pages: PageAnswer[];

@@ -8,7 +8,7 @@ import type { Register } from '../register/register.js';
 import type { Fact, Thread } from './facts.js';
 import type { Ledger } from './ledger.js';
 
-/** A review's report is filed as sent for this page, which no file can be. */
+/** The page key under which reviews' reports are recorded as sent. No real page can have it. */
 export const REVIEWS = '/reviews';
 
 /** The thread of the newest review's report, if that was posted since this time. */
@@ -20,7 +20,7 @@ export function isReviewThread(ledger: Ledger, { channel, ts }: Thread): boolean
   return ledger.sentFor(REVIEWS).some(({ thread }) => thread?.channel === channel && thread.ts === ts);
 }
 
-/** What a branch is to record, oldest first. */
+/** The confirmations that a review's branch is to record, oldest first. */
 export function confirmationsOn(ledger: Ledger, branch: string): Fact<'reviewed'>[] {
   return ledger.ofType('reviewed').filter((it) => it.branch === branch);
 }
@@ -28,7 +28,10 @@ export function confirmationsOn(ledger: Ledger, branch: string): Fact<'reviewed'
 const markText = (page: Page) => `${markKey(markOf(page))} ${markOf(page).owner}`;
 const pagesByMark = memoize(({ pages }: Register) => indexBy(pages.values(), (page) => [markText(page)]));
 
-/** What finds the page again after a rename: its clients and its owner, unless another page has the same. */
+/**
+ * A text by which to find the page after a rename, made of its clients and its owner. Undefined if another page has the
+ * same.
+ */
 export function markFor(register: Register, slug: string): string | undefined {
   const page = register.pages.get(slug);
   return page && pagesByMark(register).get(markText(page))?.length === 1 ? markText(page) : undefined;
@@ -39,7 +42,7 @@ export function confirmedPage(register: Register, { slug, mark = '' }: Fact<'rev
   return marked && !another ? marked : register.pages.get(slug);
 }
 
-/** It has no branch if no date would change. */
+/** The pull request that sets Last reviewed. `branch` is missing if no date would change. */
 export interface ReviewDatesProposal {
   branch?: string;
   url?: string;
@@ -53,10 +56,10 @@ export interface ReviewEnding extends ReviewDatesProposal {
   leavers?: { page: string; person: Person }[];
 }
 
-/** A review's open pull request. The watcher sees to it whenever any of this has changed. */
+/** A review's open pull request. Whenever one of these fields changes, the watcher refreshes, closes or nudges it. */
 export interface ReviewUpkeep {
   branch: string;
-  /** The base branch. */
+  /** The base branch's newest commit. */
   commit: string;
   confirmations: number;
   /** How many times it has fallen due for a nudge. */

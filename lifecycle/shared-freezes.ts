@@ -1,4 +1,7 @@
-/** A shared client is frozen by the last page that lists it. That page's messages do not reach the teams that lapsed earlier. */
+/**
+ * A shared client is frozen by the last of its pages to lapse. The teams of the other pages lose access too, but do not
+ * get that page's messages. So they are told in their own threads.
+ */
 
 import { without } from '../register/collections.js';
 import type { PrincipalScopes } from '../register/facts.js';

@@ -22,7 +22,7 @@ export interface Departure {
 export interface NamedOwner {
   person: Person;
   departure?: Departure;
-  /** Their departure has come, or a clock was started by hand while the page named them. */
+  /** They have left by now, or a clock was started by hand while the page named them. */
   isGone: boolean;
   /** They are a person beyond doubt, and nothing says that they are going. */
   isStaying: boolean;
@@ -41,18 +41,21 @@ export interface Situation {
   key: string;
   now: number;
   facts: PageFact[];
-  /** The same, less the merges that were reverted. */
+  /** `facts`, without the merges that were reverted. */
   standing: PageFact[];
-  /** Those since the page was last frozen or given an owner. Nothing earlier can start a clock. */
+  /** The standing facts since the page was last frozen or given an owner. Nothing earlier can start a clock. */
   recent: PageFact[];
   takenBack: Set<string>;
   seen?: Fact<'seen'>;
   owners: NamedOwner[];
   departures: Departure[];
   handStart?: Fact<'start'>;
-  /** A reprieve, or a shared client that can be frozen now. */
+  /**
+   * Why a page that was frozen is due another freeze: a restore that will run out, or a shared client that can be
+   * frozen now.
+   */
   secondFreeze?: Fact<'lifted' | 'refreeze'>;
-  /** The freeze that no owner has answered and no restore has lifted. */
+  /** The page's freeze, unless the page has had an owner or a restore since. */
   freeze?: Fact<'frozen'>;
   declined?: Fact<'settled'>;
   clock?: Clock;
@@ -106,7 +109,7 @@ export function situationOf(ledger: Ledger, key: string, now: number, facts = le
 }
 
 export function lastDecline(facts: PageFact[]): Fact<'settled'> | undefined {
-  // A second Temporal may take the first one's withdrawal for a person's no.
+  // Skip the freezes that lapse closed itself. A second Temporal server may have recorded that as a person's no.
   const withdrawn = only(facts, 'withdrawing').map(({ branch }) => branch);
   const freezes = only(facts, 'proposal').filter(
     ({ kind, branch }) => kind === 'freeze' && !withdrawn.includes(branch),
@@ -137,7 +140,7 @@ export function departuresIn(ledger: Ledger, lefts: Fact<'left'>[], declined?: P
   });
 }
 
-/** They are still with the company, though a notice may say that they will leave that too, later. */
+/** Whether they have only given up the page, and are still with the company. They may have a last day ahead. */
 export function isOnlyMove({ notice, notices }: Departure, now: number): boolean {
   const fromCompany = decisive(notices.filter(({ pages }) => !pages));
   return Boolean(notice.pages) && (!fromCompany || leftAt(fromCompany) > now);
@@ -198,7 +201,10 @@ function openProposal(facts: PageFact[]): Proposal | undefined {
   };
 }
 
-/** Who has left the page, for people to read: also those whose departure led to the freeze or the claim that ended it. */
+/**
+ * The leavers to show to people. Unlike `departures`, this still has them after a freeze or a claim has ended the
+ * lapse.
+ */
 export function leaversOf(ledger: Ledger, page: Situation, { claimantsToo = false } = {}): Departure[] {
   const { standing, takenBack, departures } = page;
   const replaced = only(standing, 'replaced').flatMap(({ lefts }) => lefts);

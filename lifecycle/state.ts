@@ -30,12 +30,18 @@ export function stateOf(page: Situation, frozenScopes: PrincipalScopes[] = []): 
   return policy.find(([, holds]) => holds)?.[0];
 }
 
-/** Quiet is not a lapse: it takes a notice, a person's word, or a clock that has run out before. */
+/**
+ * Whether there is a reason for a lapse: a notice, a hand start, or a second freeze. See "Silence starts nothing" in
+ * docs/rules.md.
+ */
 export function hasLostOwner({ departures, handStart, secondFreeze }: Situation): boolean {
   return departures.length > 0 || Boolean(handStart ?? secondFreeze);
 }
 
-/** Doubt never ends a clock, and never starts a first one. */
+/**
+ * Whether all the page's owners have gone. An unclear name holds back a first clock, but does not stop one that has
+ * started. See "When unsure, ask a person" in docs/rules.md.
+ */
 export function isOwnerless(page: Situation): boolean {
   const { owners, departures, handStart, secondFreeze, clock, declined, now } = page;
   const hasRun = Boolean(clock ?? secondFreeze ?? declined);
@@ -43,7 +49,9 @@ export function isOwnerless(page: Situation): boolean {
   return hasGone && owners.every(({ isGone, isUnsure }) => isGone || (isUnsure && hasRun));
 }
 
-/** Doubt never takes access: no freeze is proposed while a name on the page may be its owner's. */
+/**
+ * Whether an unclear name on the page may be that of an owner who is still here. No freeze is proposed while it may.
+ */
 export function isInDoubt(page: Situation): boolean {
   const { owners, clock } = page;
   const mayBeOwned = owners.some(({ isUnsure }) => isUnsure) && !owners.some(({ isStaying }) => isStaying);

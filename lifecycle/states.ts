@@ -34,7 +34,7 @@ export function isEnding(state: State | undefined): boolean {
   return isFrozen(state) || state === 'claimed' || state === 'retired';
 }
 
-/** Its workflow stays open. */
+/** Whether the page's workflow keeps running in this state. */
 export function isOpen(state: State | undefined): boolean {
   return isActive(state) || isResting(state);
 }

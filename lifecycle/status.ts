@@ -17,7 +17,7 @@ export interface TimelineEvent {
 export interface Status {
   view: LapseView;
   timeline: TimelineEvent[];
-  /** The watcher wakes the page when it would show something else. */
+  /** A hash of what the page shows. The watcher works it out afresh, and wakes the page if the two differ. */
   fingerprint: string;
   /** When its newest fact was recorded. */
   asOf: number;
@@ -34,7 +34,10 @@ export interface LapseRun extends Status {
   state?: State;
   workflowId: string;
   isRunning: boolean;
-  /** It is in the middle of a step, which its status does not show yet. Only `describe` knows. */
+  /**
+   * The workflow is in the middle of a step, which its status does not show yet. Only `describe` sets this, and a
+   * listing does not.
+   */
   isBusy?: boolean;
   /** Set when the workflow was terminated, cancelled or failed from outside. Its clock is not running. */
   stopped?: string;
@@ -48,7 +51,7 @@ export interface DriftNote {
   isOwn?: boolean;
 }
 
-/** The lists are cut to fit, and the counts are not. */
+/** The lists may be cut to fit the memo. The counts are always whole. */
 export interface WatcherStatus {
   drift: DriftNote[];
   driftCount: number;

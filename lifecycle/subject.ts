@@ -10,7 +10,10 @@ import type { Evidence } from './rules/rule.js';
 import { situationOf } from './situation.js';
 import type { World } from './world.js';
 
-/** Why the page cannot be read. Doubt ends no clock, so only a page that is plainly deleted counts as gone. */
+/**
+ * Why the page cannot be read. An obstacle ends no clock: only a page that is plainly deleted counts as gone. See "A
+ * failed read decides nothing" in docs/rules.md.
+ */
 export type Obstacle =
   | { is: 'no-register' | 'no-pages' }
   | { is: 'roster'; reason: string }
@@ -22,9 +25,14 @@ export interface Subject extends Pick<Evidence, 'slug' | 'reading' | 'isGone' | 
   key: string;
   obstacle?: Obstacle;
   renamedTo?: string;
-  /** Another system's page has taken the slug, and is dealt with once this one is closed. */
+  /**
+   * Another system's page now has this slug. The workflow first ends this page's lapse, and then turns to the new page.
+   */
   isSuperseded?: boolean;
-  /** When this page was found under a slug that was another page's. An older command may have meant either. */
+  /**
+   * When this page took the slug over from another. A command that was sent before then may have meant either, and is
+   * refused.
+   */
   takenOverAt?: number;
 }
 
@@ -63,7 +71,7 @@ export function subjectOf(world: World, slug: string): Subject {
   return obstacle ? { slug, key, obstacle } : { slug, key, isGone: true };
 }
 
-/** For a page that listed clients before. */
+/** A page that used to list clients, and no longer says which are its own, is taken to be damaged. */
 const isCutShort = (page: Page) => !saysItsClients(page);
 
 function takenOverAt({ ledger, now }: World, slug: string, key: string): number | undefined {

@@ -1,7 +1,10 @@
 import { type Fact, only } from './facts.js';
 import type { Ledger } from './ledger.js';
 
-/** The undos and cancels that took back a notice or a hand start, oldest first. A move is cancelled page by page. */
+/**
+ * The undos and cancels that took back a notice or a hand start, oldest first. Cancelling a move takes it back on that
+ * one page only.
+ */
 export function takenBackBy(ledger: Ledger, told: Fact<'notice' | 'start'>, key?: string): Fact<'cancel' | 'undo'>[] {
   const enteredAt = told.type === 'start' ? told.enteredAt : told.at;
   const isMove = told.type === 'notice' && told.pages;

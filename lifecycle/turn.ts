@@ -23,17 +23,21 @@ export class Turn extends Journal {
   readonly answers: Answer[] = [];
   readonly evidence: Evidence & Subject;
 
-  /** `strays` are the page's open proposals, which a claim or a cancel closes if the lapse does not follow them. */
+  /**
+   * `strays` are the branches of all the page's open proposals. A claim or a cancel also closes those that the ledger
+   * does not know of.
+   */
   constructor(given: Evidence & Subject, commands: Vetted[] = [], strays: string[] = []) {
     super(given, given.key);
     const { reading, renamedTo, slug } = given;
-    // A merge cannot be checked against a roster that cannot be read, so it waits.
+    // A merge is checked against the roster before it is recorded. So while the roster cannot be read, the page is
+    // blocked.
     const waits = reading?.rosterTrouble && this.page.seen && unrecordedEntry(this.page, reading);
     const obstacle: Obstacle | undefined = waits
       ? { is: 'roster', reason: reading.rosterTrouble ?? '' }
       : given.obstacle;
     this.evidence = { ...given, ledger: this.ledger, reading: waits ? undefined : reading, obstacle };
-    // The workflow of its new name records the rest.
+    // The page has been renamed. Only note a lost clock here: the workflow of the new slug records everything else.
     if (renamedTo) {
       if (this.page.seen?.slug === slug) this.#conclude([clockCameBack]);
       return;
@@ -64,7 +68,10 @@ export class Turn extends Journal {
     }
   }
 
-  /** Most pages never need a fact: only one that names somebody of whom there is a notice, or was frozen or acted on. */
+  /**
+   * Whether to record facts for this page at all. Most pages need none. One does if it has facts already, is frozen or
+   * restored, gets any command but `extend`, or names somebody who has a notice.
+   */
   #isOfInterest(commands: Vetted[]): boolean {
     const source = this.evidence.reading?.page ?? this.evidence.damaged;
     return (
@@ -74,7 +81,10 @@ export class Turn extends Journal {
     );
   }
 
-  /** A failed read starts nothing. But stopping a clock, or giving it more time, needs no repository. */
+  /**
+   * Whether the command can be judged now. While the page cannot be read, only a claim, a cancel or an extension of an
+   * open lapse can, since those take no access. See "A failed read decides nothing" in docs/rules.md.
+   */
   #canJudge({ type }: Vetted): boolean {
     const { reading, isGone, isSuperseded } = this.evidence;
     if (isSuperseded) return false;

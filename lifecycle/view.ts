@@ -1,4 +1,6 @@
-/** A page's one result. Every command, message, reply and screen shows this. */
+/**
+ * What people are shown of a page. Every command, message, reply and screen is written from this, so they all agree.
+ */
 
 import { byPrincipal, without } from '../register/collections.js';
 import type { Person, PrincipalScopes } from '../register/facts.js';
@@ -57,10 +59,13 @@ export interface LapseView {
   frozenScopes: PrincipalScopes[];
   /** For a page that has lapsed: the other pages' open freezes that take from a client that they share. */
   sharedFreezes?: SharedFreeze[];
-  /** The roster changed otherwise than proposed, so nothing may say that access is as it was. */
+  /** The roster changed in a way that was not proposed, so no message may say that access is unchanged. */
   rosterDiffers: boolean;
   reachesCounterpart: boolean;
-  /** The newest merge that moved scopes. The next three fields say where it is live, where not, and where that is late. */
+  /**
+   * The newest merge that took or restored scopes. The next three fields say where it is live, where it is not, and
+   * where it is overdue.
+   */
   lastChange?: 'freeze' | 'restore';
   deployed: Deployment[];
   notLiveIn?: string[];
@@ -73,7 +78,7 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
   const { facts, freeze, claim, handStart, secondFreeze, now } = page;
   const effect = freeze || isActive(stateOf(page)) ? reading?.effect : undefined;
   const inRoster = effect ? [...effect.removed, ...effect.kept] : [];
-  // The ledger knows what a freeze took where the roster cannot be read, or its entry was reworded.
+  // If the roster cannot be read, or the freeze's entry was reworded, take the frozen scopes from the ledger.
   const frozenScopes = byPrincipal([
     ...(reading?.frozenScopes ?? []),
     ...(freeze && !(effect && freeze.entry) ? without(freeze.scopes, inRoster) : []),
@@ -85,7 +90,7 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
     page.clock ??
     (state === 'watching' || newest(lapse, 'clock', 'watching')?.type !== 'clock' ? undefined : lastClock(lapse));
   const last = rolloutOf(page);
-  // A freeze whose scopes are all back is neither live nor awaited.
+  // If all of a freeze's scopes are back in the roster, there is no deployment to report or to wait for.
   const rollout = last?.change.type === 'frozen' && frozenScopes.length === 0 ? undefined : last;
   const isLive = (name: string) => rollout?.live.some(({ environment }) => environment === name);
   const afterFreeze = effect ? [...effect.removed, ...effect.surviving] : freeze?.surviving;
@@ -129,7 +134,7 @@ export function viewOf(page: Situation, evidence: Evidence): LapseView {
     surviving: (isFrozen(state) ? afterFreeze : isActive(state) && effect?.surviving) || [],
     frozenScopes,
     sharedFreezes: isFrozen(state) ? openSharedFreezes(evidence, page) : undefined,
-    // A page that is not frozen, though its freeze took scopes, has had them put back.
+    // If a freeze took scopes and the page is not frozen, somebody has put them back.
     rosterDiffers:
       state !== 'frozen' &&
       (Boolean(freeze?.scopes.length) || only(lapse, 'frozen', 'settled').slice(-2).some(touchesOwnAccess)),

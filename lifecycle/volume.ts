@@ -17,7 +17,7 @@ export type Volume = 'loud' | 'quiet' | 'edit';
 
 type Listener = (event: PageEvent, lapse: Hearing) => Volume | undefined;
 
-/** Nobody is told of these, but the opening message must not go on saying otherwise. */
+/** These events get no message of their own, but the opening message is rewritten to match them. */
 const OUTDATES_OPENING: readonly EventType[] = ['departure', 'withdrawn'];
 
 const squad: Listener = (event, lapse) => {
@@ -50,7 +50,10 @@ const counterpart: Listener = (event, lapse) => {
   return isClaimProposal(event) || isClaimWithoutLoss(event, lapse) || isSaidByCorrection ? 'edit' : 'quiet';
 };
 
-/** A manager or a mover is asked for one name. They hear how it ends, and again only if they are needed after all. */
+/**
+ * A manager or a mover is only asked to name a successor. They are notified when the lapse ends, and again if it starts
+ * up anew or more access is at stake. Other changes only rewrite their message.
+ */
 const bystander: Listener = (event, lapse) => {
   if (!changesStanding(event)) return event.type === 'withdrawn' ? 'edit' : undefined;
   if (isOvertaken(event, lapse)) return undefined;
@@ -65,7 +68,7 @@ const bystander: Listener = (event, lapse) => {
   return news.some(isLoud) ? 'loud' : 'edit';
 };
 
-/** Whether the last thing that notified them was a correction, or came while no clock ran. */
+/** Whether the last message that notified them told of a cancel, or was sent when the lapse was no longer active. */
 function hasHeardHowItEnded({ ledger, page, events, sent }: Hearing): boolean {
   const last = sent.findLast(({ loud = true }) => loud);
   if (last?.kind !== 'news') return false;
@@ -97,7 +100,10 @@ export function isLastReminder({ type, fact, before }: PageEvent): boolean {
   return Boolean(clock?.reminders.every((at) => at <= fact.at));
 }
 
-/** A clock that starts or goes on in an old thread is as much news as an opening message. */
+/**
+ * Whether the event starts or resumes a clock. That matters as much as an opening message, so it is loud even in an old
+ * thread.
+ */
 function setsClockGoing({ type, fact }: PageEvent, { page }: Hearing): boolean {
   const hasNewTerms = fact.type === 'resumed' && (fact.after !== 'recovery' || fact.deadline !== undefined);
   return (
@@ -114,7 +120,9 @@ function tookMoreThanProposed({ changes, scopes }: Fact<'frozen'>): boolean {
   return incomplete || without(lost, scopes).length > 0;
 }
 
-/** Such as a corrected name, or a first owner: nobody has left, and no access is at stake. */
+/**
+ * Whether this is a claim where nobody has left and no access is at stake, such as a corrected name or a first owner.
+ */
 function isClaimWithoutLoss({ fact, before }: PageEvent, { ledger }: Hearing): boolean {
   if (fact.type !== 'claim' && !(fact.type === 'owned' && fact.byClaim && fact.scopes.length === 0)) return false;
   const page = situationOf(ledger, fact.page, fact.at, before);

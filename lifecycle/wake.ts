@@ -9,7 +9,7 @@ export interface Alarm {
   for: 'last day' | 'next reminder' | 'deadline' | 'end of the blackout' | 'nudge';
 }
 
-/** The next time at which the page's state may change though nothing else does. */
+/** When the page's workflow must next wake, if nothing else happens before then. */
 export function nextAlarm(page: Situation, { settings, ledger }: World): Alarm | undefined {
   const { departures, clock, now, claim } = page;
   const state = stateOf(page);

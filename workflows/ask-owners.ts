@@ -49,7 +49,8 @@ export async function askOwners(asking: Asking): Promise<void> {
   }
 
   let isAnnounced = false;
-  // An answer that arrives during these last steps has been acknowledged, so they run again.
+  // An answer may arrive during these last steps. Its sender has been told that it counts, so the dates are proposed
+  // again.
   do {
     hasNews = false;
     show(asking);
@@ -90,7 +91,8 @@ async function ask({ id, asks = [], startedAt, until }: Asking, owner: Ask, page
       isRepeat: failures > 0,
       content,
     });
-    // A question that an outage has held past halfway needs no reminder on its heels.
+    // If an outage delayed the question past halfway, count it as the reminder too, so that one does not follow at
+    // once.
     Object.assign(owner, { sent: Date.now() > (startedAt + until) / 2 ? 2 : 1, failures: 0 });
   } catch (error) {
     const { needsPerson, reason, retryAfter } = failureOf(error);

@@ -44,7 +44,7 @@ async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
   if ('refusal' in found) return { result: 'refused', message: found.refusal, offersClaim: found.offersClaim };
   const { owner, eligible, isUnsure } = found;
 
-  /** Says whether a review is asking, and has taken it. */
+  /** Passes the answer to the review that is asking the owners. Returns false if there is none. */
   const tellReview = (told: OwnerAnswer = { ...given, person: owner }) =>
     getExternalWorkflowHandle(askingId(taskQueue))
       .signal(answerSignal, told)
@@ -52,7 +52,7 @@ async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
         () => true,
         (error: unknown) => (isCancellation(error) ? Promise.reject(error) : false),
       );
-  /** A review that is asking lists it in its outcome, so until then a quiet reply is enough. */
+  /** While a review is asking, its outcome will list this too, so a quiet reply in its thread is enough. */
   const tellSquad = (message: SquadMessage, isAsking: boolean) =>
     announce({ ...message, inReview: isAsking ? 'reply' : undefined });
 
@@ -87,7 +87,7 @@ async function actOn(given: OwnerAnswer): Promise<AnswerResult> {
     else await announce(message).then(() => tellReview());
     return accepted;
   }
-  // The notice names the owner as the page does, since that may be too loose for any other to match.
+  // Name the owner exactly as the page does. The page may give only a first name, which no fuller name would match.
   const notice = { person: owner, source: `their own answer (${by})`, pages: [page] };
   const { pages } = await dispatch(step, { by, feed: 'answer', notices: [notice], confirm: true });
   const resting = pages.items.find(({ result }) => result === 'resting');

@@ -73,7 +73,10 @@ async function startAsking(duration: number): Promise<string | undefined> {
   }
 }
 
-/** What the Schedule starts. Every real review has one workflow id, so this waits out one that a person began. */
+/**
+ * What the Schedule starts. All reviews but dry runs share one workflow id, so if a person's review is running, this
+ * waits for it to end.
+ */
 export async function scheduledReview(): Promise<void> {
   for (;;) {
     try {

@@ -1,7 +1,7 @@
 /**
- * What follows from the base branch and the time. Each rule looks at the situation, and gives a fact that the ledger
- * should hold and does not. The first rule with something to say is heard, and then all are asked again, so a rule may
- * rely on those above it having nothing to add.
+ * The rules, in order. Each looks at the situation, and gives a fact that the ledger should hold and does not. When one
+ * gives a fact, that is recorded and the list starts again from the top. So a rule can assume that those above it have
+ * nothing to add.
  */
 
 import {

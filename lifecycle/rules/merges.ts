@@ -16,7 +16,8 @@ export const mergeWasReverted = withReading(({ standing }, { page }) => {
   const merge = newest(standing, 'frozen', 'lifted', 'owned');
   if (!merge?.entry || page.log.some((entry) => entryId(entry) === merge.entry)) return undefined;
   if (merge.type !== 'owned') return { type: 'reverted', undoes: merge.id };
-  // Somebody who tidies the log of a page that keeps its owners has reverted nothing, now or when those change later.
+  // The entry is gone from the log. If the page still has its new owners, somebody only tidied the log. Record that, so
+  // that a later change of owner is not taken for a revert either.
   if (only(after(standing, merge), 'answered').some(({ entry }) => entry === merge.entry)) return undefined;
   const keepsOwners = merge.people.every((person) => isAmong(person, page.owner.people));
   return keepsOwners ? { type: 'answered', entry: merge.entry } : { type: 'reverted', undoes: merge.id };
@@ -24,7 +25,7 @@ export const mergeWasReverted = withReading(({ standing }, { page }) => {
 
 const namesSomebody = ({ owners }: Situation) => owners.some(({ isUnsure }) => !isUnsure);
 
-/** A freeze or a restore stands in the log, and the ledger does not know of it yet. */
+/** The freeze or restore that the page's log ends on, if the ledger has not recorded it yet. */
 export function unrecordedEntry({ standing }: Situation, { page }: Reading) {
   const entry = openEntry(page);
   const id = entry && entryId(entry);
@@ -41,7 +42,8 @@ export const entryHasLanded = withReading((page, reading, evidence) => {
   const isNews = entry.type === 'freeze' && newest(page.facts, 'begun');
   if (namesSomebody(page) && !isNews) return { type: 'answered', entry: id };
   if (entry.type === 'freeze') return frozen(page, reading, evidence, entry.scopes, id);
-  // Where lapse never saw the freeze, the entry may be old or copied, and nobody has been warned.
+  // If the ledger has no freeze for this restore, the entry may be old or copied from another page. Nobody has then
+  // been warned, so give the least notice.
   const least = newest(page.facts, 'frozen', 'proposal') ? 0 : leastDeadline(page.now, evidence.settings.clock);
   const { scopes, until = 0, reason, by } = entry;
   return { type: 'lifted', entry: id, scopes, until: Math.max(until, least), reason, by };
@@ -98,12 +100,13 @@ export const claimHasLanded = withReading((page, reading, evidence) => {
   };
 });
 
-/** The page names a person beyond doubt in the leaver's place. */
+/** The lapse ends when an edit puts somebody who is clearly a person, and still here, in the leaver's place. */
 export const pageIsOwned = withReading((page, reading) => {
   const { owners, claim, freeze, facts, recent } = page;
   const isOwned =
     owners.some(({ isStaying }) => isStaying) && owners.every(({ departure, isGone }) => !departure && !isGone);
-  // A new name alone puts no scope back, so a claim that would do that goes on.
+  // An edit of the owner restores no scope, so it does not end an open claim that would. Nor does it end a claim where
+  // nobody left.
   if (!isOwned || !reading.page.eligible || (claim && (reading.frozenScopes.length > 0 || !hasLostOwner(page))))
     return undefined;
   const stillNamed = [
@@ -137,7 +140,10 @@ export const freezeIsAnswered = withReading((page) => {
   return Boolean((freeze ?? secondFreeze) && namesSomebody(page)) && { type: 'answered', entry };
 });
 
-/** A client that was spared for another page's sake is frozen once every page that lists it has lapsed. */
+/**
+ * A client that was spared because another page lists it is frozen once all those pages have lapsed. See "Shared
+ * clients are spared" in docs/rules.md.
+ */
 export const sharedClientIsUnowned = withReading((page, reading, evidence) => {
   if (!canPlanFreeze(reading)) return undefined;
   const { freeze, secondFreeze, recent, claim, now } = page;

@@ -11,7 +11,10 @@ import { takenBackBy } from '../taken-back.js';
 import type { World } from '../world.js';
 import { type Rule, withReading } from './rule.js';
 
-/** A cancel on another page reaches this one unless its clock is running. An undo reaches every page. */
+/**
+ * A cancel on another page takes the notice back here too, unless this page's clock is running. An undo takes it back
+ * on every page.
+ */
 export const noticeWasTakenBack: Rule = ({ departures, handStart, clock, key, seen }, { ledger }) => {
   const all = [...departures.flatMap(({ notices }) => notices), ...(handStart ? [handStart] : [])];
   const cancel = all
@@ -21,7 +24,7 @@ export const noticeWasTakenBack: Rule = ({ departures, handStart, clock, key, se
   return cancel && { type: 'cancel', by: cancel.by, reason: cancel.reason, takesBack, follows: cancel.id };
 };
 
-/** Every standing notice of somebody whom the page names, has lost or is being claimed by, counts for the page. */
+/** Records each notice that counts for the page: one about somebody whom it names, has lost, or is being claimed by. */
 export const ownerHasLeft = withReading((page, { page: source }, world) => {
   const { key, recent, claim, departures } = page;
   const replaced = only(recent, 'replaced').flatMap(({ lefts }) => lefts);
@@ -30,7 +33,7 @@ export const ownerHasLeft = withReading((page, { page: source }, world) => {
   const owners = source.eligible
     ? [...source.owner.people, ...lost.filter((it) => !source.owner.people.some((named) => isSameOwner(named, it)))]
     : [];
-  // A possible match that the squad has confirmed is known by the notice's own words too.
+  // Once the squad has confirmed a possible match, also look that owner up by the identifiers that the notice gave.
   const confirmed = only(page.facts, 'left').filter(({ confirmedBy }) => confirmedBy);
   const namesOf = (person: Person) => [
     person,
@@ -43,7 +46,7 @@ export const ownerHasLeft = withReading((page, { page: source }, world) => {
   const [next] = candidates
     .flatMap(({ person, as, asClaimant }) =>
       standingNotices(world, as, key)
-        // A first name is matched only by the owner's own answer about this page.
+        // A first name alone matches only a notice that names this page, such as the owner's own "not mine".
         .filter((notice) => isMatchable(as) || notice.pages)
         .filter(
           ({ id }) =>

@@ -24,7 +24,10 @@ export const clockCameBack: Rule = (page, { unattendedUntil, settings, now }) =>
   return Boolean(wasLost) && resumed(page, 'recovery', leastDeadline(now, settings.clock));
 };
 
-/** An open freeze has had its warning, so its deadline stays. */
+/**
+ * A clock that resumes gets at least until `least`. The exception is a recovered one whose freeze is still open, since
+ * people have had their warning.
+ */
 function resumed({ clock, proposal }: Situation, why: Fact<'resumed'>['after'], least: number): Draft {
   const isOpen = proposal?.kind === 'freeze' && proposal.opened && !proposal.isWithdrawing && why === 'recovery';
   return { type: 'resumed', after: why, ...(clock && !isOpen && clock.deadline < least && { deadline: least }) };
@@ -68,7 +71,8 @@ export const pageHasChanged: Rule = (page, { reading, damaged, register, ledger,
   const { slug, owner, eligible } = source;
   const mark = markOf(source);
   const alike = register ? pagesLike(register, mark).flatMap((it) => (it.slug === slug ? [] : it.slug)) : [];
-  // A copy that appears during a lapse may be the first half of a rename, so it is no twin.
+  // A copy that appears during a lapse may be the first half of a rename. Do not list it as a twin, or the clock could
+  // not follow it.
   const keepsTwins = seen?.mark && hasLostOwner(page) && isDeepStrictEqual(seen.mark.clients, mark.clients);
   const sighting = {
     slug,

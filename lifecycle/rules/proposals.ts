@@ -1,4 +1,4 @@
-/** What should be open for review, against what is. */
+/** Compares the proposal that should be open with the one that is, and opens or closes to match. */
 
 import { branchName } from '../branches.js';
 import { blackoutAt } from '../clock.js';
@@ -44,9 +44,10 @@ export const proposalIsSettled: Rule = (page, { review, changes, reading, isGone
   const stands = proposal.serves === (page.claim ?? page.clock)?.id;
   const settled = { type: 'settled', branch: proposal.branch, by: review.settledBy } as const;
   if (newest(after(facts, proposal), 'frozen', 'lifted', 'owned') && !stands) return { ...settled, outcome: 'landed' };
-  // A person's no counts, whatever else has changed since, as long as its clock or its claim stands.
+  // If the clock or the claim behind the proposal has ended, it counts as withdrawn. Otherwise closing it is a person's
+  // no, whatever else has changed.
   if (!stands) return { ...settled, outcome: 'withdrawn', changes };
-  // The base branch may only be lagging behind the merge. A second read tells that from a revert.
+  // It is merged, but the base branch does not show it. That may be a delay or a revert, so wait for a second read.
   if (review.status === 'merged' && !review.isConfirmed) return undefined;
   const dropped: Draft[] = proposal.kind === 'claim' ? [{ type: 'dropped', why: 'unmerged' }] : [];
   if (review.status === 'closed') return [...dropped, { ...settled, outcome: 'closed', changes }];
@@ -68,7 +69,8 @@ export const proposalIsDue = withReading((page, reading, { slug, settings, now }
     );
   if (wanted.kind === 'freeze' && !canPlanFreeze(reading)) return undefined;
   const { lastClaim } = reading.page;
-  // The time makes the name new even if the ledger was lost, since a closed pull request is never reopened.
+  // A closed pull request is never reopened, so the branch needs a new name. The time keeps it new even if the ledger
+  // was lost and the serial starts again.
   const id = Math.floor(newest(page.facts, 'begun')?.at ?? now).toString(36);
   const serial = only(page.facts, 'proposal').length + 1;
   return {

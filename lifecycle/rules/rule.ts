@@ -9,7 +9,7 @@ export interface Evidence extends World {
   /** Missing if the page is gone, or cannot be read. */
   reading?: Reading;
   isGone?: boolean;
-  /** What can be made of a page that has errors. It is only good for knowing the page again. */
+  /** As much as could be parsed of a page that has errors. Use it only to recognise the page later. */
   damaged?: Page;
   /** The page's open proposal, as its host shows it. `isConfirmed` is set when an earlier read showed the same. */
   review?: {
