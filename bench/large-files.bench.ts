@@ -13,7 +13,8 @@ function rosterOfSize(megabytes: number): string {
   return `oauth:\n  clients:\n${ids.map(client).join('')}`;
 }
 
-test.for([2, 19])('a notice, a proposal and its polls with a roster of %i MB', async (megabytes, t) => {
+// The peak depends on when garbage is collected, so the largest roster is run three times.
+test.for([2, 19, 19, 19])('a notice, a proposal and its polls with a roster of %i MB', async (megabytes, t) => {
   const s = await localStage(t, {
     files: { [ROSTER]: rosterOfSize(megabytes) },
     clock: { grace: '2s', reminders: [], poll: '1s' },
@@ -42,11 +43,14 @@ test.for([2, 19])('a notice, a proposal and its polls with a roster of %i MB', a
     // A poll after any change to the roster reads it anew.
     s.commit({ [ROSTER]: `# Changed\n${rosterOfSize(megabytes)}` });
     await setTimeout(megabytes * 1000);
+    // A notice is not answered until that read is over, however busy the machine.
+    await s.client.offboard({ email: 'nobody@example.com' });
+    await setTimeout(3000);
     done = true;
   }
   await Promise.all([probe(), story()]);
 
   expect(s.branches()).toHaveLength(1);
   report('the slowest answer of /healthz, seconds', slowest, { most: 1 });
-  report("the worker's peak MB", usageOf(await worker.kill('SIGTERM')).megabytes, { most: 900 });
+  report("the worker's peak MB", usageOf(await worker.kill('SIGTERM')).megabytes, { most: 700 });
 });

@@ -23,5 +23,5 @@ alertLabels: {}
 
 resources:
   requests: { cpu: 100m, memory: 512Mi }
-  # A roster near the limit of 20 MB takes a little over 1Gi.
-  limits: { memory: 1536Mi }
+  # A roster near the limit of 20 MB takes up to 700 MB.
+  limits: { memory: 1Gi }

@@ -1,6 +1,6 @@
 import type { FileEdit } from '../../facts.js';
 import type { ListChange, Obstacle } from '../format.js';
-import { editLists } from '../yaml/edit-lists.js';
+import { editLists, pathToList } from '../yaml/edit-lists.js';
 import { lineOf } from '../yaml/file.js';
 import type { GrantsFile } from './grants.js';
 import { unmaskKeywords } from './keywords.js';
@@ -36,6 +36,7 @@ export function editGrants(files: GrantsFile[], changes: GrantChange[], trial: b
   const broken = edits.find(({ before, content }) => isJson(before) && !isJson(content));
   const file = files.find(({ path }) => path === broken?.path);
   if (!file) return edits;
-  const line = lineOf(file, inMaskedText.find(({ list }) => list.file === file.path)?.list.path ?? []);
+  const change = inMaskedText.find(({ list }) => list.file === file.path);
+  const line = lineOf(file, change ? pathToList(change.list) : []);
   return { file: file.path, line, cause: 'no edit was found that leaves the file valid JSON' };
 }

@@ -35,7 +35,7 @@ function clientsIn(file: GrantsFile, apiFiles: GrantsFile[], audience: string): 
       if (!client) return [];
       const namesake = same.length > 1 ? `entry ${index + 1} of ${same.length}: ` : '';
       const place = { file: file.path, at: `${namesake}${subject} grant for ${audience}` };
-      const masked = { ...place, scopes, path: [...path, 'scope'], entryDepth: path.length };
+      const masked = { ...place, scopes, holder: path.slice(0, -1), key: path.at(-1) ?? 0, inner: ['scope'] };
       const list: GrantList = { ...place, scopes: scopes?.map(unmaskKeywords), alwaysNamed: true, masked };
       if (partly) list.partly = partly;
       if (allowsAll) list.unread = { cause: 'allow_all_scopes gives the grant every scope of the API' };

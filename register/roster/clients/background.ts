@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import { inflateSync } from 'node:zlib';
 import { UsageError } from '../../../config/errors.js';
 import { packageFile } from '../../../config/package.js';
 import { FileError, ROSTER_LIMIT, type SourceFile, textOf } from '../../source.js';
@@ -16,7 +17,7 @@ export async function readOnThread(
 ): Promise<{ files: OutlinedFile[]; clients: Client[] }> {
   const workerData: Question = { sources, settings };
   // Given a limit, V8 collects garbage sooner.
-  const resourceLimits = { maxOldGenerationSizeMb: 768, maxYoungGenerationSizeMb: 16 };
+  const resourceLimits = { maxOldGenerationSizeMb: 768, maxYoungGenerationSizeMb: 8 };
   const thread = new Worker(packageFile('dist/register/roster/clients/thread.js'), {
     workerData,
     execArgv: [],
@@ -31,20 +32,26 @@ export async function readOnThread(
     return outline ? [{ path: source.path, text: textOf(source, ROSTER_LIMIT), outline }] : [];
   });
   const clients: Client[] = [];
-  const strings = new Map<string, string>();
-  const shared = (text: string) => strings.get(text) ?? strings.set(text, text).get(text) ?? text;
+  // Parsing makes a copy of each value, and most clients have the same few.
+  const values = new Map<string, unknown>();
+  const shared = <Value>(value: Value): Value => {
+    const key = JSON.stringify(value);
+    return (values.get(key) ?? values.set(key, value).get(key)) as Value;
+  };
   for (const batch of answer.batches) {
     await setImmediate();
-    const entries: Entry[] = JSON.parse(new TextDecoder().decode(batch));
-    // Parsing makes a copy of each string, and most are the same few.
-    for (const entry of entries) {
+    for (const entry of JSON.parse(inflateSync(batch).toString()) as Entry[]) {
       entry.file = shared(entry.file);
+      entry.holder = shared(entry.holder);
+      if (entry.otherIds.length === 0) entry.otherIds = shared([]);
       for (const list of entry.lists) {
         list.file = entry.file;
-        list.scopes = list.scopes?.map(shared);
+        list.holder = entry.holder;
+        list.inner = shared(list.inner);
+        list.scopes &&= shared(list.scopes.map(shared));
       }
+      clients.push(new LocatedClient(entry, files));
     }
-    clients.push(...entries.map((entry) => new LocatedClient(entry, files)));
   }
   await setImmediate();
   return { files, clients };

@@ -8,7 +8,7 @@ import { type Entry, LocatedClient, readEntries } from './read.js';
 /** Helm replaces a list of clients, and merges a map of them key by key. A null deletes. */
 function laidOver(earlier: Entry[], own: Entry[], holder: unknown): Entry[] {
   if (holder === null || Array.isArray(holder)) return own;
-  const keyOf = ({ path }: Entry) => String(path.at(-1));
+  const keyOf = ({ key }: Entry) => String(key);
   const overrides = indexBy(own, (entry) => [keyOf(entry)]);
   const kept = earlier.flatMap((entry) => {
     const override = valueAt(holder, keyOf(entry));

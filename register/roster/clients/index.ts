@@ -2,7 +2,6 @@ import type { Client, ParsedRoster, RosterFormat } from '../format.js';
 import { type Change, editLists } from '../yaml/edit-lists.js';
 import type { OutlinedFile } from '../yaml/excerpt.js';
 import { readYamlFile } from '../yaml/file.js';
-import { readOnThread } from './background.js';
 import { deployClients } from './deploy.js';
 import { nestedClients } from './nested.js';
 import { LocatedClient, readEntries } from './read.js';
@@ -16,9 +15,15 @@ function parsed({ files, clients }: { files: OutlinedFile[]; clients: Client[] }
 export const clientsFormat: RosterFormat = {
   read(sources, settings) {
     const files = sources.map(readYamlFile);
-    return parsed({ files, clients: readEntries(files, settings).map((entry) => new LocatedClient(entry, files)) });
+    return parsed({
+      files,
+      clients: Array.from(readEntries(files, settings), (entry) => new LocatedClient(entry, files)),
+    });
   },
-  readInBackground: async (sources, settings) => parsed(await readOnThread(sources, settings)),
+  async readInBackground(sources, settings) {
+    const { readOnThread } = await import('./background.js');
+    return parsed(await readOnThread(sources, settings));
+  },
   deploy: deployClients,
   nestedIn: nestedClients,
   mayHoldRoster: (path, text) => /\.(?:ya?ml|json)$/i.test(path) && /(?:scopes?|authorities)["']?\s*:/i.test(text()),

@@ -5,8 +5,9 @@ import { type NestedValues, nestedValues } from '../yaml/nested.js';
 /** Only the last key of the path must fit, since either file may be the one that wraps its values in further keys. */
 export function nestedClients(source: SourceFile, { clients }: RosterSettings, isRoster: boolean): NestedValues[] {
   const ownKey = clients.split('.').at(-1);
-  // A key that stands only once is the roster's own. A large roster was parsed on a thread, and must not be parsed again here.
-  if (isRoster && ownKey && new TextDecoder().decode(source.bytes).split(ownKey, 3).length < 3) return [];
+  // If the key stands only once, it is the roster's own and nothing is nested. That saves parsing a large roster again.
+  const bytes = Buffer.from(source.bytes.buffer, source.bytes.byteOffset, source.bytes.length);
+  if (isRoster && ownKey && bytes.indexOf(ownKey) === bytes.lastIndexOf(ownKey)) return [];
   const key = ownKey || 'values';
   const asValues = (holder: unknown) => typeof holder === 'object' && holder !== null && { [clients]: holder };
   return nestedValues(

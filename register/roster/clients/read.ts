@@ -1,17 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../../../config/errors.js';
-import { indexBy, unique } from '../../collections.js';
+import { unique } from '../../collections.js';
 import { FileError, type SourceFile } from '../../source.js';
 import { type Client, type RosterSettings, UNKNOWN_ID } from '../format.js';
 import { partlyRead, scopesIn } from '../scopes.js';
 import { isMapping, type Path, resolvePath, valueAt } from '../yaml/data.js';
-import type { LocatedList } from '../yaml/edit-lists.js';
+import { type ClientPlace, type LocatedList, pathToClient } from '../yaml/edit-lists.js';
 import type { OutlinedFile } from '../yaml/excerpt.js';
 import { lineOf, readYamlFile, type YamlFile } from '../yaml/file.js';
 import { separatorIn } from '../yaml/list-edit.js';
 
 /** A client as plain data, which can pass between threads. */
-export interface Entry extends Omit<Client, 'line' | 'lists'> {
-  path: Path;
+export interface Entry extends Omit<Client, 'line' | 'lists'>, ClientPlace {
   lists: LocatedList[];
 }
 
@@ -29,51 +29,88 @@ function textAt(entry: unknown, dotted: string): string[] {
 
 function idsOf(entry: unknown, key: string | undefined, idKey: string | undefined): string[] {
   if (idKey) return textAt(entry, idKey);
-  const ids = unique([...(key === undefined ? [] : [key]), ...ID_KEYS.flatMap((each) => textAt(entry, each))]);
-  return ids.length > 0 ? ids : textAt(entry, 'name');
+  const ids = key === undefined ? [] : [key];
+  for (const each of ID_KEYS) ids.push(...textAt(entry, each));
+  return ids.length > 0 ? unique(ids) : textAt(entry, 'name');
+}
+
+/** The list or map of clients in one document. */
+interface Holder {
+  file: YamlFile;
+  documentIndex: number;
+  root: Path;
+  /** The clients' positions in the list, or their keys in the map. */
+  keys: (string | number)[];
+  idsAt(key: string | number): string[];
 }
 
 /** `idsByKey` carries ids from file to file, since an overlay's map entry need not repeat its id. */
-function entriesIn(
+function holderIn(
   file: YamlFile,
-  index: number,
+  documentIndex: number,
   rules: RosterSettings,
   idsByKey: Map<string, string[]>,
-  withNameless: boolean,
-): Entry[] | undefined {
-  const document = file.documents[index];
-  const isLater = index > file.documentIndex;
+): Holder[] {
+  const document = file.documents[documentIndex];
   const root = resolvePath(document, rules.clients);
-  const holder = root && valueAt(document, ...root);
-  if (!root || holder === null) return undefined;
-  if (!isMapping(holder) && !Array.isArray(holder)) {
+  const clients = root && valueAt(document, ...root);
+  if (!root || clients === null) return [];
+  if (!isMapping(clients) && !Array.isArray(clients)) {
     const fault = `${rules.clients} is neither a list nor a map.`;
-    throw new FileError(file.path, lineOf(file, [index, ...root]), fault, 'Point roster.clients at the clients.');
+    const line = lineOf(file, [documentIndex, ...root]);
+    throw new FileError(file.path, line, fault, 'Point roster.clients at the clients.');
   }
 
-  const entries = Object.entries(holder).flatMap(([key, entry]) => {
-    const mapKey = Array.isArray(holder) ? undefined : key;
-    let ids = idsOf(entry, mapKey, rules.id);
-    if (mapKey !== undefined) {
-      const earlier = idsByKey.get(mapKey) ?? [];
-      if (ids.length === 0) ids = earlier.length > 0 ? earlier : [mapKey];
-      idsByKey.set(mapKey, ids);
-    }
-    const [id = UNKNOWN_ID, ...otherIds] = ids;
-    return ids.length > 0 || withNameless ? [{ id, otherIds, key, mapKey, entry }] : [];
-  });
+  const inMap = new Map<string, string[]>();
+  for (const key of isMapping(clients) ? Object.keys(clients) : []) {
+    const own = idsOf(valueAt(clients, key), key, rules.id);
+    const ids = own.length > 0 ? own : (idsByKey.get(key) ?? [key]);
+    idsByKey.set(key, ids);
+    inMap.set(key, ids);
+  }
+  const idsAt = (key: string | number) =>
+    typeof key === 'string' ? (inMap.get(key) ?? []) : idsOf(valueAt(clients, key), undefined, rules.id);
+  const keys = Array.isArray(clients) ? clients.map((_, index) => index) : [...inMap.keys()];
+  return [{ file, documentIndex, root, keys, idsAt }];
+}
+
+/** How often each id stands, if more than once. Sorting takes far less memory than a map of them all. */
+function countRepeats(ids: string[]): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const { id } of entries) counts.set(id, (counts.get(id) ?? 0) + 1);
+  for (const [at, id] of ids.sort().entries()) if (id === ids[at + 1]) counts.set(id, (counts.get(id) ?? 1) + 1);
+  return counts;
+}
+
+function* entriesIn(
+  { file, documentIndex, root, keys, idsAt }: Holder,
+  all: Holder[],
+  rules: RosterSettings,
+  withNameless: boolean,
+): Generator<Entry> {
+  const isLater = documentIndex > file.documentIndex;
+  const overrides = isLater
+    ? []
+    : all.filter(
+        (other) => other.file === file && other.documentIndex > documentIndex && isDeepStrictEqual(other.root, root),
+      );
+  const counts = countRepeats(keys.map((key) => idsAt(key)[0] ?? UNKNOWN_ID));
 
   const seen = new Map<string, number>();
-  const base: Path = [index, ...root];
-  return entries.map(({ id, otherIds, key, mapKey, entry }) => {
+  const holder: Path = [documentIndex, ...root];
+  for (const key of keys) {
+    const ids = idsAt(key);
+    if (ids.length === 0 && !withNameless) continue;
+    const [id = UNKNOWN_ID] = ids;
+    const mapKey = typeof key === 'string' ? key : undefined;
     const same = counts.get(id) ?? 0;
     const ordinal = (seen.get(id) ?? 0) + 1;
     if (same > 1) seen.set(id, ordinal);
     const namesake = same > 1 ? `${mapKey ?? `entry ${ordinal} of ${same}`}: ` : '';
-    const label = isLater ? `document ${index + 1}: ${namesake}` : namesake;
-    const entryPath = base.concat(mapKey ?? Number(key));
+    const label = isLater ? `document ${documentIndex + 1}: ${namesake}` : namesake;
+    // Helm 3 and Helm 4 would then disagree on which client an edit of this entry is for.
+    const isRenamed =
+      mapKey !== undefined && overrides.some((later) => later.idsAt(key).some((other) => !ids.includes(other)));
+    const entry = valueAt(file.documents, ...holder, key);
     const lists = (rules.scopes ?? SCOPE_KEYS).flatMap((dotted): LocatedList[] => {
       const path = resolvePath(entry, dotted);
       const value = path && valueAt(entry, ...path);
@@ -86,25 +123,14 @@ function entriesIn(
           scopes,
           ...(!scopes && { partly: partlyRead(value) }),
           separator: separatorIn(value),
-          path: entryPath.concat(path),
-          entryDepth: entryPath.length,
-          barred: isLater ? LATER_DOCUMENT : undefined,
+          holder,
+          key,
+          inner: path,
+          barred: isLater ? LATER_DOCUMENT : isRenamed ? RENAMED : undefined,
         },
       ];
     });
-    // A copy has none of the spare room that flatMap leaves, which adds up in a large roster.
-    return { id, otherIds, file: file.path, path: entryPath, lists: lists.slice() };
-  });
-}
-
-/** An edit for one id would, under the other Helm, be an edit for the other id. */
-function barRenamed(first: Entry[], later: Entry[]): void {
-  const place = ({ path }: Entry) => (typeof path.at(-1) === 'string' ? [JSON.stringify(path.slice(1))] : []);
-  const overrides = indexBy(later, place);
-  for (const entry of overrides.size > 0 ? first : []) {
-    const ids = [entry.id, ...entry.otherIds];
-    const laterIds = (overrides.get(place(entry)[0] ?? '') ?? []).flatMap(({ id, otherIds }) => [id, ...otherIds]);
-    if (laterIds.some((id) => !ids.includes(id))) for (const list of entry.lists) list.barred = RENAMED;
+    yield { id, otherIds: ids.slice(1), file: file.path, holder, key, lists };
   }
 }
 
@@ -114,7 +140,8 @@ export class LocatedClient implements Client {
   readonly otherIds: string[];
   readonly file: string;
   readonly lists: LocatedList[];
-  private readonly path: Path;
+  readonly holder: Path;
+  readonly key: string | number;
 
   constructor(
     entry: Entry,
@@ -124,29 +151,34 @@ export class LocatedClient implements Client {
     this.otherIds = entry.otherIds;
     this.file = entry.file;
     this.lists = entry.lists;
-    this.path = entry.path;
+    this.holder = entry.holder;
+    this.key = entry.key;
   }
 
   line(): number {
     const own = this.files.find(({ path }) => path === this.file);
-    return own ? lineOf(own, this.path) : 1;
+    return own ? lineOf(own, pathToClient(this)) : 1;
   }
 }
 
-/** The entries of every document, since a scope is held if either Helm would render it. */
-export function readEntries(files: YamlFile[], rules: RosterSettings, { withNameless = false } = {}): Entry[] {
+/**
+ * The entries of every document, since a scope is held if either Helm would render it.
+ * They come one at a time, so that the thread that reads a large roster never holds them all.
+ */
+export function* readEntries(
+  files: YamlFile[],
+  rules: RosterSettings,
+  { withNameless = false } = {},
+): Generator<Entry> {
   const idsByKey = new Map<string, string[]>();
-  const found = files.flatMap((file) => {
-    const perDocument = file.documents.map((_, index) => entriesIn(file, index, rules, idsByKey, withNameless));
-    const later = perDocument.slice(file.documentIndex + 1).flatMap((entries) => entries ?? []);
-    barRenamed(perDocument[file.documentIndex] ?? [], later);
-    return perDocument;
-  });
-  if (found.some(Boolean)) return found.flatMap((entries) => entries ?? []);
-  const names = rules.files.join(' or ');
-  throw new UsageError(`There is nothing at ${rules.clients} in ${names}. Correct roster.clients in lapse.yaml.`);
+  const holders = files.flatMap((file) => file.documents.flatMap((_, index) => holderIn(file, index, rules, idsByKey)));
+  if (holders.length === 0) {
+    const names = rules.files.join(' or ');
+    throw new UsageError(`There is nothing at ${rules.clients} in ${names}. Correct roster.clients in lapse.yaml.`);
+  }
+  for (const holder of holders) yield* entriesIn(holder, holders, rules, withNameless);
 }
 
 export function readClients(sources: SourceFile[], rules: RosterSettings): Entry[] {
-  return readEntries(sources.map(readYamlFile), rules);
+  return [...readEntries(sources.map(readYamlFile), rules)];
 }

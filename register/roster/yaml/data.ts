@@ -102,6 +102,7 @@ export function withValueAt(parent: unknown, [key, ...rest]: Path, value: unknow
 
 /** The keys that a dotted path stands for. A key may itself hold dots, and `.` alone is the root. */
 export function resolvePath(value: unknown, dotted: string): Path | undefined {
+  if (dotted && !dotted.includes('.')) return valueAt(value, dotted) === undefined ? undefined : [dotted];
   const parts = dotted.split('.').filter(Boolean);
   if (parts.length === 0) return [];
   for (let taken = 1; taken <= parts.length; taken++) {

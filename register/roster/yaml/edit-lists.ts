@@ -11,15 +11,23 @@ import { lineOf, TREE_LIMIT } from './file.js';
 import { isPlain } from './plain.js';
 import { YamlTree } from './tree.js';
 
+/** Where a client stands in the YAML. The path is kept in parts, so that the clients of a large roster can share them. */
+export interface ClientPlace {
+  /** The path to the list or map of clients, from the document's index down. */
+  holder: Path;
+  key: string | number;
+}
+
 /** A list with its place in the YAML, which only its format sees. */
-export interface LocatedList extends ScopeList {
-  /** From the document's index down. */
-  path: Path;
-  /** How much of the path leads to the client. */
-  entryDepth: number;
+export interface LocatedList extends ScopeList, ClientPlace {
+  /** The path from the client to the list. */
+  inner: Path;
   /** Why no edit of it would be right, as when Helm 3 and Helm 4 disagree. */
   barred?: string;
 }
+
+export const pathToClient = ({ holder, key }: ClientPlace): Path => [...holder, key];
+export const pathToList = (list: LocatedList): Path => [...pathToClient(list), ...list.inner];
 
 export type Change = ListChange & { list: LocatedList };
 type Target = Change & { path: Path };
@@ -43,7 +51,7 @@ export function editLists(files: OutlinedFile[], changes: Change[], trial: boole
 function editFile(file: OutlinedFile, changes: Change[], trial: boolean): FileEdit[] | Obstacle {
   const obstacle = (cause: string, change = changes[0]): Obstacle => ({
     file: file.path,
-    line: lineOf(file, change?.list.path ?? []),
+    line: lineOf(file, change ? pathToList(change.list) : []),
     cause,
   });
   const barred = changes.find(({ list }) => list.barred);
@@ -51,10 +59,10 @@ function editFile(file: OutlinedFile, changes: Change[], trial: boolean): FileEd
 
   const excerpt = new Excerpt(
     file,
-    changes.map(({ list }) => list.path.slice(0, list.entryDepth)),
+    changes.map(({ list }) => pathToClient(list)),
   );
   if (excerpt.text.length > TREE_LIMIT) return obstacle(TOO_LONG);
-  const targets = changes.map((change) => ({ ...change, path: excerpt.pathOf(change.list.path) }));
+  const targets = changes.map((change) => ({ ...change, path: excerpt.pathOf(pathToList(change.list)) }));
   const documents = tryLoading(excerpt.text);
   const values = targets.map(({ path }) => valueAt(documents, ...path));
   if (!documents || !targets.every(({ list }, at) => isDeepStrictEqual(scopesIn(values[at]), list.scopes))) {
@@ -78,7 +86,7 @@ function editFile(file: OutlinedFile, changes: Change[], trial: boolean): FileEd
   const content = applySplices(file.text, splices);
   const isLocal = isPlain(excerpt.text) && isPlain(edited) && excerpt.hasWholeLinesAt(edit.splices);
   if (!isLocal && file.text.length <= TREE_LIMIT) {
-    const inFile = changes.map((change) => ({ ...change, path: change.list.path }));
+    const inFile = changes.map((change) => ({ ...change, path: pathToList(change.list) }));
     if (!isExact(loadDocuments(file.path, file.text), content, inFile)) return obstacle(INEXACT);
   }
   return [{ path: file.path, before: file.text, content }];

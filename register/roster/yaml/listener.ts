@@ -17,14 +17,11 @@ export function listenerOf(visit: Visitor): (event: string, state: State) => voi
   return (event, state) => {
     if (event === 'open') return void open.push({ start: state.position, children: [] });
     const { start = 0, children = [] } = open.pop() ?? {};
-    const {
-      result: value,
-      position: end,
-      kind,
-      anchor,
-      tag,
-    } = state as State & Record<'anchor' | 'tag', string | null>;
-    const node = { start, end, value, kind, anchor, isMergeKey: tag === 'tag:yaml.org,2002:merge' };
+    const { position: end, kind, anchor, tag } = state as State & Record<'anchor' | 'tag', string | null>;
+    // An array that js-yaml has just filled keeps room for 17 items, and a copy keeps none. That adds up in a large roster.
+    if (kind === 'sequence' && anchor === null && children[0]?.value !== state.result)
+      state.result = state.result.slice();
+    const node = { start, end, value: state.result, kind, anchor, isMergeKey: tag === 'tag:yaml.org,2002:merge' };
     visit(node, children, open.length);
     open.at(-1)?.children.push(node);
   };
