@@ -40,7 +40,10 @@ export const writesThatCameBack = memoize((register: Register): { page: string; 
   }),
 );
 
-/** Rule R6: writes that a freeze left for another page's sake, and that no owned page needs any more. One page speaks for each client. */
+/**
+ * The writes that a freeze left because another page listed the client ("Shared clients are spared", in docs/rules.md),
+ * and that no owned page needs any more. Each client is reported under one page only.
+ */
 export const pendingFreezes = memoize(
   (register: Register): { page: string; scopes: PrincipalScopes[]; sharers: string[] }[] => {
     const spokenFor = new Set<string>();

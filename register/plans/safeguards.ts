@@ -7,7 +7,10 @@ import { filesThatMayList, type Sharer, sharerName } from '../sharing.js';
 
 const SHARERS_NAMED = 5;
 
-/** Rule R6. A page that was claimed by editing it has no claim in its log, but names someone. */
+/**
+ * Whether a page is frozen and still has no owner, so that "Shared clients are spared" (docs/rules.md) does not count it.
+ * The owner field is checked as well as the log, since somebody may have claimed the page by editing that field alone.
+ */
 export function isUnownedByLapse(other: Sharer): boolean {
   if (!('slug' in other)) return false;
   return (
