@@ -9,20 +9,23 @@ function wordsIn(text: string): string[] {
 /**
  * Finds the items whose text holds an id whole, in any letter case. `isOtherId` rules out a longer dotted name, or
  * another spelling, that is a client of its own. An index of words keeps each search to a few texts.
+ * `known` items are left out, which mostly leaves nothing to search.
  */
 export function idSearch<Item>(
   items: Item[],
   textOf: (item: Item) => string,
-): (id: string, isOtherId?: (name: string) => boolean) => Item[] {
+): (id: string, isOtherId?: (name: string) => boolean, known?: Item[]) => Item[] {
   const texts = items.map((item) => ({ item, text: textOf(item).replace(/\\(?=[_.-])/g, '') }));
   const index = indexBy(texts, ({ text }) => wordsIn(text));
   const joinedBefore = new RegExp(`${ALPHANUMERIC}[-_]{0,2}$`, 'u');
   const joinedAfter = new RegExp(`^(?:[-_]{0,2}|[.:])${ALPHANUMERIC}`, 'u');
 
-  return (id, isOtherId) => {
-    const [candidates = texts] = wordsIn(id)
+  return (id, isOtherId, known = []) => {
+    const [withRarestWord = texts] = wordsIn(id)
       .map((word) => index.get(word) ?? [])
       .sort((a, b) => a.length - b.length);
+    const skipped = new Set(known);
+    const candidates = withRarestWord.filter(({ item }) => !skipped.has(item));
     if (candidates.length === 0) return [];
     const pattern = new RegExp(id.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'gi');
     const holdsId = (text: string) => {

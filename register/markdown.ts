@@ -24,6 +24,7 @@ export function withoutDirectionMarks(text: string): string {
 }
 
 export function oneLine(text: string): string {
+  if (!/[^ -~]| {2}/.test(text)) return text.trim();
   return withoutDirectionMarks(text)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
@@ -35,6 +36,7 @@ export function escapeMarkdown(text: string): string {
 
 /** The text that a reader sees: no emphasis, code fences, link targets or escapes. */
 export function plainText(markdown: string): string {
+  if (!/[[\\*`_]/.test(markdown)) return oneLine(markdown);
   const unlinked = markdown.replace(/(?<!\\)\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g, '$1');
   const markup = /\\([!-/:-@[-`{-~])|[*`]|(?<![\p{L}\d])_{1,3}|_{1,3}(?![\p{L}\d])/gu;
   return oneLine(unlinked.replace(markup, '$1'));

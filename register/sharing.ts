@@ -22,9 +22,10 @@ export function filesThatMayList(register: Register, principal: string): Sharer[
   const roster = rosterOf(register);
   const names = namesOf(roster, principal);
   const isOtherId = (name: string) => roster.byId.has(name) && !names.includes(name);
+  const listing = pagesListing(register, principal);
   const sharers =
     found.get(principal) ??
-    unique([...pagesListing(register, principal), ...names.flatMap((name) => search(name, isOtherId)), ...cutShort]);
+    unique([...listing, ...names.flatMap((name) => search(name, isOtherId, listing)), ...cutShort]);
   found.set(principal, sharers);
   return sharers;
 }

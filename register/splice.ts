@@ -52,5 +52,7 @@ export function deleteLines(text: string, { start, end }: Span): Splice {
 }
 
 export function lineNumber(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
+  let line = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  return line;
 }

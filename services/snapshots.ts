@@ -8,7 +8,7 @@ import { guideNameOf, isPageFile, type Page } from '../register/page/page.js';
 import type { Stray } from '../register/page/stray.js';
 import { assembleRegister, type Register } from '../register/register.js';
 import { holdsFile, preloadRoster } from '../register/roster/parts.js';
-import { ROSTER_LIMIT, type SourceFile } from '../register/source.js';
+import { MEGABYTE, ROSTER_LIMIT, type SourceFile } from '../register/source.js';
 import { parserWithHistory } from './earlier-versions.js';
 import type { Entry, Files } from './repository.js';
 import { rosterMoves } from './roster-moves.js';
@@ -86,7 +86,9 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
     known = { pages: new Map([...pages].filter(([, file]) => !needsHistory(file))), others };
 
     const sorted = sortFiles([...pages.values()], [...others.values()], rules);
-    for (const settings of rules.roster) await preloadRoster(sorted.rosters, settings);
+    // Only a command reads the working folder, and nothing waits on it. A thread pays there only for the memory it frees.
+    const least = 'changesTo' in files ? undefined : 4 * MEGABYTE;
+    for (const settings of rules.roster) await preloadRoster(sorted.rosters, settings, least);
     const markdownPaths = pageEntries.map(({ path }) => path);
     return assembleRegister({ ...sorted, markdownPaths, moves: await movesAt?.(commit, sorted) }, rules);
   }

@@ -1,9 +1,7 @@
 import { CronPattern } from 'croner';
 import { isoDay } from '../../config/dates.js';
 import type { Finding } from '../facts.js';
-import { fieldsOf, layoutOf } from '../page/layout.js';
 import type { Page } from '../page/page.js';
-import { lastReviewed } from '../page/reviewed.js';
 import { placeOf, warning } from './finding.js';
 
 /**
@@ -37,10 +35,8 @@ export function staleBefore(cron: string, today: string): string {
 }
 
 export function checkReviewed(page: Page, limit: string): Finding[] {
-  const day = lastReviewed(page);
-  if (!day || day >= limit) return [];
-  const layout = layoutOf(page.text);
-  const line = layout.text.slice(0, fieldsOf(layout, 'reviewed')[0]?.start).split('\n').length;
+  if (!page.reviewed || page.reviewed.day >= limit) return [];
+  const { line } = page.reviewed;
   const message = `The page was last reviewed before ${limit}, which is more than two reviews ago.`;
   const remedy = 'Review it and set Last reviewed, or set review.ask so that its owner is asked. This starts no clock.';
   return [warning('stale-review', { ...placeOf(page, 'owner'), line }, message, remedy)];

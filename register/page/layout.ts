@@ -40,7 +40,7 @@ export function layoutOf(source: string): Layout {
     const start = Math.min(item.own.start + lead.length, item.own.end);
     fields.push({ label: oneLine(label), item, value: own.slice(lead.length).trimEnd(), start });
   }
-  return { ...outline, ...decoded, fields, logSection, logItems };
+  return Object.assign(outline, decoded, { fields, logSection, logItems });
 }
 
 const LABELS = {

@@ -63,14 +63,16 @@ const COMMA = /,+/;
 /** Dashes and the like, and words that go on after a person's brackets. */
 const LOOSE_SEPARATOR = /(?<=\s)(?:[-–]|\\?\|)(?=\s)|—|;|\\?:(?=\s)|(?<=\0)\s+(?=(?!and\s)[\p{L}#])/u;
 
+const anyOf = (...marks: RegExp[]) => new RegExp(`${marks.map(({ source }) => `(${source})`).join('|')}|$`, 'giu');
+const [SEPARATORS, LOOSE_SEPARATORS] = [anyOf(JOINT, COMMA), anyOf(JOINT, COMMA, LOOSE_SEPARATOR)];
+
 /** The field's segments, each with the parts that `and` joins in it. `loosely` splits at more than commas. */
 export function splitOwner(text: string, loosely = false): Part[][] {
-  const marks = [JOINT, COMMA, ...(loosely ? [LOOSE_SEPARATOR] : [])].map(({ source }) => `(${source})`);
   const segments: Part[][] = [[]];
   // A line break separates as a comma does.
   const outside = outsideBrackets(text.replace(/<br ?\/?>/gi, ({ length }) => ','.repeat(length)));
   let from = 0;
-  for (const { 0: mark, 1: joint, index } of outside.matchAll(new RegExp(`${marks.join('|')}|$`, 'giu'))) {
+  for (const { 0: mark, 1: joint, index } of outside.matchAll(loosely ? LOOSE_SEPARATORS : SEPARATORS)) {
     const typed = text.slice(from, index);
     const start = from + typed.length - typed.trimStart().length;
     const source = typed.trim();

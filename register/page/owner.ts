@@ -20,7 +20,7 @@ export interface Owner {
   text: string;
   who: 'unassigned' | 'team' | 'people' | 'unreadable';
   people: Person[];
-  /** Those of `people` who may be no person at all. Reads stored by the first release lack it. */
+  /** Those of `people` who may be no person at all. It is missing if the field cannot be read, and in some owners that upgrade/ reads. */
   unsure?: Person[];
   team?: string;
   /** A `#name` that stands in the field. */
@@ -108,17 +108,18 @@ function teamIn(text: string, parts: Part[] = []): Span | undefined {
   return name ? { start, end: start + name.length } : undefined;
 }
 
-function readMember(part: Part): Member {
-  const shown = plainText(part.bare);
+function readMember({ start, end, source, bare, bracketed }: Part): Member {
+  const as = (is: Member['is'], person?: Person): Member => ({ start, end, source, bare, bracketed, is, person });
+  const shown = plainText(bare);
   // In `(backup: sam@example.com)` the address is somebody else's, so only bare identifiers count.
-  const identifiers = part.bracketed.flatMap(itemsOf).filter(isOnlyIdentifiers);
+  const identifiers = bracketed.flatMap(itemsOf).filter(isOnlyIdentifiers);
   const [email] = emailsIn([shown, ...identifiers].join(' '));
-  const elsewhere = handlesLinkedElsewhere(part.source);
+  const elsewhere = handlesLinkedElsewhere(source);
   const github = handlesIn([shown, ...identifiers].join(' ')).find((handle) => !elsewhere.includes(handle));
   const name = oneLine(withoutIdentifiers(shown).replace(/^[\s"]+|[\s"–—:.-]+$/g, ''));
   const unquoted = shown.replace(/\.$/, '');
-  if (saysNobody(unquoted)) return { ...part, is: 'nobody' };
-  if (saysTeam(unquoted)) return { ...part, is: 'team' };
+  if (saysNobody(unquoted)) return as('nobody');
+  if (saysTeam(unquoted)) return as('team');
 
   const severalPeople =
     emailsIn(shown).length > 1 || handlesIn(shown).length > 1 || /\s(?:[/+;]|or)\s/.test(` ${name} `);
@@ -126,12 +127,8 @@ function readMember(part: Part): Member {
   const doubtful = !named || isPlaceholder(name) || /[;?]|(?<!<)\//.test(name);
   // As templates and this tool's own advice write it.
   const isExample = /^name$/i.test(name) && github === 'handle';
-  if (severalPeople || isExample || (doubtful && !email && !github)) return { ...part, is: 'unreadable' };
-  return {
-    ...part,
-    is: 'person',
-    person: { ...(named && { name }), ...(email && { email }), ...(github && { github }) },
-  };
+  if (severalPeople || isExample || (doubtful && !email && !github)) return as('unreadable');
+  return as('person', { ...(named && { name }), ...(email && { email }), ...(github && { github }) });
 }
 
 function itemsOf(note: string): string[] {

@@ -10,6 +10,7 @@ import { sectionOf } from './outline.js';
 import { namesNobody, type Owner, parseOwner } from './owner.js';
 import { hasNestedPerson, ownerOf } from './owner-field.js';
 import { codeNames, type Listing, listedIn } from './principals.js';
+import { type Reviewed, reviewedIn } from './reviewed.js';
 import { type Service, serviceIn } from './service.js';
 import { salvage } from './stray.js';
 
@@ -35,6 +36,7 @@ export interface Page extends Listing {
   standingFreeze?: LogEntry;
   lastClaim?: LogEntry;
   whatBreaks?: string;
+  reviewed?: Reviewed;
   /** The squad's own side, as this page names it. */
   service?: Service;
   /** Line numbers, for findings. */
@@ -71,7 +73,15 @@ export function parsePage(file: SourceFile): Page | undefined {
     const { text, mentions } = salvage(file);
     const whole = error instanceof FileError && file.bytes.length <= PAGE_LIMIT;
     const page = whole ? readPage(file.path, text) : unreadPage(file.path, text.slice(0, PAGE_LIMIT));
-    return page && { ...page, text: '', mentions, problems: [problem(file.path, 'page', 1, fault, remedy)] };
+    return (
+      page && {
+        ...page,
+        text: '',
+        reviewed: undefined,
+        mentions,
+        problems: [problem(file.path, 'page', 1, fault, remedy)],
+      }
+    );
   }
 }
 
@@ -132,6 +142,7 @@ export function readPage(path: string, source: string): Page | undefined {
   }
 
   const log = inOrder(logPartsOf(layout).flatMap((part) => part.entries));
+  const { listed, listsNone, hasLaterSection } = listedIn(layout);
   const breaks = sectionOf(layout, /^[^a-z]*what breaks\b/i);
   return {
     slug: slugOf(path),
@@ -141,13 +152,16 @@ export function readPage(path: string, source: string): Page | undefined {
     eligible: LAPSING_KINDS.includes(kind),
     version: version ?? 0,
     owner,
-    ...listedIn(layout),
+    listed,
+    listsNone,
+    hasLaterSection,
     mentions: mentionsIn(text, layout, !isExempt({ kind, problems })),
     problems,
     log,
     standingFreeze: unansweredFreezes(log).at(-1),
     lastClaim: log.findLast((entry) => entry.type === 'claim'),
     whatBreaks: (breaks && text.slice(breaks.start, breaks.end).replaceAll('\r', '').trim()) || undefined,
+    reviewed: reviewedIn(layout),
     service: serviceIn(layout),
     lines: {
       kind: lineOf(),

@@ -1,19 +1,25 @@
-import { memoize } from '../collections.js';
 import type { FileEdit } from '../facts.js';
-import { insertLines, type Splice } from '../splice.js';
-import { fieldsOf, layoutOf } from './layout.js';
-import type { Page } from './page.js';
+import { insertLines, lineNumber, type Splice } from '../splice.js';
+import { fieldsOf, type Layout, layoutOf } from './layout.js';
 
 const DAY_IN_TEXT = /\d{4}-\d\d-\d\d/;
 
-/** The day in the Last reviewed field, if it holds one in ISO form. */
-export const lastReviewed = memoize((page: Page): string | undefined => {
-  const day = DAY_IN_TEXT.exec(fieldsOf(layoutOf(page.text), 'reviewed')[0]?.value ?? '')?.[0];
-  return day && Date.parse(day) > 0 ? day : undefined;
-});
+export interface Reviewed {
+  day: string;
+  line: number;
+}
+
+/** The Last reviewed field, if it holds a day in ISO form. */
+export function reviewedIn(layout: Layout): Reviewed | undefined {
+  const [field] = fieldsOf(layout, 'reviewed');
+  const day = DAY_IN_TEXT.exec(field?.value ?? '')?.[0];
+  return field && day && Date.parse(day) > 0 ? { day, line: lineNumber(layout.text, field.start) } : undefined;
+}
+
+export const lastReviewed = (page: { reviewed?: Reviewed }): string | undefined => page.reviewed?.day;
 
 /** Sets Last reviewed, or adds it below the owner. It is no change of behaviour, so the version and the log stay. */
-export function setLastReviewed({ path, text: before }: Page, day: string): FileEdit {
+export function setLastReviewed({ path, text: before }: { path: string; text: string }, day: string): FileEdit {
   const layout = layoutOf(before);
   const { text } = layout;
   const [field] = fieldsOf(layout, 'reviewed');

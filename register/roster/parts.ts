@@ -51,11 +51,11 @@ function preloadedOf(sources: SourceFile[], settings: RosterSettings): ParsedRos
 }
 
 /** Reads a large roster in the background, so that `readPart` then answers, or throws, at once. */
-export async function preloadRoster(all: SourceFile[], settings: RosterSettings): Promise<void> {
+export async function preloadRoster(all: SourceFile[], settings: RosterSettings, least = LARGE): Promise<void> {
   const { readInBackground } = FORMATS[settings.format];
   const sources = all.filter(({ path }) => holdsFile(settings, path));
   const size = sources.reduce((sum, { bytes }) => sum + bytes.length, 0);
-  if (!readInBackground || !sources[0] || size < LARGE || preloadedOf(sources, settings)) return;
+  if (!readInBackground || !sources[0] || size < least || preloadedOf(sources, settings)) return;
   const preloaded = preloadsOf(sources[0]);
   try {
     preloaded.set(settings, { sources, outcome: await readInBackground(filesOf(sources, settings), settings) });
