@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test, type TestContext } from 'vitest';
+import { expect, type TestContext, test } from 'vitest';
 import { stringify } from 'yaml';
 import { packageFile } from '../config/package.js';
 import { LAPSE, launch, scratch } from '../test/support/processes.js';

@@ -3,7 +3,7 @@ import { loadConfig } from '../config/load.js';
 import type { Config } from '../config/schema.js';
 import { spellControls } from './terminal.js';
 
-/** A command with its help text. Its action imports what it needs, so that quick commands stay quick. */
+/** A command with its help text. Its action should import Temporal and the other clients lazily, so that `plan` stays quick. */
 export function command(usage: string, description: string, example: string): Command {
   const [name, ...operands] = usage.split(' ');
   const made = new Command(name).description(description).addHelpText('after', `\nExample:\n  ${example}`);

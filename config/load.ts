@@ -62,6 +62,8 @@ export function parseSettings(file: string, text: string): Settings {
   }
 
   const result = configSchema.safeParse(data ?? {}, {
+    // Zod would first compile a parser, which takes longer than this one parse.
+    jitless: true,
     error: (issue) => (issue.input === undefined ? 'is required' : undefined),
   });
   if (result.success) return result.data;

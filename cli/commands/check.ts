@@ -6,6 +6,7 @@ import { fails, withRules } from '../../register/check/severity.js';
 import type { Finding } from '../../register/facts.js';
 import { command, configOf, printJson } from '../command.js';
 import { count } from '../terminal.js';
+import { openRegister } from '../working-files.js';
 
 interface Options {
   base?: string;
@@ -20,12 +21,9 @@ interface Checked {
 }
 
 async function checkAll(config: Config, today: string): Promise<Checked> {
-  const [{ openRegister }, { checkWithNotes }] = await Promise.all([
-    import('../working-files.js'),
-    import('../../register/check/check.js'),
-  ]);
+  const { checkWithNotes } = await import('../../register/check/check.js');
   const register = await openRegister(config);
-  // The index and the sections fail only the change that breaks them.
+  // Findings about the index and the template's sections stay notes here. Only `check --base` can fail on them.
   const findings = withRules(checkWithNotes(register, config, today), config, ({ severity }) => severity === 'note');
   return { findings, subject: count(register.pages.size, 'page') };
 }

@@ -1,5 +1,8 @@
 import { isoDay } from '../../config/dates.js';
+import { planFreeze } from '../../register/plans/freeze.js';
 import { command, configOf, printJson } from '../command.js';
+import { formatPlan } from '../plan-text.js';
+import { openRegister } from '../working-files.js';
 
 export const planCommand = command(
   'plan <page>',
@@ -8,11 +11,7 @@ export const planCommand = command(
 )
   .option('--json', 'print the plan, with the whole new files, as JSON')
   .action(async (slug: string, options: { json?: boolean }, running) => {
-    const [config, { openRegister }, { planFreeze }] = await Promise.all([
-      configOf(running),
-      import('../working-files.js'),
-      import('../../register/plans/freeze.js'),
-    ]);
+    const config = await configOf(running);
     const register = await openRegister(config);
     // As if the clock ran out just now.
     const now = Date.now();
@@ -24,6 +23,5 @@ export const planCommand = command(
       const files = plan.files.map(({ path, content }) => ({ path, content }));
       return printJson({ ...plan, partial: plan.surviving.length > 0, files, usage });
     }
-    const { formatPlan } = await import('../plan-text.js');
     console.log(formatPlan(plan, register.pages.get(slug)?.kind ?? '', usage));
   });
