@@ -30,27 +30,27 @@ type SnapshotSource = Files | Pick<Files, 'head' | 'list' | 'read'>;
 
 export const SYMLINK = '120000';
 
-/** What is known of such a file depends on its history, and not only on its bytes, so it is read again at each commit. */
+/** What is known of a damaged page depends on its history, and not only on its bytes. */
 const needsHistory = (file?: Page | Stray) => file?.formerPaths !== undefined;
 
 /** One parsed register for each commit, shared by every activity. A new commit costs only the files that it changed. */
 export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
-  const cache = { max: 4, maxSize: ROSTER_LIMIT, ignoreFetchAbort: true };
-  // A parsed roster is many times its file's size, so fewer large ones are kept.
-  const sizeOf = ({ files }: Register) =>
-    Math.min(
-      ROSTER_LIMIT,
-      files.rosters.reduce((sum, { bytes }) => sum + bytes.length, 1),
-    );
-  const byCommit = new LRUCache<string, Snapshot>({
+  const cache = {
+    max: 4,
+    ignoreFetchAbort: true,
+    // A parsed roster is many times its file's size, so fewer large ones are kept.
+    maxSize: ROSTER_LIMIT,
+    sizeCalculation: ({ register }: { register: Register }) =>
+      Math.min(
+        ROSTER_LIMIT,
+        register.files.rosters.reduce((sum, { bytes }) => sum + bytes.length, 1),
+      ),
+  };
+  const byCommit = new LRUCache<string, Snapshot>({ ...cache, fetchMethod: load });
+  // Commits that leave the register's files as they are share one register.
+  const byDigest = new LRUCache<string, Omit<Snapshot, 'entries'>, [commit: string, pages: Entry[], others: Entry[]]>({
     ...cache,
-    sizeCalculation: ({ register }) => sizeOf(register),
-    fetchMethod: load,
-  });
-  const byDigest = new LRUCache<string, Register, [commit: string, pages: Entry[], others: Entry[]]>({
-    ...cache,
-    sizeCalculation: sizeOf,
-    fetchMethod: (_digest, _stale, { context }) => assemble(...context),
+    fetchMethod: async (_digest, _stale, { context }) => ({ commit: context[0], register: await assemble(...context) }),
   });
   const keyOf = ({ path, sha }: Entry) => `${sha} ${path}`;
   let known = { pages: new Map<string, Page | Stray | undefined>(), others: new Map<string, SourceFile>() };
@@ -86,11 +86,27 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
     known = { pages: new Map([...pages].filter(([, file]) => !needsHistory(file))), others };
 
     const sorted = sortFiles([...pages.values()], [...others.values()], rules);
-    // Only a command reads the working folder, and nothing waits on it. A thread pays there only for the memory it frees.
+    // The working folder is read by commands, which have nothing else to answer. They use a thread only to save memory.
     const least = 'changesTo' in files ? undefined : 4 * MEGABYTE;
     for (const settings of rules.roster) await preloadRoster(sorted.rosters, settings, least);
     const markdownPaths = pageEntries.map(({ path }) => path);
     return assembleRegister({ ...sorted, markdownPaths, moves: await movesAt?.(commit, sorted) }, rules);
+  }
+
+  /** Whether each damaged page has the same history at `commit`. It may have been mended and damaged again in between. */
+  async function hasSameHistory(earlier: Omit<Snapshot, 'entries'>, commit: string): Promise<boolean> {
+    if (earlier.commit === commit || !('changesTo' in files)) return true;
+    const { pages, strays = [] } = earlier.register.files;
+    for (const { path, formerPaths } of [...pages, ...strays].filter(needsHistory)) {
+      // No earlier version was found, perhaps only because the history could not be read then.
+      if (!formerPaths?.length) return false;
+      const [[was], [now]] = await Promise.all([
+        files.changesTo(earlier.commit, path, 1),
+        files.changesTo(commit, path, 1),
+      ]);
+      if (!now || now !== was) return false;
+    }
+    return true;
   }
 
   async function load(commit: string): Promise<Snapshot> {
@@ -116,8 +132,9 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
     }
     const all = [...pages, ...guides, ...others];
     const digest = createHash('sha256').update(all.map(keyOf).join('\n')).digest('hex').slice(0, 16);
-    const register = await byDigest.forceFetch(digest, { context: [commit, pages, [...guides, ...others]] });
-    if ([...register.files.pages, ...(register.files.strays ?? [])].some(needsHistory)) byDigest.delete(digest);
+    const shared = byDigest.get(digest);
+    if (shared && !(await hasSameHistory(shared, commit).catch(() => false))) byDigest.delete(digest);
+    const { register } = await byDigest.forceFetch(digest, { context: [commit, pages, [...guides, ...others]] });
     const editable = [...pages.filter(({ path }) => isInRegisterFolder(path, rules)), ...others];
     return { commit, register, entries: new Map(editable.map((entry) => [entry.path, entry])) };
   }

@@ -79,3 +79,18 @@ test('a page that is emptied in a conflicted merge may list what either side did
   folder.commit({ [RADAR]: '' });
   expect(await sharersOfDispatch({ path: folder.root })).toEqual(['dispatch', RADAR]);
 });
+
+test('commits share a register with a damaged page, until that page has another history', async (t) => {
+  const folder = scratch(t);
+  folder.commit({ ...FILES, [RADAR]: page({ principals: '`billing`' }) });
+  const config = configSchema.parse({ repository: { path: folder.root }, ...RULES });
+  const snapshots = snapshotsOf((await openRepository(config, {})).files, config);
+  const after = async (...commits: Record<string, string>[]) => {
+    for (const changes of commits) folder.commit(changes);
+    return (await snapshots.latest()).register;
+  };
+  const damaged = await after({ [RADAR]: '' });
+  expect(await after({ 'README.md': 'Depot' })).toBe(damaged);
+  const damagedAgain = await after({ [RADAR]: page() }, { [RADAR]: '' });
+  expect(filesThatMayList(damagedAgain, 'dispatch').map(sharerName)).toEqual(['dispatch', RADAR]);
+});
