@@ -54,7 +54,7 @@ function formsOfName(words: string[]): Forms {
   };
 }
 
-/** A short name would have too little left to tell it from others. */
+/** A short name keeps its vowels, since too little would be left to tell it from other names. */
 function withoutVowels(name: string): string {
   const consonants = name.replace(/\B[aeiouy]/g, '').replace(/(\p{L})\1/gu, '$1');
   return consonants.length > 6 ? consonants : name;

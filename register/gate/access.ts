@@ -92,7 +92,7 @@ export function compareClients(before: Register, after: Register, api: ApiChange
   });
 }
 
-/** Whom to tell. */
+/** The pages that list the client now or, if none does, those that did. */
 export function pagesToTell({ pages, formerPages }: ClientChange): Page[] {
   return pages.length > 0 ? pages : formerPages;
 }

@@ -9,7 +9,10 @@ import { comparePages, type PageChange } from './pages.js';
 /** All that differs between two states of the register. The gate's rules read nothing else. */
 export interface Change {
   base: Register;
-  /** The base with a roster that can be compared. */
+  /**
+   * The register before the change. If its roster cannot be read, it is given the new one, so that no client seems
+   * changed.
+   */
   before: Register;
   after: Register;
   /** By slug. */

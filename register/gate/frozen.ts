@@ -83,7 +83,10 @@ function howToAnswer({ slug, path, lines }: Page): string {
   ].join('\n');
 }
 
-/** No freeze has seen a writer that joins a frozen page, and none will come for it. */
+/**
+ * Finds a client with writes that is moved to a frozen page. The freeze is over, so nothing would ever take those
+ * writes.
+ */
 export function checkJoinsFrozenPage(
   change: Change,
   { principal, pages, formerPages, isNew }: ClientChange,

@@ -18,7 +18,7 @@ import { checkPageChanges } from './page-rules.js';
 export interface Version {
   register: Register;
   settings: CheckSettings & Pick<Settings, 'check' | 'roster'>;
-  /** False if there were none, and later ones stand in for them. */
+  /** False if that commit had no settings file, and a later one was used instead. */
   hadSettings?: boolean;
   /** The roster files that were not there. The register was read without them. */
   missing?: string[];
@@ -32,7 +32,10 @@ export interface Verdict {
 
 const INDEX_CODES: CheckCode[] = ['not-in-index', 'index-wrong-kind', 'index-dead-link'];
 
-/** A finding is the same as another if these are. They hold no line, path or wording, since those change by themselves. */
+/**
+ * Two findings are the same if these keys are. The keys hold no line, path or wording, since an unrelated edit may
+ * change those.
+ */
 function keysOf({ code, about = [] }: Finding, slug = ''): string[] {
   return (about.length > 0 ? about : ['']).map((subject) => JSON.stringify([code, slug, subject]));
 }
@@ -51,7 +54,8 @@ function leavesBrokenRosterAlone({ editedFiles }: Change, base: Version, head: V
 
 /** The findings of plain `check` that are new. */
 function introduced(change: Change, base: Version, head: Version, today: string): Finding[] {
-  // A broken roster hid the old debt, which must not fall on whoever mends it.
+  // While the roster was broken, the old findings about it could not be seen. Whoever mends it must not be blamed for
+  // them.
   const isMended = !isRosterReadable(base.register) && isRosterReadable(head.register);
   const debts = checkWithNotes(isMended ? change.before : base.register, base.settings, today);
   const known = new Set(debts.flatMap((debt) => keysOf(debt, debt.page)));

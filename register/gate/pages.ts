@@ -29,7 +29,10 @@ function namelessTextOf({ text, slug }: Page): string {
   return oneLine(body.replace(/^.{0,6}(?:kind|version|last reviewed)\b.*/gm, ''));
 }
 
-/** By the page's new slug. A renamed page keeps a client, its words, or some that no other page has. Its version goes on. */
+/**
+ * Each renamed page as it was, by its new slug. It is known by a client that it keeps, by its whole text, or by
+ * sentences that no other page has. Its version must carry on from the old one.
+ */
 function renamesIn(before: Register, after: Register): Map<string, Page> {
   const arrived = [...after.pages.values()].filter(({ slug }) => !before.pages.has(slug));
   const template = new TextDecoder().decode(before.files.template?.bytes);

@@ -8,7 +8,7 @@ import { clientsOf, saysItsClients } from './principals.js';
 import { emptyStray, hasNoBody, looseTextOf, type Stray } from './stray.js';
 
 export interface FormerPage extends Stray {
-  /** The page that it was, as one that cannot be read, so that a notice of its last owner is shown to the squad. */
+  /** The page that it used to be, marked as unreadable. If its last owner leaves, the squad is then still told. */
   formerly?: Page;
 }
 
@@ -56,7 +56,10 @@ export function pageWithHistory(page: Page, versions: Page[]): Page {
   return { ...withFormerClients(page, fuller), owner, problems: isCut ? [cut] : page.problems };
 }
 
-/** It stays a stray, since it may be a note that a renamed page has left behind. */
+/**
+ * Adds the clients that the file listed while it was a page. It is still not read as a page, since it may be a note
+ * left behind after a rename.
+ */
 export function strayWithHistory(stray: Stray, versions: Page[]): FormerPage {
   const last = lastWhole(versions);
   const problems = [damage(stray.path, 'The page was emptied, cut short, written over or moved into a subfolder.')];
@@ -73,7 +76,10 @@ function damage(path: string, message: string): Finding {
   return problem(path, 'page', 1, message, 'Put back what it has lost, or delete it.');
 }
 
-/** This only ever spares access. */
+/**
+ * Counts the clients of earlier versions as clients that the file may list. That can spare a client, and never freezes
+ * one.
+ */
 function withFormerClients<File extends Page | Stray>(file: File, versions: Page[]): File {
   const said = versions.map(
     (it) => ((it.listsNone || clientsOf(it).length > 0) && it.mentions.inField) || it.mentions.inFile,

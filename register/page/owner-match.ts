@@ -49,7 +49,10 @@ export function leaverKeys(person: Person): string[] {
   return [...hintKeys(person), ...likenessKeys(person, 'long', 'short')];
 }
 
-/** The two sides swap their tags, so that a whole form of one meets only the forms within the other. */
+/**
+ * An owner and a leaver pass the two tags in opposite order. So one's whole name meets the other's short forms, and
+ * two short forms never meet.
+ */
 function likenessKeys(person: Person, wholeTag: string, withinTag: string): string[] {
   const spellings = spellingsOf(person);
   const { blurred = [], whole, within } = nearMissForms(person);
@@ -161,7 +164,8 @@ export function ownerInLapse(typed: Owner, known: { leavers: Person[]; teams: st
     known.leavers.some((leaver) => matchPerson(named, leaver))
       ? undefined
       : known.leavers.find((leaver) => holdsName(named, leaver));
-  // The leaver's name with another email may be a successor or a slip. Alone, it may be a namesake's who is still here.
+  // The leaver's name beside another email may be a successor or a typing mistake, so it is not taken for the leaver.
+  // Nor is the name alone, if somebody who is still here has it too.
   const leaverMeantBy = (named: Person) => {
     const leaver = namesakeOf(named);
     return hasIdentifier(named) || leaver?.hasNamesake ? undefined : leaver;
@@ -183,7 +187,9 @@ export function ownerInLapse(typed: Owner, known: { leavers: Person[]; teams: st
   };
 }
 
-/** Which of the page's owners this person is. One whose email the page lacks may answer on a likeness. */
+/**
+ * Which of the page's owners this person is. An owner without an email also counts if only they have a similar name.
+ */
 export function ownerWhoMayBe({ people }: Owner, person: Person): Person | undefined {
   const alike = people.filter(
     (named) => !named.email && hintsAt({ text: describePerson(named), who: 'people', people: [named] }, person),

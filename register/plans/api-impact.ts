@@ -10,7 +10,7 @@ export interface Operation {
   path: string;
 }
 
-/** What the OpenAPI document says about a freeze. It explains, and never decides. */
+/** What the OpenAPI document says about a freeze. It is shown to people, and never changes what is removed. */
 export interface ApiImpact {
   /** Operations that a principal can call now and no longer will. `reads` marks GET and HEAD. */
   lost: (Operation & { principal: string; reads: boolean })[];

@@ -26,7 +26,10 @@ export function owedTo(register: Register, page: Page): Owed[] {
   return unansweredLosses(register, page).missing;
 }
 
-/** `back` is in the roster again. A claim records that, so that a later one does not undo a later removal. */
+/**
+ * The scopes that a freeze took and no later entry accounts for. `back` are those that are in the roster again. A
+ * claim records them, so that a later claim does not give back what somebody has since removed on purpose.
+ */
 export function unansweredLosses(register: Register, page: Page): { missing: Owed[]; back: Loss[] } {
   if (!page.log.some(isFreeze)) return { missing: [], back: [] };
   const names = unique(page.listed.flatMap(({ name }) => idsOf(register, name)));
@@ -110,13 +113,17 @@ const rowsOf = ({ scopes, surviving, settled }: LogEntry) => [...scopes, ...surv
 const searchIn = memoize(({ text }: LogEntry) => idSearch([text], (it) => it));
 
 function namesScope(entry: LogEntry, ids: string[], scope: string): boolean {
-  // A freeze that took it again casts no doubt, and nor does a list of another client's scopes.
+  // An entry does not count if it is a freeze that took the scope again, or if it lists the scope only for another
+  // client.
   if (holds(entry.losses, ids, scope)) return false;
   const rows = rowsOf(entry).filter(({ scopes }) => scopes.includes(scope));
   return rows.length > 0 ? holds(rows, ids, scope) : searchIn(entry)(scope).length > 0;
 }
 
-/** What a freeze left, and is gone with no record: the page whose freeze took it may have been deleted. */
+/**
+ * Scopes that this page's freeze left, and that have since gone with no change-log entry. Another page's freeze may
+ * have taken them, and that page may have been deleted.
+ */
 function unexplained(register: Register, page: Page, takings: Taking[]): Owed[] {
   if (!isRosterReadable(register)) return [];
   const doubt = 'it went after this page was frozen, and no change log says why, or from which list';

@@ -1,4 +1,6 @@
-/** Whether the scopes at stake are in use. It explains, and never decides. */
+/**
+ * Whether the scopes that a freeze would remove are in use. It is shown to people, and never changes what is removed.
+ */
 
 import { formatDuration } from '../../config/duration.js';
 import type { UsageSettings } from '../../config/schema.js';

@@ -38,7 +38,10 @@ export function filesOf(sources: SourceFile[], { files }: RosterSettings): Sourc
 /** Files of this size together take long enough to parse that other work would notice. */
 const LARGE = MEGABYTE / 2;
 
-/** By the first file. It serves every commit that leaves the roster's files as they are. */
+/**
+ * The rosters that were read in the background, by their first file. Commits that leave those files unchanged share
+ * one.
+ */
 const preloadsOf = memoize(
   (_first: SourceFile) => new Map<RosterSettings, { sources: SourceFile[]; outcome: ParsedRoster | LapseError }>(),
 );

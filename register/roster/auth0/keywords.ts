@@ -3,7 +3,9 @@
  * and the other is not YAML. So a private-use character stands in for the first sign, which keeps every offset.
  */
 
-/** Not on a line of its own, nor after a closing quote or bracket, where it can only be a comment. */
+/**
+ * The start of a `##KEYWORD##`. On a line of its own, or after a closing quote or bracket, it is a comment instead.
+ */
 const HASH = /#(?=#[\w.-]+##)(?<=(?:[^\s\]}"'][ \t]+|[[,]\s*|:)#)/g;
 const AT = /@(?=@[\w.-]+@@)/g;
 

@@ -19,7 +19,10 @@ const USERS_NEED_NO_GRANT =
 const grantsFor = ({ grants }: GrantsFile, audience: string) =>
   grants.filter((grant) => grant.audience === audience || isCiphertext(grant.audience));
 
-/** A tenant file speaks for itself. Otherwise the files that define APIs alone must agree. */
+/**
+ * Whether users' tokens are limited to the grant. A file that defines its own APIs decides that. Otherwise every one
+ * of `apiFiles` that defines this API must say so.
+ */
 function bindsUsers(file: GrantsFile, apiFiles: GrantsFile[], audience: string): boolean {
   const apis = (file.apis.length > 0 ? [file] : apiFiles).flatMap((it) =>
     it.apis.filter((api) => api.audience === audience),
@@ -45,7 +48,10 @@ function clientsIn(file: GrantsFile, apiFiles: GrantsFile[], audience: string): 
   );
 }
 
-/** A misfit is no FileError, which would make a sound file beside the roster count as a broken overlay. */
+/**
+ * A file that holds no grants is a UsageError. A FileError would make a valid but unrelated file beside the roster
+ * count as a broken overlay.
+ */
 export function readClients(files: GrantsFile[], audience: string): Client[] {
   const stranger = files.find(({ form }) => !form);
   if (stranger) {

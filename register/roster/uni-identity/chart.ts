@@ -10,7 +10,7 @@ export const WITHOUT_CHART =
 export const CHART_REMEDY =
   "List the chart's own values.yaml first in roster.files, or give the account a role under additionalRoles.";
 
-/** An overlay has no reason to spell out all of these. */
+/** A file that defines all of these is taken for the chart's own values, since an overlay has no reason to. */
 const BUILT_IN_ROLES = ['platform-administrator', 'administrator', 'user', 'reader'];
 
 function wrapsIdentity(chart: SourceFile): boolean {

@@ -68,7 +68,10 @@ function freeName(files: YamlFile[], taken: Set<string>, account: string): strin
   }
 }
 
-/** A verb leaves every layer. It returns only to the one that counts, since an earlier one may never have had it. */
+/**
+ * A freeze removes a verb from every values file. A restore adds it only to the last file that sets the resource,
+ * since an earlier file may never have had it.
+ */
 function verbWrites(files: YamlFile[], role: Role, { list: { scopes = [] }, wanted }: ListChange): Write[] {
   const lost = scopes.filter((scope) => !wanted.includes(scope)).map(splitScope);
   const gained = wanted.filter((scope) => !scopes.includes(scope)).map(splitScope);
@@ -113,7 +116,7 @@ function moveWrites(files: YamlFile[], role: Role, account: string, copy: string
   return writes;
 }
 
-/** The whole, with the deletions that the part makes. */
+/** A copy of `whole`, with null wherever `part` has null. Helm reads a null as a deletion. */
 function withNulls(whole: unknown, part: unknown): unknown {
   if (!isMapping(part)) return part === null ? null : whole;
   return keysOf(part).reduce((data, key) => withValueAt(data, [key], withNulls(valueAt(whole, key), part[key])), whole);

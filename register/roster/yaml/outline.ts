@@ -33,7 +33,7 @@ export function loadOutlined(path: string, text: string): { documents: unknown[]
   const documents = loadDocuments(path, text, (node, children, depth) => {
     if (depth === 0) roots.push(node);
     if (node.end - node.start < LONG || children.length === 0) return;
-    // What is copied by an alias, or mixed by a merge key, means something else with entries missing.
+    // A map or list that an alias copies, or that has a merge key, would mean something else with entries cut out.
     if (node.anchor !== null) {
       aliased ??= marksIn(text, '*');
       if (aliased.has(node.anchor)) return;
