@@ -40,7 +40,7 @@ export async function admitNotices(
   // The review asks about each page by itself, and has lists of its own for those that start nothing.
   const results = admission.outcomes
     .filter((outcome) => batch.feed !== 'review' || 'view' in outcome)
-    .map((outcome) => resultOf(outcome, world.now))
+    .map((outcome) => resultOf(outcome, world.now, dryRun))
     .sort((a, b) => ORDER.indexOf(a.result) - ORDER.indexOf(b.result) || a.page.localeCompare(b.page));
   if (isWithheld) await services.ledger.remember(withheldFacts(world, batch, admission));
   if (!dryRun) {

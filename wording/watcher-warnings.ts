@@ -7,7 +7,7 @@ import type { LapseStatus } from './status-row.js';
 const MOST_NAMED = 20;
 
 export function describeLost(pages: string[], total = pages.length): string {
-  return `Temporal has lost the clock of ${firstFew(pages, MOST_NAMED, total)}. Unless another Temporal serves this register, run \`lapse recover\`.`;
+  return `Temporal has lost the ${total > 1 ? 'clocks' : 'clock'} of ${firstFew(pages, MOST_NAMED, total)}. Unless another Temporal serves this register, run \`lapse recover\`.`;
 }
 
 export function whyUnwatched(watched: WatcherStatus | undefined): string | undefined {

@@ -43,7 +43,7 @@ function examineNamespace(temporal: Temporal, config: Config): Promise<Result[]>
       return days >= 30
         ? count(days, 'day')
         : {
-            warn: `Ended lapses leave status and audit after ${count(days, 'day')}. Running clocks and change logs stay.`,
+            warn: `Ended lapses leave \`lapse status\` after ${count(days, 'day')}. Running clocks, the audit of each lapse and change logs stay.`,
           };
     }),
     checking('Worker', async () => {

@@ -1,7 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { admit } from '../../lifecycle/notices.js';
-import { resultOf } from '../../wording/replies.js';
 import { LEAVER, MARA, page, pathOf, ROSTER, roster, TOMAS } from '../support/sample.js';
 import { inSlack, isLoud, shown, wordsIn } from '../wording/transcript.js';
 import { type Simulation, simulation } from './simulation.js';
@@ -447,6 +445,7 @@ test.each(['Disbanded', 'Disbanded.'])('the reason "%s" ends in one full stop', 
 test('a notice that is only tried says that the clock would run', async () => {
   const s = simulation();
   const notices = [{ person: LEAVER, source: 'a notice' }];
-  const { outcomes } = admit(await s.world(), { id: 'a', at: s.now(), feed: 'notice', notices });
-  expect(resultOf(outcomes[0], s.now(), true).message).toContain('The clock would run until 2027-03-31');
+  const batch = { id: 'a', at: s.now(), feed: 'notice', notices };
+  const { pages } = await s.activities().admit({ batch, now: s.now(), receipt: 'a', dryRun: true });
+  expect(pages.items[0].message).toContain('The clock would run until 2027-03-31');
 });
