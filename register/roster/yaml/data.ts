@@ -16,6 +16,12 @@ const schema = yaml.FAILSAFE_SCHEMA.extend({
   explicit: (['scalar', 'sequence', 'mapping'] as const).map((kind) => new yaml.Type('', { kind, multi: true })),
 });
 
+/** A list's last `-`, with no value, above an item of an outer list. */
+const EMPTY_LAST_ITEM = /^( +)-(?=(?:[ \t]+#.*|[ \t]*)\r?\n(?:(?:\1-)?[ \t]*(?:#.*)?\r?\n){0,100}(?!\1) *-\s)/gm;
+
+/** js-yaml would move the outer list's next items into the inner one. Making the `-` a comment keeps every offset. */
+const withoutEmptyLastItems = (text: string) => text.replace(EMPTY_LAST_ITEM, '$1#');
+
 /** Every document as plain data. An alias is the same object as its anchor, so never change one in place. */
 export function loadDocuments(path: string, text: string, visit?: Visitor): unknown[] {
   if (/\.(?:tf|tfvars|tofu|hcl)$/i.test(path)) {
@@ -34,7 +40,7 @@ export function loadDocuments(path: string, text: string, visit?: Visitor): unkn
   try {
     // With `json`, the last of two equal keys wins, as in Helm.
     const options = { schema, json: true, maxTotalMergeKeys: ALIAS_BUDGET, listener };
-    documents = yaml.loadAll(hasBom ? `\n${text.slice(1)}` : text, null, options);
+    documents = yaml.loadAll(withoutEmptyLastItems(hasBom ? `\n${text.slice(1)}` : text), null, options);
   } catch (error) {
     // The parser's own message quotes the file.
     const { mark, reason = '' } = error as Partial<yaml.YAMLException>;
@@ -52,7 +58,7 @@ export function loadDocuments(path: string, text: string, visit?: Visitor): unkn
 /** The first document, with merge keys as the YAML specification has them. `loadDocuments` must have taken the text. */
 export function loadWithStandardMerges(text: string): unknown {
   const options = { schema, json: true, maxTotalMergeKeys: ALIAS_BUDGET };
-  return yaml.loadAll(text, null, options)[0];
+  return yaml.loadAll(withoutEmptyLastItems(text), null, options)[0];
 }
 
 /** Unlike in the YAML specification, a `<<` overwrites all above it, an earlier `<<` included. */

@@ -78,3 +78,25 @@ test.each([0, 3])('a diff with %i lines of context is that of the whole file', (
     expect(unifiedDiff([{ path: 'x', before, content }], context)).toBe(whole);
   }
 });
+
+describe.each(['        -\n', '        - # later\n\n', '        -\r\n        -\r\n'])(
+  'after the empty item %j',
+  (empty) => {
+    const client = (id: string, scopes: string[], tail = '') =>
+      `    - id: ${id}\n      scopes:\n${scopes.map((scope) => `        - ${scope}\n`).join('')}${tail}`;
+    const [both, read] = [['vans:read', 'vans:write'], ['vans:read']];
+    const roster = (...clients: string[]) => `oauth:\n  clients:\n${clients.join('')}`;
+
+    test('the next client is frozen', () => {
+      const first = client('billing', both, empty);
+      const { after, flags } = registerOf({ [ROSTER]: roster(first, client('dispatch', both)) }).freeze();
+      expect([after.texts[ROSTER], flags]).toEqual([roster(first, client('dispatch', read)), []]);
+    });
+
+    test('its own client is flagged, as for any other empty item', () => {
+      const text = roster(client('dispatch', both, empty), client('billing', both));
+      const { after, flags } = registerOf({ [ROSTER]: text }).freeze();
+      expect([after.texts[ROSTER], flags]).toMatchObject([text, [{ reason: 'cannot-edit', principal: 'dispatch' }]]);
+    });
+  },
+);
