@@ -3,7 +3,14 @@
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
 import { isPlaceOfPage, parseMarkdown } from '../register/files.js';
-import { formerFiles, mayBeCutShort, pageWithHistory, strayWithHistory } from '../register/page/cut-short.js';
+import {
+  formerFiles,
+  guessedVersions,
+  mayBeCutShort,
+  pageWithHistory,
+  strayWithHistory,
+  type Version,
+} from '../register/page/cut-short.js';
 import { isPageFile, type Page, parsePage } from '../register/page/page.js';
 import { emptyStray, parseStray, type Stray } from '../register/page/stray.js';
 import { PAGE_LIMIT, type SourceFile } from '../register/source.js';
@@ -27,7 +34,7 @@ export function parserWithHistory(
   rules: Rules,
 ): (commit: string, source: SourceFile) => Promise<Page | Stray | undefined> {
   // Keyed by the commit that last changed the file. Later commits that leave it alone then cost only one request.
-  const read = new LRUCache<string, Page[]>({ max: 100 });
+  const read = new LRUCache<string, Version[]>({ max: 100 });
 
   /** The Markdown files that a commit took out of the register, as they were in its parent. */
   const removedBy = cached(16, async (commit) => {
@@ -46,13 +53,13 @@ export function parserWithHistory(
    * The earlier versions of `file` that can be read as pages, newest first, followed by those from before a rename.
    * `changes` are the commits that changed the file, newest first.
    */
-  async function pagesOf(file: SourceFile, changes: string[], most: number): Promise<Page[]> {
+  async function pagesOf(file: SourceFile, changes: string[], most: number): Promise<Version[]> {
     const versions = [{ commit: changes[0], file }];
     for (const commit of changes.slice(1)) {
       const earlier = await pageFileAt(files, commit, file.path);
       if (earlier) versions.push({ commit, file: earlier });
     }
-    const pages = versions.flatMap((it) => parsePage(it.file) ?? []);
+    const pages: Version[] = versions.flatMap((it) => parsePage(it.file) ?? []);
     const [first, left] = [versions.at(-1), most - changes.length];
     if (!first?.commit || left <= 0) return pages;
     const { parent, removed } = await removedBy(first.commit);
@@ -61,7 +68,7 @@ export function parserWithHistory(
     const share = Math.ceil(left / formers.length);
     for (const former of formers)
       pages.push(...(await pagesOf(former, await files.changesTo(parent, former.path, share), share)));
-    return pages;
+    return pages.length > 0 ? pages : guessedVersions(first.file, removed);
   }
 
   return async (commit, source) => {

@@ -12,6 +12,11 @@ export interface FormerPage extends Stray {
   formerly?: Page;
 }
 
+export interface Version extends Page {
+  /** It only left the register as the file came, and may be another page. It spares clients, and says nothing else. */
+  isGuess?: boolean;
+}
+
 /** Whether the file's history is worth a look. A whole page has a change log, and most exempt ones have no Principal field. */
 export function mayBeCutShort(file: Page | Stray): boolean {
   if ('log' in file && file.log.length === 0) return true;
@@ -42,12 +47,18 @@ export function formerFiles(added: SourceFile, removed: SourceFile[]): SourceFil
   return likeliestFirst.find((files) => files.length > 0) ?? [];
 }
 
+/** An empty file may be any page that its commit removed: a rename and a bad save can land together. */
+export function guessedVersions(added: SourceFile, removed: SourceFile[]): Version[] {
+  const pages = hasNoBody(looseTextOf(added)) ? removed.flatMap((it) => parsePage(it) ?? []) : [];
+  return pages.map((page) => ({ ...page, isGuess: true }));
+}
+
 /**
  * A page that has lost its clients, a later section or its log may list whatever it did before. If it is exactly the
  * beginning of a version that had more clients, it was cut short, and cannot be read.
  */
-export function pageWithHistory(page: Page, versions: Page[]): Page {
-  const fuller = versions.filter((it) => PARTS.some((has) => has(it) && !has(page)));
+export function pageWithHistory(page: Page, versions: Version[]): Page {
+  const fuller = versions.filter((it) => !it.isGuess && PARTS.some((has) => has(it) && !has(page)));
   if (fuller.length === 0) return page;
   const isLost = ({ name }: { name: string }) => !page.listed.some((it) => it.name === name);
   const isCut = page.text !== '' && fuller.some((it) => it.listed.some(isLost) && beginsWith(it.text, page.text));
@@ -60,8 +71,8 @@ export function pageWithHistory(page: Page, versions: Page[]): Page {
  * Adds the clients that the file listed while it was a page. It is still not read as a page, since it may be a note
  * left behind after a rename.
  */
-export function strayWithHistory(stray: Stray, versions: Page[]): FormerPage {
-  const last = lastWhole(versions);
+export function strayWithHistory(stray: Stray, versions: Version[]): FormerPage {
+  const last = lastWhole(versions.filter(({ isGuess }) => !isGuess));
   const problems = [damage(stray.path, 'The page was emptied, cut short, written over or moved into a subfolder.')];
   const formerly = last && !isExempt(last) && { owner: last.owner, problems };
   return {
@@ -80,12 +91,12 @@ function damage(path: string, message: string): Finding {
  * Counts the clients of earlier versions as clients that the file may list. That can spare a client, and never freezes
  * one.
  */
-function withFormerClients<File extends Page | Stray>(file: File, versions: Page[]): File {
+function withFormerClients<File extends Page | Stray>(file: File, versions: Version[]): File {
   const said = versions.map(
     (it) => ((it.listsNone || clientsOf(it).length > 0) && it.mentions.inField) || it.mentions.inFile,
   );
   const plus = (own: string) => unique([own, ...said]).join('\n');
   const { inField, inFile } = file.mentions;
   const mentions = { ...file.mentions, inFile: plus(inFile), inField: inField && plus(inField) };
-  return { ...file, mentions, formerPaths: unique(versions.map(({ path }) => path)) };
+  return { ...file, mentions, formerPaths: unique(versions.flatMap(({ path, isGuess }) => (isGuess ? [] : path))) };
 }

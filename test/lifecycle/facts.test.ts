@@ -461,6 +461,15 @@ test.for<[string, Changes[]]>([
     ],
   ],
   ['cut in its list, and then emptied', [{ [RADAR]: CUT_IN_LIST }, { [RADAR]: '' }]],
+  ['emptied as it was renamed', [{ [RADAR]: null, [SONAR]: '' }]],
+  ['cut to its title as it was renamed', [{ [RADAR]: null, [SONAR]: '# Sonar\n' }]],
+  [
+    'emptied as it was renamed, and renamed again',
+    [
+      { [RADAR]: null, [pathOf('app')]: '' },
+      { [pathOf('app')]: null, [SONAR]: '' },
+    ],
+  ],
   ['emptied, and then renamed', [{ [RADAR]: '' }, { [RADAR]: null, [SONAR]: '' }]],
   ['cut short as it was renamed', [{ [RADAR]: null, [SONAR]: cutShort(LISTS_TWO).replace('A counterpart', 'Sonar') }]],
   [
