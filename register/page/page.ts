@@ -7,7 +7,7 @@ import { type Field, fieldsOf, layoutOf, versionOf } from './layout.js';
 import { inOrder, logPartsOf } from './log-order.js';
 import { type Mentions, mentionsIn } from './mentions.js';
 import { sectionOf } from './outline.js';
-import { namesNobody, type Owner, parseOwner } from './owner.js';
+import { type Owner, parseOwner } from './owner.js';
 import { hasNestedPerson, ownerOf } from './owner-field.js';
 import { codeNames, type Listing, listedIn } from './principals.js';
 import { type Reviewed, reviewedIn } from './reviewed.js';
@@ -177,10 +177,4 @@ export function unansweredFreezes(log: LogEntry[]): LogEntry[] {
   return log
     .slice(log.findLastIndex(({ type }) => type === 'claim' || type === 'restore') + 1)
     .filter((entry) => entry.type === 'freeze');
-}
-
-/** The restore that has put off this page's freeze, while nobody has claimed it. */
-export function standingReprieve({ log, owner, eligible }: Page): LogEntry | undefined {
-  const newest = log.findLast(({ type }) => type !== 'other');
-  return eligible && newest?.type === 'restore' && namesNobody(owner) ? newest : undefined;
 }

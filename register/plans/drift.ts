@@ -1,7 +1,7 @@
 /** Where the roster no longer agrees with the freezes in the change logs. */
 
 import { LapseError } from '../../config/errors.js';
-import { byPrincipal, describeScopes, memoize } from '../collections.js';
+import { byPrincipal, memoize } from '../collections.js';
 import type { PrincipalScopes } from '../facts.js';
 import type { Page } from '../page/page.js';
 import { type Register, rosterOf, sharersOf } from '../register.js';
@@ -30,15 +30,6 @@ export function scopesBackOn(register: Register, page: Page): PrincipalScopes[] 
   }));
   return byPrincipal(rows).filter(({ scopes }) => scopes.length > 0);
 }
-
-export const writesThatCameBack = memoize((register: Register): { page: string; text: string }[] =>
-  lapsedPages(register).flatMap((page) => {
-    const back = scopesBackOn(register, page);
-    return back.length > 0
-      ? [{ page: page.slug, text: `It was frozen, but the roster holds ${describeScopes(back)} again.` }]
-      : [];
-  }),
-);
 
 /**
  * The writes that a freeze left because another page listed the client ("Shared clients are spared", in docs/rules.md),
