@@ -53,8 +53,7 @@ export async function act(services: WriteServices, input: ActInput): Promise<Don
 async function takeStep(services: WriteServices, { page, now, step }: ActInput): Promise<Done> {
   switch (step.do) {
     case 'propose':
-      await propose(services, page, now, step);
-      return { scratch: { plannedFor: step.plannedFor }, receipts: [] };
+      return { scratch: await propose(services, page, now, step), receipts: [] };
     case 'withdraw':
       for (const branch of step.branches) await ensureWithdrawn(services.proposals, { branch, why: step.why });
       return { scratch: { closed: step.branches }, receipts: [] };
@@ -73,13 +72,15 @@ async function propose(
   services: WriteServices,
   slug: string,
   now: number,
-  { key, commit, branch: decided }: Step & { do: 'propose' },
-): Promise<void> {
+  { key, commit, plannedFor, decidedAt = Infinity }: Step & { do: 'propose' },
+): Promise<Scratch> {
   const world = worldOf(services, await services.ledger.held(), await services.snapshots.at(commit), now);
   const page = situationOf(world.ledger, key, world.now);
   const { register } = world;
-  // An earlier attempt may have got as far as the next decision, and that may have ended this proposal.
-  if (!page.proposal || !register || (decided && decided !== page.proposal.branch)) return;
+  // An earlier attempt may have got as far as the next decision, and ended the claim or the clock that this step serves.
+  // So a step is never taken on newer facts. The next decision asks for it again if it is still wanted.
+  if (page.facts.some(({ n }) => n > decidedAt)) return {};
+  if (!page.proposal || !register) return { plannedFor };
   const { branch, opened } = page.proposal;
   const evidence = { ...world, register, slug, reading: readingOf(register, requirePage(register, slug)) };
   const { scopes, partial, ...change } = await plan(services, page, evidence);
@@ -93,6 +94,7 @@ async function propose(
   if (warning && newest(page.facts, 'note')?.text !== warning)
     journal.record({ type: 'note', event: 'warning', text: warning, url, tell: 'squad' });
   await services.ledger.record(journal.facts);
+  return { plannedFor };
 }
 
 async function plan({ usage }: WriteServices, page: Situation, evidence: Evidence & { register: Register }) {

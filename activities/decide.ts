@@ -30,8 +30,12 @@ import type { ReadServices } from './services.js';
 import { planDigest, shownView, statusOf } from './status.js';
 
 /** `summary` is for Temporal's UI. The workflow reads nothing else, so a new kind of step needs no patch. */
-export type Step = { summary: string } & (
-  | { do: 'propose'; key: string; branch?: string; commit: string; plannedFor: string }
+export type Step = {
+  summary: string;
+  /** The number of the page's last fact when this was decided. */
+  decidedAt?: number;
+} & (
+  | { do: 'propose'; key: string; commit: string; plannedFor: string }
   | { do: 'withdraw'; branches: string[]; why: string }
   | { do: 'forward'; to: string; sighting?: string; commands: (Command & { id: string })[] }
 );
@@ -72,7 +76,7 @@ export async function decide(services: ReadServices, input: DecideInput): Promis
   return {
     status: statusOf(services, turn, read.snapshot),
     receipts,
-    step,
+    step: step && { ...step, decidedAt: page.facts.at(-1)?.n },
     failure,
     scratch: {
       ...input.scratch,
@@ -158,7 +162,7 @@ function nextStep(
   const plannedFor = `${branch} ${planDigest(services, snapshot, reading, page)}${shown?.conflicts ? ' conflicts' : ''}`;
   return plannedFor === scratch.plannedFor
     ? undefined
-    : { do: 'propose', summary: `Propose the ${kind}`, key, branch, commit: snapshot.commit, plannedFor };
+    : { do: 'propose', summary: `Propose the ${kind}`, key, commit: snapshot.commit, plannedFor };
 }
 
 function receiptFor(answer: Answer, { evidence, page }: Turn, view: LapseView): Receipt {

@@ -19,3 +19,29 @@ test.each([
   expect(s.repository.read(pathOf('dispatch'))).toContain(`Counterpart owner:** ${owner}\n`);
   expect(s.repository.read(pathOf('dispatch'))).toContain(`claimed by ${TOMAS}, as recorded by Lena Moss.`);
 });
+
+test.for([true, false])(
+  'a repeated step proposes nothing once its claim has ended (a clock runs: %s)',
+  async (runs) => {
+    const s = simulation();
+    if (runs) await s.notice(LEAVER);
+    const activities = s.activities();
+    const { proposals } = s.repository;
+    const [{ act }, { open, push }] = [activities, proposals];
+    const titles: string[] = [];
+    proposals.push = (change, replacing) => {
+      titles.push(change.title);
+      return push(change, replacing);
+    };
+    // The claimant leaves while the pull request is being opened, and then the step's reply is lost.
+    proposals.open = async (...args) => {
+      const notices = [{ person: { email: 'tomas@example.com' }, source: 'a notice' }];
+      const batch = { id: 'late', at: s.now(), feed: 'notice', by: 'a test', notices };
+      await activities.admit({ batch, now: s.now(), receipt: 'late', dryRun: false });
+      return open(...args);
+    };
+    activities.act = (input) => act(input).then(() => act(input));
+    await s.claim(TOMAS);
+    expect([titles, s.repository.open()]).toEqual([['Record the new owner of dispatch'], []]);
+  },
+);
