@@ -89,7 +89,11 @@ export function localProposals(repository: Git, base: string): Proposals {
     async push(change, replacing) {
       const { title, body, plan, parent, files } = change;
       const wanted = { message: `${title}\n\n${body}\n\n${PLAN_TRAILER}: ${plan}\n`, parent, files };
-      const sha = (await commit(wanted)).get(wanted);
+      // If the shared run fails, another proposal may be the cause, so this one is tried alone.
+      const [sha] = await commit(wanted).then(
+        (ids) => [ids.get(wanted)],
+        () => makeCommits(git, [wanted]),
+      );
       const ref = branchRef(change.branch);
       const move = replacing ? `update ${ref} ${sha} ${replacing}` : `create ${ref} ${sha}`;
       await git.run(['update-ref', '--stdin'], `${move}\nupdate ${pushedRef(change.branch)} ${sha}\n`);

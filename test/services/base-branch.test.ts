@@ -54,3 +54,24 @@ test('a repository that the token cannot see is not taken for a missing branch',
   const { files } = await hosted(t, 'acme/hidden');
   await expect(files.head()).rejects.toThrow(/404.*repository\.github.*token can see/);
 });
+
+test('local proposals that are pushed together do not fail together', async (t) => {
+  const folder = scratch(t);
+  folder.commit({ 'README.md': '# Fleet\n' });
+  const { files, proposals } = await open({ path: folder.root });
+  const push = (name: string, parent: string) =>
+    proposals.push({
+      branch: `lapse/${name}`,
+      parent,
+      plan: name,
+      title: name,
+      body: '',
+      files: [{ path: name, mode: '100644', content: name }],
+    });
+  const head = await files.head();
+  await Promise.all([push('a', head), push('b', head)]);
+  const results = await Promise.allSettled([push('lost', '1'.repeat(40)), push('c', head)]);
+  expect(results.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
+  const changed = (branch: string) => folder.git('diff', '--name-only', 'main', branch).trim();
+  expect(folder.branches().map(changed)).toEqual(['a', 'b', 'c']);
+});
