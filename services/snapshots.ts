@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
 import { isInRegisterFolder, isNeighbour, parseMarkdown, sortFiles } from '../register/files.js';
@@ -93,10 +94,14 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
     return assembleRegister({ ...sorted, markdownPaths, moves: await movesAt?.(commit, sorted) }, rules);
   }
 
-  /** Whether each damaged page has the same history at `commit`. It may have been mended and damaged again in between. */
+  /**
+   * Whether history says the same at `commit`. In between, a damaged page may have been mended and damaged again, or
+   * the old copy of a roster that has moved may have been deleted.
+   */
   async function hasSameHistory(earlier: Omit<Snapshot, 'entries'>, commit: string): Promise<boolean> {
     if (earlier.commit === commit || !('changesTo' in files)) return true;
-    const { pages, strays = [] } = earlier.register.files;
+    const { pages, strays = [], moves } = earlier.register.files;
+    if (!isDeepStrictEqual(await movesAt?.(commit, earlier.register.files), moves)) return false;
     for (const { path, formerPaths } of [...pages, ...strays].filter(needsHistory)) {
       // No earlier version was found, perhaps only because the history could not be read then.
       if (!formerPaths?.length) return false;

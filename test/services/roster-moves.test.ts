@@ -130,3 +130,16 @@ test("GitHub's history serves as git's does", async (t) => {
     flags: [],
   });
 });
+
+test('a running worker finds the move once the old copy is deleted', async (t) => {
+  const folder = scratch(t);
+  const moved = 'new/prod/values.yaml';
+  for (const changes of [frozen, { [moved]: READS }]) folder.commit(changes);
+  const given = { ...RULES, ...settings([BASE, moved]), repository: { path: folder.root } };
+  const config = { ...configSchema.parse(given), file: 'lapse.yaml' };
+  const snapshots = snapshotsOf((await openRepository(config, {})).files, config);
+  const moves = async () => (await snapshots.latest()).register.files.moves;
+  expect(await moves()).toEqual(new Map());
+  folder.commit({ [PROD]: null });
+  expect(await moves()).toEqual(new Map([[PROD, moved]]));
+});
