@@ -1,9 +1,10 @@
 /** What the watcher tells the squad. */
 
 import { isoDay, isoMinute } from '../config/dates.js';
+import { shellWord } from '../config/shell.js';
 import type { Burst } from '../lifecycle/burst.js';
 import type { Aside } from '../lifecycle/possible-matches.js';
-import { capped, type PageResult, type SquadMessage } from '../lifecycle/reports.js';
+import { capped, type Notice, type PageResult, type SquadMessage } from '../lifecycle/reports.js';
 import type { DriftNote } from '../lifecycle/status.js';
 import { describeScopes } from '../register/collections.js';
 import type { LogEntry } from '../register/page/change-log.js';
@@ -107,4 +108,13 @@ export function reviewDatesRequest(service: string, link: string, nudges: number
     sections: [{ lines: [`It changes no access: ${link}`] }],
     inReview: 'reply',
   };
+}
+
+export function removalFromOtherOrg({ person, source }: Notice): SquadMessage {
+  const lines = [
+    `We learned this from ${source}. That organisation does not own the register's repository, so no clock has started.`,
+    `If they have left the company, run \`lapse offboard --github ${shellWord(person.github ?? '')}\`.`,
+    'Set review.githubOrg to the organisation that your people are in. Removals from others are then ignored.',
+  ];
+  return { headline: `${describePerson(person)} may have left`, sections: [{ lines }] };
 }

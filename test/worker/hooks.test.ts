@@ -126,8 +126,12 @@ test.concurrent("without review.githubOrg, only a removal from the repository's 
     const response = await app.request('/v1/github', { method: 'POST', body, headers });
     return [response.status, await response.text()];
   }
-  expect(await removeFrom('other')).toEqual([400, expect.stringContaining('review.githubOrg')]);
+  expect(await removeFrom('other')).toEqual([200, '{"accepted":0}']);
+  await s.startWorker();
+  await s.hears('@mlindqvist may have left');
+  expect(await s.client.status()).toEqual([]);
   expect(await removeFrom('Acme')).toEqual([202, '{"accepted":1}']);
+  await s.until('counting');
 });
 
 test.concurrent('a notice is accepted while no worker polls, and an endpoint without a secret does not exist', async (t) => {

@@ -47,20 +47,21 @@ export function oktaLeavers(body: unknown): { uuid: string; notices: Notice[] }[
     .filter(({ notices }) => notices.length > 0);
 }
 
-/** An App's webhook hears from every organisation that installs it, and leaving one of those is not leaving ours. */
-export function githubLeaver(body: unknown, { review, repository }: Settings): Notice | undefined {
+/**
+ * An App's webhook hears from every organisation that installs it, and leaving one of those is not leaving ours.
+ * Without `review.githubOrg`, the repository's owner is only a guess at ours. A removal from another `isInDoubt`.
+ */
+export function githubLeaver(
+  body: unknown,
+  { review, repository }: Settings,
+): { notice?: Notice; isInDoubt?: boolean } {
   const { action, membership, organization } = parse(githubEvent, body, 'a GitHub organization event');
-  if (action !== 'member_removed' || !membership?.user) return undefined;
+  if (action !== 'member_removed' || !membership?.user) return {};
   const ourOrg = review.githubOrg ?? repository.github?.split('/')[0];
-  if (ourOrg && organization?.login.toLowerCase() !== ourOrg.toLowerCase()) {
-    if (review.githubOrg) return undefined;
-    // The repository's owner is only a guess. If the squad's people are elsewhere, their notices must not vanish.
-    throw new UsageError(
-      `Only a removal from ${ourOrg} is a notice. To use another organisation, set review.githubOrg.`,
-    );
-  }
+  const isOther = Boolean(ourOrg) && organization?.login.toLowerCase() !== ourOrg?.toLowerCase();
+  if (isOther && review.githubOrg) return {};
   const source = `GitHub, which removed them from ${organization?.login ?? 'the organisation'}`;
-  return { person: { github: membership.user.login }, source };
+  return { notice: { person: { github: membership.user.login }, source }, isInDoubt: isOther };
 }
 
 const repositoryEvent = z.object({

@@ -4,11 +4,13 @@ import { createHash } from 'node:crypto';
 import { verify } from '@octokit/webhooks-methods';
 import { Hono } from 'hono';
 import { toDeployment } from '../../client/deployment.js';
-import { submit } from '../../client/jobs.js';
+import { startJob, submit } from '../../client/jobs.js';
 import { toNotice } from '../../client/notice.js';
 import { isoDay } from '../../config/dates.js';
 import { UsageError } from '../../config/errors.js';
 import type { Notice } from '../../lifecycle/reports.js';
+import { removalFromOtherOrg } from '../../wording/watcher-messages.js';
+import { squadMessageId } from '../../workflows/ids.js';
 import type { Services } from '../services.js';
 import { requireSecret } from './access.js';
 import { concernsRegister, githubLeaver, oktaLeavers } from './feeds.js';
@@ -18,15 +20,15 @@ const TIMEOUT = 2500;
 
 export function hooks({ temporal, env, config, watcher }: Services): Hono {
   const app = new Hono();
-  const store = (feed: 'offboarding' | 'okta' | 'github', identity: string, notices: Notice[]) => {
-    const key = `${feed}-${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`;
-    return submit(
+  const keyOf = (feed: string, identity: string) =>
+    `${feed}-${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`;
+  const store = (feed: 'offboarding' | 'okta' | 'github', identity: string, notices: Notice[]) =>
+    submit(
       temporal,
       { notices, feed: feed === 'offboarding' ? 'notice' : feed, by: `the ${feed} hook` },
-      key,
+      keyOf(feed, identity),
       TIMEOUT,
     );
-  };
 
   if (env.LAPSE_NOTICE_SECRET) {
     app.post('/offboarding', requireSecret(env.LAPSE_NOTICE_SECRET), async (c) => {
@@ -79,9 +81,17 @@ export function hooks({ temporal, env, config, watcher }: Services): Hono {
         if (concernsUs) await watcher.look();
         return c.json({ accepted: Number(concernsUs) }, concernsUs ? 202 : 200);
       }
-      const notice = githubLeaver(parseJson(json), config);
-      if (notice) await store('github', c.req.header('x-github-delivery') ?? `${isoDay(Date.now())} ${body}`, [notice]);
-      return c.json({ accepted: notice ? 1 : 0 }, notice ? 202 : 200);
+      const { notice, isInDoubt } = githubLeaver(parseJson(json), config);
+      if (!notice) return c.json({ accepted: 0 });
+      const identity = c.req.header('x-github-delivery') ?? `${isoDay(Date.now())} ${body}`;
+      if (isInDoubt) {
+        const workflowId = squadMessageId(temporal.taskQueue, keyOf('github', identity));
+        const args = [removalFromOtherOrg(notice)];
+        await startJob(temporal, 'bulletin', { workflowId, args, workflowIdReusePolicy: 'REJECT_DUPLICATE' }, TIMEOUT);
+        return c.json({ accepted: 0 });
+      }
+      await store('github', identity, [notice]);
+      return c.json({ accepted: 1 }, 202);
     });
   }
   return app;
