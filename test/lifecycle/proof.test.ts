@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { beginnings, everySequence, randomStory } from './proof/search.js';
 
 // Each step deeper takes about twenty times as long. `npm run test:proof`, which CI runs, goes to three.
-const { DEPTH = 2, SEED = 30, RUNS = 60 } = process.env;
+const { DEPTH = 2, SEED = 30, RUNS = 20 } = process.env;
 
 test.each(Object.entries(beginnings()))(
   `every sequence of ${DEPTH} events after %s keeps the rules`,
