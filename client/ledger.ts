@@ -49,8 +49,8 @@ export function ledgerKeeper(books: Books, store: LedgerStore, onRecorded: () =>
     for (const { id } of facts) inLedgerBook.add(id);
   }
 
-  // Each request costs the watcher a workflow task, so a burst of facts makes one a second.
-  const askForSave = batched(onRecorded, SECOND);
+  // Each request costs the watcher a workflow task, so facts that come close together share one.
+  const askForSave = batched(onRecorded, SECOND / 2);
   // Pages that act together share one read and one write.
   const held = batched(async () => {
     const [facts, strangers] = await Promise.all([books.ledger.readNew(), books.strangers.readNew()]);

@@ -18,7 +18,8 @@ export function batched<Result, Key = void>(
         return read(keys);
       });
       next = { keys, result };
-      last = result.catch(() => {}).then(() => setTimeout(pause));
+      // A read that was shared means a burst. Pausing for longer then lets more callers share the next one.
+      last = result.catch(() => {}).then(() => setTimeout(keys.length > 1 ? 3 * pause : pause));
     }
     next.keys.push(key);
     return next.result;

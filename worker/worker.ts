@@ -12,7 +12,7 @@ export const TUNING = {
   // A lapse sleeps nearly all the time, and its short history is cheap to replay.
   maxCachedWorkflows: 200,
   // A backlog should wait in Temporal, where a claim can overtake it. GitHub also limits concurrent requests.
-  maxConcurrentActivityTaskExecutions: 20,
+  maxConcurrentActivityTaskExecutions: 40,
   maxConcurrentWorkflowTaskExecutions: 8,
   shutdownGraceTime: '20 seconds',
 } satisfies Partial<WorkerOptions>;
