@@ -45,8 +45,10 @@ test('a whole lapse, and a resting one', async (t) => {
   const { workflowId } = await s.until('frozen');
   await s.temporal.client.workflow.getHandle(workflowId).result();
   expect((await s.heard()).filter((text) => /^(Last r|R)eminder/.test(text))).toHaveLength(5);
-  const { events, actions } = await historyOf(s, workflowId);
+  const { events, isA, actions } = await historyOf(s, workflowId);
   report('history events from notice to frozen', events.length, { most: 130 });
+  for (const type of ['workflowTaskCompleted', 'activityTaskCompleted', 'workflowPropertiesModified'])
+    report(`of which ${type}`, events.filter(isA(type)).length);
   report('actions from notice to frozen', actions());
 });
 
