@@ -1,5 +1,6 @@
 import yaml from 'js-yaml';
 import { FileError } from '../../source.js';
+import { lineNumber, lineStart } from '../../splice.js';
 import { listenerOf, pairsOf, type ReadNode, type Visitor } from './listener.js';
 
 export type Path = (string | number)[];
@@ -16,11 +17,17 @@ const schema = yaml.FAILSAFE_SCHEMA.extend({
   explicit: (['scalar', 'sequence', 'mapping'] as const).map((kind) => new yaml.Type('', { kind, multi: true })),
 });
 
-/** A list's last `-`, with no value, above an item of an outer list. */
-const EMPTY_LAST_ITEM = /^( +)-(?=(?:[ \t]+#.*|[ \t]*)\r?\n(?:(?:\1-)?[ \t]*(?:#.*)?\r?\n){0,100}(?!\1) *-\s)/gm;
+/** A list's last `-`, with no value, above an item of an outer list. js-yaml moves that item into the inner list. */
+const EMPTY_LAST_ITEM = /^( +)-(?:[ \t]+#.*|[ \t]*)\r?\n(?:[ \t]*(?:#.*)?\r?\n)*(?!\1) *-\s/m;
 
-/** js-yaml would move the outer list's next items into the inner one. Making the `-` a comment keeps every offset. */
-const withoutEmptyLastItems = (text: string) => text.replace(EMPTY_LAST_ITEM, '$1#');
+function refuseMisreadList(path: string, text: string, { value, start, end }: ReadNode): void {
+  if (!Array.isArray(value) || !value.includes(null)) return;
+  const from = lineStart(text, start);
+  const at = text.slice(from, end).search(EMPTY_LAST_ITEM);
+  if (at < 0) return;
+  const fault = 'This list ends in an item with no value, so the entries below it cannot be read.';
+  throw new FileError(path, lineNumber(text, from + at), fault, 'Delete the line, or write `- null`.');
+}
 
 /** Every document as plain data. An alias is the same object as its anchor, so never change one in place. */
 export function loadDocuments(path: string, text: string, visit?: Visitor): unknown[] {
@@ -34,14 +41,16 @@ export function loadDocuments(path: string, text: string, visit?: Visitor): unkn
   const hasBom = text.startsWith('\ufeff');
   const listener = listenerOf((node, children, depth) => {
     if (isMapping(node.value) && children.some((child) => child.isMergeKey)) mergeAsHelm(text, node.value, children);
+    refuseMisreadList(path, text, node);
     visit?.(node, children, depth);
   });
   let documents: unknown[];
   try {
     // With `json`, the last of two equal keys wins, as in Helm.
     const options = { schema, json: true, maxTotalMergeKeys: ALIAS_BUDGET, listener };
-    documents = yaml.loadAll(withoutEmptyLastItems(hasBom ? `\n${text.slice(1)}` : text), null, options);
+    documents = yaml.loadAll(hasBom ? `\n${text.slice(1)}` : text, null, options);
   } catch (error) {
+    if (error instanceof FileError) throw error;
     // The parser's own message quotes the file.
     const { mark, reason = '' } = error as Partial<yaml.YAMLException>;
     const line = Math.max(1, (mark?.line ?? 0) + (hasBom ? 0 : 1));
@@ -58,7 +67,7 @@ export function loadDocuments(path: string, text: string, visit?: Visitor): unkn
 /** The first document, with merge keys as the YAML specification has them. `loadDocuments` must have taken the text. */
 export function loadWithStandardMerges(text: string): unknown {
   const options = { schema, json: true, maxTotalMergeKeys: ALIAS_BUDGET };
-  return yaml.loadAll(withoutEmptyLastItems(text), null, options)[0];
+  return yaml.loadAll(text, null, options)[0];
 }
 
 /** Unlike in the YAML specification, a `<<` overwrites all above it, an earlier `<<` included. */

@@ -48,8 +48,6 @@ export class YamlEdit {
         this.reconcile(item, valueAt(was, index), valueAt(wanted, index));
       return;
     }
-    // The parsers disagree about an empty last item. With no splice, the edit fails its proof and the client is flagged.
-    if (list.items.length !== before.length) return;
     const keep = before.map((scope) => after.includes(scope));
     for (const [index, item] of list.items.entries()) {
       if (keep[index]) this.reconcile(item, before[index], before[index]);

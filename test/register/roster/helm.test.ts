@@ -79,24 +79,22 @@ test.each([0, 3])('a diff with %i lines of context is that of the whole file', (
   }
 });
 
-describe.each(['        -\n', '        - # later\n\n', '        -\r\n        -\r\n'])(
-  'after the empty item %j',
-  (empty) => {
-    const client = (id: string, scopes: string[], tail = '') =>
-      `    - id: ${id}\n      scopes:\n${scopes.map((scope) => `        - ${scope}\n`).join('')}${tail}`;
-    const [both, read] = [['vans:read', 'vans:write'], ['vans:read']];
-    const roster = (...clients: string[]) => `oauth:\n  clients:\n${clients.join('')}`;
+const listOfClients = (tail: string) =>
+  `oauth:\n  clients:\n    - id: billing\n${tail}    - id: dispatch\n      scopes: ${BOTH}\n`;
 
-    test('the next client is frozen', () => {
-      const first = client('billing', both, empty);
-      const { after, flags } = registerOf({ [ROSTER]: roster(first, client('dispatch', both)) }).freeze();
-      expect([after.texts[ROSTER], flags]).toEqual([roster(first, client('dispatch', read)), []]);
-    });
-
-    test('its own client is flagged, as for any other empty item', () => {
-      const text = roster(client('dispatch', both, empty), client('billing', both));
-      const { after, flags } = registerOf({ [ROSTER]: text }).freeze();
-      expect([after.texts[ROSTER], flags]).toMatchObject([text, [{ reason: 'cannot-edit', principal: 'dispatch' }]]);
-    });
+test.for(['        -\n', '        - # later\n\n', '        - a:read\r\n        -\r\n'])(
+  'a list that ends in %j is named, and hides no client',
+  (items) => {
+    const { freeze } = registerOf({ [ROSTER]: listOfClients(`      scopes:\n${items}`) });
+    expect(freeze).toThrow(new RegExp(`:${items.includes('a:read') ? 6 : 5}\\b.*ends in an item with no value`));
   },
 );
+
+test.for([
+  '      note: |\n        - todo\n        -\n',
+  '      uris:\n        -\n        - a\n',
+  '      uris:\n        - null\n',
+])('%j does not stand in the way of a freeze', (tail) => {
+  const { after, flags } = registerOf({ [ROSTER]: listOfClients(tail) }).freeze();
+  expect([after.texts[ROSTER], flags]).toEqual([listOfClients(tail).replace(BOTH, '[vans:read]'), []]);
+});
