@@ -5,14 +5,14 @@ import type { Rules } from '../config/schema.js';
 import { isPlaceOfPage, parseMarkdown } from '../register/files.js';
 import {
   formerFiles,
-  guessedVersions,
   mayBeCutShort,
   pageWithHistory,
   strayWithHistory,
   type Version,
 } from '../register/page/cut-short.js';
 import { isPageFile, type Page, parsePage } from '../register/page/page.js';
-import { emptyStray, parseStray, type Stray } from '../register/page/stray.js';
+import { saysItsClients } from '../register/page/principals.js';
+import { emptyStray, hasNoBody, looseTextOf, parseStray, type Stray } from '../register/page/stray.js';
 import { PAGE_LIMIT, type SourceFile } from '../register/source.js';
 import { cached } from './cached.js';
 import { type Files, folderOf } from './repository.js';
@@ -41,12 +41,20 @@ export function parserWithHistory(
     const parent = await files.parentOf(commit);
     if (!parent) return { parent, removed: [] };
     const list = (at: string) => files.list(at, rules.register.directory, { deep: true });
-    const kept = new Set((await list(commit)).map(({ path }) => path));
+    const after = await list(commit);
+    const [kept, keptBlobs] = [new Set(after.map(({ path }) => path)), new Set(after.map(({ sha }) => sha))];
     const removed = (await list(parent))
       .filter(({ path, size }) => isPageFile(path) && !kept.has(path) && size <= PAGE_LIMIT)
       .slice(0, MOST_REMOVED);
     const blobs = await files.read(removed);
-    return { parent, removed: removed.map(({ path, sha }) => ({ path, bytes: blobs.get(sha) ?? new Uint8Array() })) };
+    return {
+      parent,
+      removed: removed.map(({ path, sha }) => ({
+        path,
+        bytes: blobs.get(sha) ?? new Uint8Array(),
+        isOnlyMoved: keptBlobs.has(sha),
+      })),
+    };
   });
 
   /**
@@ -65,10 +73,19 @@ export function parserWithHistory(
     const { parent, removed } = await removedBy(first.commit);
     if (!parent) return pages;
     const formers = formerFiles(first.file, removed).slice(0, MOST_FORMER_NAMES);
-    const share = Math.ceil(left / formers.length);
-    for (const former of formers)
-      pages.push(...(await pagesOf(former, await files.changesTo(parent, former.path, share), share)));
-    return pages.length > 0 ? pages : guessedVersions(first.file, removed);
+    // An empty file may be any page that its commit removed, since a rename and a bad save can land together.
+    const mayBeAny = hasNoBody(looseTextOf(first.file)) && !pages.some(saysItsClients);
+    const others = mayBeAny ? removed.filter((it) => !it.isOnlyMoved && !formers.includes(it)) : [];
+    const historyOf = async (former: SourceFile, share: number) =>
+      pagesOf(former, await files.changesTo(parent, former.path, share), share);
+    for (const former of formers) pages.push(...(await historyOf(former, Math.ceil(left / formers.length))));
+    for (const other of others) {
+      const whole = parsePage(other);
+      const guessed =
+        whole && !mayBeCutShort(whole) ? [whole] : await historyOf(other, Math.ceil(left / others.length));
+      pages.push(...guessed.map((page) => ({ ...page, isGuess: true })));
+    }
+    return pages;
   }
 
   return async (commit, source) => {

@@ -47,24 +47,19 @@ export function formerFiles(added: SourceFile, removed: SourceFile[]): SourceFil
   return likeliestFirst.find((files) => files.length > 0) ?? [];
 }
 
-/** An empty file may be any page that its commit removed: a rename and a bad save can land together. */
-export function guessedVersions(added: SourceFile, removed: SourceFile[]): Version[] {
-  const pages = hasNoBody(looseTextOf(added)) ? removed.flatMap((it) => parsePage(it) ?? []) : [];
-  return pages.map((page) => ({ ...page, isGuess: true }));
-}
-
 /**
  * A page that has lost its clients, a later section or its log may list whatever it did before. If it is exactly the
  * beginning of a version that had more clients, it was cut short, and cannot be read.
  */
 export function pageWithHistory(page: Page, versions: Version[]): Page {
   const fuller = versions.filter((it) => !it.isGuess && PARTS.some((has) => has(it) && !has(page)));
-  if (fuller.length === 0) return page;
+  const guesses = isExempt(page) ? [] : versions.filter(({ isGuess }) => isGuess);
+  if (fuller.length + guesses.length === 0) return page;
   const isLost = ({ name }: { name: string }) => !page.listed.some((it) => it.name === name);
   const isCut = page.text !== '' && fuller.some((it) => it.listed.some(isLost) && beginsWith(it.text, page.text));
   const cut = damage(page.path, 'The page was cut short, and has lost all or part of its Principal field.');
   const { owner } = ((isCut || page.owner.who === 'unreadable') && lastWhole(fuller)) || page;
-  return { ...withFormerClients(page, fuller), owner, problems: isCut ? [cut] : page.problems };
+  return { ...withFormerClients(page, [...fuller, ...guesses]), owner, problems: isCut ? [cut] : page.problems };
 }
 
 /**

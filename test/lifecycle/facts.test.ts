@@ -470,6 +470,19 @@ test.for<[string, Changes[]]>([
       { [pathOf('app')]: null, [SONAR]: '' },
     ],
   ],
+  ['cut in its list, and emptied as it was renamed', [{ [RADAR]: CUT_IN_LIST }, { [RADAR]: null, [SONAR]: '' }]],
+  [
+    'emptied as it was renamed, beside a page that was empty already',
+    [
+      { [pathOf('app')]: page({ owner: YUNA, principals: 'none' }) },
+      { [pathOf('app')]: '' },
+      { [RADAR]: null, [pathOf('app')]: null, [SONAR]: '', [pathOf('web')]: '' },
+    ],
+  ],
+  [
+    'emptied as it was renamed, and then half mended',
+    [{ [RADAR]: null, [SONAR]: '' }, { [SONAR]: '# Sonar\n\n* **Kind:** Actuation\n' }],
+  ],
   ['emptied, and then renamed', [{ [RADAR]: '' }, { [RADAR]: null, [SONAR]: '' }]],
   ['cut short as it was renamed', [{ [RADAR]: null, [SONAR]: cutShort(LISTS_TWO).replace('A counterpart', 'Sonar') }]],
   [
@@ -562,6 +575,13 @@ test('a placeholder that became a sharer, and is emptied again, keeps the client
   await s.notice(LEAVER);
   await s.wait(31);
   expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test('a placeholder does not spare the clients of a page that its commit only renamed', async () => {
+  const s = await onDay(10);
+  s.repository.commit({ [DISPATCH]: null, [RADAR]: s.repository.read(DISPATCH), [SONAR]: '' });
+  await s.wait(21);
+  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, FROZEN]);
 });
 
 test('a page that is deleted as a placeholder for another is added has ended', async () => {
