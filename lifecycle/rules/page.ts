@@ -45,10 +45,15 @@ export const pageIsGone: Rule = (page, evidence) => {
  * Suppose a page is renamed and given another client at once. It is then a new page, and the old one's clock ends. This
  * finds such new pages, so that the squad can be warned. It leaves out those that get a clock of their own.
  */
-function heirsOf({ clock, seen, facts, departures, now }: Situation, world: World): Fact<'seen'>['heirs'] {
-  if (!clock || !world.register) return undefined;
-  const sharers = only(facts, 'seen').findLast(({ n }) => n < clock.n)?.sharers ?? [];
-  const leavers = departures.flatMap(({ notices }) => notices).filter(({ pages }) => !pages);
+function heirsOf(page: Situation, world: World): Fact<'seen'>['heirs'] {
+  const { clock, seen, facts, departures, now } = page;
+  const notices = departures.flatMap(({ notices }) => notices);
+  // A move counts for this page alone, so it is lost too, even if its clock has not begun.
+  const hasMove = isActive(stateOf(page)) && notices.some(({ pages }) => pages);
+  const start = clock ?? (hasMove ? only(facts, 'begun').at(-1) : undefined);
+  if (!start || !world.register) return undefined;
+  const sharers = only(facts, 'seen').findLast(({ n }) => n < start.n)?.sharers ?? [];
+  const leavers = notices.filter(({ pages }) => !pages);
   const getsClock = ({ slug, owner: { people } }: Page) => {
     const key = keyOf(world, slug);
     const isGoing = (person: Person) => isMatchable(person) && standingNotices(world, person, key).length > 0;

@@ -401,6 +401,7 @@ const startByHand = (s: Simulation) => s.act({ type: 'start', reason: 'The team 
 test.each([
   ['a hand start', startByHand],
   ['a move', (s: Simulation) => s.notice(LEAVER, { pages: ['dispatch'] })],
+  ['a move next month', (s: Simulation) => s.notice(LEAVER, { pages: ['dispatch'], lastDay: '2027-04-15' })],
 ])('the squad is warned when the clock of %s does not follow its client to another page', async (_, start) => {
   const s = simulation();
   await start(s);
