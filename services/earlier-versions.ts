@@ -2,23 +2,25 @@
 
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
+import { except } from '../register/collections.js';
 import { isPlaceOfPage, parseMarkdown } from '../register/files.js';
 import {
   formerFiles,
   mayBeCutShort,
+  notOnlyRenamed,
   pageWithHistory,
   strayWithHistory,
   type Version,
 } from '../register/page/cut-short.js';
 import { isPageFile, type Page, parsePage } from '../register/page/page.js';
 import { saysItsClients } from '../register/page/principals.js';
-import { emptyStray, hasNoBody, looseTextOf, parseStray, type Stray } from '../register/page/stray.js';
+import { emptyStray, parseStray, type Stray } from '../register/page/stray.js';
 import { PAGE_LIMIT, type SourceFile } from '../register/source.js';
 import { cached } from './cached.js';
-import { type Files, folderOf } from './repository.js';
+import { type Entry, type Files, folderOf } from './repository.js';
 
 const MOST_VERSIONS = 20;
-const MOST_REMOVED = 300;
+const MOST_FILES = 300;
 const MOST_FORMER_NAMES = 5;
 
 /** Undefined if that commit has no such file, or one that is too big for a page. */
@@ -39,23 +41,22 @@ export function parserWithHistory(
   /** The Markdown files that a commit took out of the register, as they were in its parent. */
   const removedBy = cached(16, async (commit) => {
     const parent = await files.parentOf(commit);
-    if (!parent) return { parent, removed: [] };
+    if (!parent) return { parent, removed: [], unexplained: [] };
     const list = (at: string) => files.list(at, rules.register.directory, { deep: true });
-    const after = await list(commit);
-    const [kept, keptBlobs] = [new Set(after.map(({ path }) => path)), new Set(after.map(({ sha }) => sha))];
-    const removed = (await list(parent))
-      .filter(({ path, size }) => isPageFile(path) && !kept.has(path) && size <= PAGE_LIMIT)
-      .slice(0, MOST_REMOVED);
-    const blobs = await files.read(removed);
-    return {
-      parent,
-      removed: removed.map(({ path, sha }) => ({
-        path,
-        bytes: blobs.get(sha) ?? new Uint8Array(),
-        isOnlyMoved: keptBlobs.has(sha),
-      })),
-    };
+    const [before, after] = [await list(parent), await list(commit)];
+    const removed = await readThoseMissing(before, after);
+    const added = removed.length > 0 ? await readThoseMissing(after, before) : [];
+    return { parent, removed, unexplained: notOnlyRenamed(removed, added) };
   });
+
+  async function readThoseMissing(entries: Entry[], from: Entry[]): Promise<SourceFile[]> {
+    const paths = new Set(from.map(({ path }) => path));
+    const missing = entries
+      .filter(({ path, size }) => isPageFile(path) && !paths.has(path) && size <= PAGE_LIMIT)
+      .slice(0, MOST_FILES);
+    const blobs = await files.read(missing);
+    return missing.map(({ path, sha }) => ({ path, bytes: blobs.get(sha) ?? new Uint8Array() }));
+  }
 
   /**
    * The earlier versions of `file` that can be read as pages, newest first, followed by those from before a rename.
@@ -70,12 +71,12 @@ export function parserWithHistory(
     const pages: Version[] = versions.flatMap((it) => parsePage(it.file) ?? []);
     const [first, left] = [versions.at(-1), most - changes.length];
     if (!first?.commit || left <= 0) return pages;
-    const { parent, removed } = await removedBy(first.commit);
+    const { parent, removed, unexplained } = await removedBy(first.commit);
     if (!parent) return pages;
     const formers = formerFiles(first.file, removed).slice(0, MOST_FORMER_NAMES);
-    // An empty file may be any page that its commit removed, since a rename and a bad save can land together.
-    const mayBeAny = hasNoBody(looseTextOf(first.file)) && !pages.some(saysItsClients);
-    const others = mayBeAny ? removed.filter((it) => !it.isOnlyMoved && !formers.includes(it)) : [];
+    // A file that was never whole may be any page that its commit removed, since a rename and a bad save can land together.
+    const wasWhole = pages.some((it) => saysItsClients(it) && it.hasLaterSection);
+    const others = wasWhole ? [] : except(unexplained, formers);
     const historyOf = async (former: SourceFile, share: number) =>
       pagesOf(former, await files.changesTo(parent, former.path, share), share);
     for (const former of formers) pages.push(...(await historyOf(former, Math.ceil(left / formers.length))));

@@ -1,6 +1,6 @@
 /** A page that was emptied or cut short may still need the clients that it listed. Only its earlier versions say which. */
 
-import { unique } from '../collections.js';
+import { indexBy, unique } from '../collections.js';
 import type { Finding } from '../facts.js';
 import type { SourceFile } from '../source.js';
 import { isExempt, type Page, parsePage, problem, slugOf, unreadPage } from './page.js';
@@ -45,6 +45,22 @@ export function formerFiles(added: SourceFile, removed: SourceFile[]): SourceFil
     alike.filter((it) => mayBeCutShort(parsePage(it) ?? emptyStray(it.path))),
   ];
   return likeliestFirst.find((files) => files.length > 0) ?? [];
+}
+
+/**
+ * The files that a commit removed, less those that it plainly added again under another name: with the same text, or
+ * with the same owner and Principal field. If two removed files are alike and only one came back, either may be lost.
+ */
+export function notOnlyRenamed(removed: SourceFile[], added: SourceFile[]): SourceFile[] {
+  const likenessOf = (file: SourceFile) => {
+    const page = parsePage(file);
+    if (!page || !saysItsClients(page)) return [looseTextOf(file)];
+    return [JSON.stringify([page.owner.text, page.mentions.inField, page.hasLaterSection])];
+  };
+  const back = indexBy(added, likenessOf);
+  return [...indexBy(removed, likenessOf)].flatMap(([likeness, alike]) =>
+    alike.length > (back.get(likeness)?.length ?? 0) ? alike : [],
+  );
 }
 
 /**

@@ -483,6 +483,15 @@ test.for<[string, Changes[]]>([
     'emptied as it was renamed, and then half mended',
     [{ [RADAR]: null, [SONAR]: '' }, { [SONAR]: '# Sonar\n\n* **Kind:** Actuation\n' }],
   ],
+  ['renamed, and left as a stub', [{ [RADAR]: null, [SONAR]: '# Sonar\n\nTODO\n' }]],
+  [
+    'reworded and cut above its list as it was renamed',
+    [{ [RADAR]: null, [SONAR]: cutShort(LISTS_TWO).replace('Yuna Park', 'Yuna J. Park') }],
+  ],
+  [
+    'reworded and cut in its list as it was renamed',
+    [{ [RADAR]: null, [SONAR]: CUT_IN_LIST.replace('Vans get', 'Sonar gets') }],
+  ],
   ['emptied, and then renamed', [{ [RADAR]: '' }, { [RADAR]: null, [SONAR]: '' }]],
   ['cut short as it was renamed', [{ [RADAR]: null, [SONAR]: cutShort(LISTS_TWO).replace('A counterpart', 'Sonar') }]],
   [
@@ -577,11 +586,22 @@ test('a placeholder that became a sharer, and is emptied again, keeps the client
   expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
 });
 
-test('a placeholder does not spare the clients of a page that its commit only renamed', async () => {
-  const s = await onDay(10);
-  s.repository.commit({ [DISPATCH]: null, [RADAR]: s.repository.read(DISPATCH), [SONAR]: '' });
-  await s.wait(21);
-  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, FROZEN]);
+test.for(['A counterpart', 'Radar'])(
+  'a placeholder does not spare the clients of a page that its commit only renamed, to the title %j',
+  async (title) => {
+    const s = await onDay(10);
+    s.repository.commit({ [DISPATCH]: null, [RADAR]: page().replace('A counterpart', title), [SONAR]: '' });
+    await s.wait(21);
+    expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, FROZEN]);
+  },
+);
+
+test('if two pages are alike and only one comes whole through a rename, the other keeps the client', async () => {
+  const s = simulation({ files: { [RADAR]: page() } });
+  s.repository.commit({ [DISPATCH]: null, [RADAR]: null, [ROUTING]: page(), [SONAR]: '' });
+  await s.notice(LEAVER);
+  await s.wait(31);
+  expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
 });
 
 test('a page that is deleted as a placeholder for another is added has ended', async () => {
