@@ -171,8 +171,10 @@ export const factSchema = z.discriminatedUnion('type', [
     isAlone: z.boolean().optional(),
     /** For a rename in two commits, first a copy and then a deletion: the key that the copy had in between. */
     replaces: text.optional(),
-    /** For a page that went while its clock ran: the pages that have come to list its clients, and get no clock. */
-    heirs: z.array(z.object({ slug: text, isPossibleMatch: z.boolean() })).optional(),
+    /** For a page that went while its clock ran: the files that may have come to list its clients, and get no clock. */
+    heirs: z
+      .array(z.object({ slug: text, isPossibleMatch: z.boolean(), isDamaged: z.boolean().optional() }))
+      .optional(),
   }),
   /** The page has lost this owner, by this notice. `late` means that it came to name them after the notice. */
   pageFact('left', {

@@ -166,7 +166,9 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
   }
 }
 
-function describeHeir({ slug, isPossibleMatch }: NonNullable<Fact<'seen'>['heirs']>[number]): string {
+function describeHeir({ slug, isPossibleMatch, isDamaged }: NonNullable<Fact<'seen'>['heirs']>[number]): string {
+  if (isDamaged)
+    return `${slug} may be the same page, but it is damaged, so the clock does not carry over. Mend it, and check that it has a clock: lapse status ${shellWord(slug)}`;
   const advice = isPossibleMatch
     ? `If it means the same owner, ${SPELL_IT_OUT}`
     : `If nobody owns it, run: lapse start ${shellWord(slug)} --reason "…"`;

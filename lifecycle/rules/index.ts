@@ -14,7 +14,7 @@ import {
   sharedClientIsUnowned,
 } from './merges.js';
 import { claimFallsAway, leaverIsReplaced, noticeWasTakenBack, ownerHasLeft } from './owners.js';
-import { clockCameBack, pageHasChanged, pageIsGone, writesHaveChanged } from './page.js';
+import { clockCameBack, damagedPageWasRenamed, pageHasChanged, pageIsGone, writesHaveChanged } from './page.js';
 import { proposalIsDue, proposalIsObsolete, proposalIsSettled } from './proposals.js';
 import type { Rule } from './rule.js';
 import { clockStarts, clockStops, nudgeIsDue, pageIsWatched, reminderIsDue } from './timing.js';
@@ -23,6 +23,7 @@ import { clockStarts, clockStops, nudgeIsDue, pageIsWatched, reminderIsDue } fro
 export const OBSERVATIONS: Rule[] = [
   clockCameBack,
   pageIsGone,
+  damagedPageWasRenamed,
   pageHasChanged,
   mergeWasReverted,
   entryHasLanded,

@@ -2,20 +2,18 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { unique } from '../../register/collections.js';
-import type { Person } from '../../register/facts.js';
-import { isMatchable, matchOwner } from '../../register/page/owner-match.js';
-import { isExempt, type Page } from '../../register/page/page.js';
+import type { Page } from '../../register/page/page.js';
 import { markOf, pagesLike } from '../../register/page/rename.js';
 import { isRosterReadable, principalsOf, type Register, sharersOf } from '../../register/register.js';
 import { leastDeadline } from '../clock.js';
 import { holdsWrites } from '../days-unowned.js';
-import { standingNotices } from '../departures.js';
 import { type Draft, type Fact, only } from '../facts.js';
-import { hasOtherClients, keyOf, recordedAt } from '../identity.js';
-import { type Situation, situationOf } from '../situation.js';
+import { heirsOf } from '../heirs.js';
+import { hasOtherClients, recordedAt } from '../identity.js';
+import type { Ledger } from '../ledger.js';
+import type { Situation } from '../situation.js';
 import { hasLostOwner, stateOf } from '../state.js';
 import { isActive } from '../states.js';
-import type { World } from '../world.js';
 import { type Rule, withReading } from './rule.js';
 
 export const clockCameBack: Rule = (page, { unattendedUntil, settings, now }) => {
@@ -41,32 +39,18 @@ export const pageIsGone: Rule = (page, evidence) => {
   return { type: 'seen', is: 'gone', slug, people, unsure, team, channel, mark, twins, heirs };
 };
 
-/**
- * Suppose a page is renamed and given another client at once. It is then a new page, and the old one's clock ends. This
- * finds such new pages, so that the squad can be warned. It leaves out those that get a clock of their own.
- */
-function heirsOf(page: Situation, world: World): Fact<'seen'>['heirs'] {
-  const { clock, seen, facts, departures, now } = page;
-  const notices = departures.flatMap(({ notices }) => notices);
-  // A move counts for this page alone, so it is lost too, even if its clock has not begun.
-  const hasMove = isActive(stateOf(page)) && notices.some(({ pages }) => pages);
-  const start = clock ?? (hasMove ? only(facts, 'begun').at(-1) : undefined);
-  if (!start || !world.register) return undefined;
-  const sharers = only(facts, 'seen').findLast(({ n }) => n < start.n)?.sharers ?? [];
-  const leavers = notices.filter(({ pages }) => !pages);
-  const getsClock = ({ slug, owner: { people } }: Page) => {
-    const key = keyOf(world, slug);
-    const isGoing = (person: Person) => isMatchable(person) && standingNotices(world, person, key).length > 0;
-    return (people.length > 0 && people.every(isGoing)) || situationOf(world.ledger, key, now).clock;
-  };
-  const heirs = [...world.register.pages.values()]
-    .filter((other) => markOf(other).clients.some((client) => seen?.mark?.clients.includes(client)))
-    .filter((other) => !isExempt(other) && !sharers.includes(other.slug) && !getsClock(other))
-    .map(({ slug, owner }) => ({
-      slug,
-      isPossibleMatch: leavers.some(({ person }) => matchOwner(owner, person) === 'perhaps'),
-    }));
-  return heirs.length > 0 ? heirs.slice(0, 5) : undefined;
+/** A page that cannot be read keeps all that was last known of it. Only its name can change, so that messages follow it. */
+export const damagedPageWasRenamed: Rule = ({ seen, key }, { damaged, ledger }) => {
+  if (!damaged || !seen || seen.is === 'gone' || seen.slug === damaged.slug) return undefined;
+  const { is, people, unsure, team, channel, mark, twins, sharers, isAlone } = seen;
+  const known = { is, people, unsure, team, channel, mark, twins, sharers, isAlone };
+  return { type: 'seen', ...known, slug: damaged.slug, ...copyReplaced(ledger, damaged.slug, key) };
+};
+
+/** After a rename in two commits, the copy had a key of its own until the original went. */
+function copyReplaced(ledger: Ledger, slug: string, key: string): Pick<Fact<'seen'>, 'replaces'> {
+  const copy = recordedAt(ledger, slug);
+  return copy && copy.page !== key && copy.is !== 'gone' ? { replaces: copy.page } : {};
 }
 
 export const pageHasChanged: Rule = (page, { reading, damaged, register, ledger, settings, now }) => {
@@ -96,7 +80,6 @@ export const pageHasChanged: Rule = (page, { reading, damaged, register, ledger,
     Object.entries(sighting).every(([field, value]) => isDeepStrictEqual(seen[field as keyof typeof sighting], value))
   )
     return undefined;
-  const copy = recordedAt(ledger, slug);
   const isBack = seen && seen.is !== 'eligible' && eligible && hasLostOwner(page) && !page.declined;
   // No reminder has named these clients, so their users get the whole grace.
   const listed = only(page.facts, 'seen').findLast((it) => it.mark?.clients.length);
@@ -108,11 +91,7 @@ export const pageHasChanged: Rule = (page, { reading, damaged, register, ledger,
     page.clock.deadline < least &&
     mark.clients.some((it) => seen?.mark?.clients.includes(it) === false);
   return [
-    {
-      type: 'seen',
-      ...sighting,
-      ...(seen && copy && copy.page !== key && copy.is !== 'gone' && { replaces: copy.page }),
-    },
+    { type: 'seen', ...sighting, ...(seen && copyReplaced(ledger, slug, key)) },
     ...(isBack ? [resumed(page, 'return', least)] : []),
     ...(hasNewClients ? [resumed(page, 'other-clients', now + settings.clock.grace)] : []),
     ...(addsClientLate && !hasNewClients ? [resumed(page, 'other-clients', least)] : []),

@@ -420,6 +420,52 @@ test('it is warned too if the new page came a commit before the old one went', a
   expect(ending(s)?.text).toContain('lapse start routes');
 });
 
+test("it is warned if a move's clock would give way to a distant last day", async () => {
+  const s = simulation();
+  await s.notice(LEAVER, { pages: ['dispatch'] });
+  await s.notice(LEAVER, { lastDay: '2027-09-30' });
+  await renameAndAddClient(s);
+  expect(ending(s)?.text).toContain('lapse start routes');
+});
+
+const WITH_TWO = page({ principals: '`dispatch`, `routes`' });
+
+test.each([
+  ['another client and a misspelt kind', WITH_TWO.replace('Actuation', 'Actuaton')],
+  ['another client and no kind', WITH_TWO.replace(/.*Kind.*\n/, '')],
+  ['other words and a cut', '# Routes\n\nRoutes tells the vans where to go.\n'],
+  ['nothing left in it', ''],
+])('it is warned of a page that was renamed with %s', async (_, text) => {
+  const s = simulation();
+  await s.notice(LEAVER);
+  s.repository.commit({ [pathOf('dispatch')]: null, [pathOf('routes')]: text });
+  await s.wait(1);
+  expect(ending(s)).toMatchObject({
+    isLoud: true,
+    text: expect.stringMatching(/routes may be the same page.*damaged/),
+  });
+});
+
+const MISSPELT = page().replace('Actuation', 'Actuaton');
+
+test.each([
+  ['at once', [{ dispatch: null, routes: MISSPELT }]],
+  ['with the damage first', [{ dispatch: MISSPELT }, { dispatch: null, routes: MISSPELT }]],
+  ['through a copy', [{ routes: MISSPELT }, { dispatch: null }]],
+])('people are still reminded of a page that was renamed and made unreadable %s', async (_, commits) => {
+  const s = simulation();
+  await s.notice(LEAVER);
+  for (const commit of commits) {
+    s.repository.commit(Object.fromEntries(Object.entries(commit).map(([slug, text]) => [pathOf(slug), text])));
+    await s.wait(1);
+  }
+  await s.wait(31);
+  const texts = s.said.map(({ text }) => text);
+  expect(texts).toContainEqual(expect.stringContaining('Blocked'));
+  expect(texts).toContainEqual(expect.stringMatching(/^Last reminder/));
+  expect([s.state(), s.state('routes'), s.repository.open()]).toEqual(['retired', 'due', []]);
+});
+
 test('that warning suggests no hand start for a possible match', async () => {
   const s = simulation();
   await s.notice({ ...LEAVER, name: 'Mara Lindqvist' });
