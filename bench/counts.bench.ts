@@ -54,9 +54,10 @@ test('a whole lapse, and a resting one', async (t) => {
 
 test('GitHub requests for one proposal', async (t) => {
   const files = { '.github/CODEOWNERS': '* @maintainer\n' };
-  const s = await hostedStage(t, { clock: { grace: '9s', reminders: [] }, files, settings: { pages: {} } });
+  const s = await hostedStage(t, { clock: { grace: '20s', reminders: [] }, files, settings: { pages: {} } });
   await s.client.offboard(LEAVER);
-  await setTimeout(5000);
+  // The watcher may rest for some seconds before it saves the notice, and those requests are not the proposal's.
+  await setTimeout(16_000);
   const before = s.github.requests.length;
   await s.hears('open for review', s.slack.workRequests);
   const last = s.github.requests.findLastIndex(({ path }) => path.endsWith('requested_reviewers'));
