@@ -38,6 +38,9 @@ export interface Temporal {
 
 const CONNECT_TIMEOUT = 5 * SECOND;
 
+/** One page of a history can pass gRPC's limit of 4 MB. The SDK means to allow 128 MB, but leaves `grpc.` off the name. */
+const LARGE_REPLIES = { 'grpc.max_receive_message_length': 128 * 1024 * 1024 };
+
 export function embeddedAt(address: string, folder?: DevFolder): Destination {
   return { options: { address }, namespace: 'default', diskFault: folder?.diskFault };
 }
@@ -74,7 +77,7 @@ export async function connect(
   const { options, namespace } = destination;
   const codec = payloadCodec(process.env.LAPSE_PAYLOAD_KEY, { ignoresUnknownKeys: isWorker });
   const dataConverter = { payloadCodecs: [codec] };
-  const connection = Connection.lazy({ ...options, connectTimeout: timeout });
+  const connection = Connection.lazy({ ...options, connectTimeout: timeout, channelArgs: LARGE_REPLIES });
   const register = registerName(config);
   const temporal = {
     client: new Client({ connection, namespace, dataConverter }),

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { factsInBook } from '../../client/book-history.js';
 import { booksOf } from '../../client/ledger.js';
 import { savedLapses } from '../../client/recover.js';
 import type { Fact } from '../../lifecycle/facts.js';
@@ -41,16 +42,25 @@ test.concurrent('either copy of the ledger, or the watcher, can be destroyed, an
   });
 });
 
+/** A fact of 3 kB. */
+const undo = (index: number): Fact => ({
+  type: 'undo',
+  id: `undo-${index}`,
+  at: 1,
+  since: 1,
+  by: 'a test',
+  reason: '語'.repeat(1000),
+});
+
+test.concurrent('a book that has grown past 4 MB while no worker ran is read from its history', async (t) => {
+  const s = await localStage(t, { worker: false });
+  const facts = Array.from({ length: 1600 }, (_, index) => undo(index));
+  await booksOf(s.temporal).strangers.append(facts);
+  expect(await factsInBook(s.temporal, 'strangers')).toEqual(facts);
+});
+
 test.concurrent('a book of several megabytes is read whole, and then only what is new', async (t) => {
   const s = await localStage(t);
-  const undo = (index: number): Fact => ({
-    type: 'undo',
-    id: `undo-${index}`,
-    at: 1,
-    since: 1,
-    by: 'a test',
-    reason: '語'.repeat(1000),
-  });
   const facts = Array.from({ length: 1200 }, (_, index) => undo(index));
   const [writer, reader] = [booksOf(s.temporal).strangers, booksOf(s.temporal).strangers];
   await writer.append(facts.slice(0, 100));
