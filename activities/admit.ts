@@ -5,11 +5,15 @@ import { LapseError } from '../config/errors.js';
 import { burstIn, eligiblePages } from '../lifecycle/burst.js';
 import { eventsOf } from '../lifecycle/events.js';
 import type { Fact } from '../lifecycle/facts.js';
+import { keyOf } from '../lifecycle/identity.js';
 import { recordedSlugs } from '../lifecycle/lost.js';
 import { type Admission, admit, type Batch, withheldFacts } from '../lifecycle/notices.js';
 import { capped, type OffboardingReport, type PageNote, type PageResult } from '../lifecycle/reports.js';
 import { subjectOf } from '../lifecycle/subject.js';
+import { takenBackBy } from '../lifecycle/taken-back.js';
 import { Turn } from '../lifecycle/turn.js';
+import type { World } from '../lifecycle/world.js';
+import { unique } from '../register/collections.js';
 import { stopIfSuperseded } from '../services/attempt.js';
 import { describeEvent } from '../wording/events.js';
 import { describeQueued, describeUndone, resultOf } from '../wording/replies.js';
@@ -79,6 +83,8 @@ export async function undo(
   services: ReadServices,
   { fact, now, dryRun }: { fact: Fact<'undo'>; now: number; dryRun: boolean },
 ): Promise<PageNote[]> {
+  // Record it before reading. A notice that arrives meanwhile is then either seen here, or meets the undo on its page.
+  if (!dryRun) await services.ledger.record([fact]);
   const read = await readWorld(services, now);
   const world = { ...read, ledger: read.ledger.with([fact]) };
   const pages = recordedSlugs(world.ledger).flatMap((page) => {
@@ -91,11 +97,19 @@ export async function undo(
       : [];
   });
   if (!dryRun) {
-    await services.ledger.record([fact]);
-    await inParallel(pages, ({ page }) => services.lapses.send(page, { type: 'wake', id: fact.id, by: 'lapse' }));
+    const woken = unique([...pages.map(({ page }) => page), ...namedByUndone(world, fact)]);
+    await inParallel(woken, (page) => services.lapses.send(page, { type: 'wake', id: fact.id, by: 'lapse' }));
     await services.watcher.look().catch(() => {});
   }
   return pages
     .sort((a, b) => a.page.localeCompare(b.page))
     .map(({ page, message }) => ({ page, message: message.slice(0, pages.length > 500 ? 100 : 1000) }));
+}
+
+/** The pages that an undone notice names. One may be acting on it right now, and have nothing in the ledger to show for it. */
+function namedByUndone(world: World, { id }: Fact<'undo'>): string[] {
+  const { ledger, register } = world;
+  const undone = ledger.ofType('notice').filter((notice) => takenBackBy(ledger, notice).some((it) => it.id === id));
+  const keys = new Set(undone.flatMap(({ namedOn }) => namedOn));
+  return [...(register?.pages.keys() ?? [])].filter((slug) => keys.has(keyOf(world, slug)));
 }

@@ -139,6 +139,7 @@ test.concurrent('cancel --since spares older clocks and catches a notice on its 
   const report = await s.client.cancelSince(since, { reason });
   await s.temporal.client.workflow.getHandle(onItsWay).result();
   expect(report.pages).toContainEqual(expect.objectContaining({ page: 'dispatch', result: 'accepted' }));
-  expect((await s.status('billing')).leavers).toEqual([]);
+  // The command waits only for the pages in its report, and billing may have been in the middle of a turn.
+  await eventually(async () => expect((await s.status('billing')).leavers).toEqual([]));
   expect([(await s.status()).state, (await s.status('billing')).state]).toEqual(['cancelled', 'counting']);
 });

@@ -101,6 +101,17 @@ test.each([
   ]);
 });
 
+test('an undo wakes a page that has its notice, and has not recorded anything of it yet', async () => {
+  const s = simulation();
+  await s.act({ type: 'start', reason: 'disbanded' });
+  await s.wait(1);
+  const batch = { id: 'late', at: s.now(), feed: 'notice', notices: [{ person: LEAVER, source: 'a feed' }] };
+  await s.activities().admit({ batch, now: s.now(), receipt: 'late', dryRun: false });
+  await s.undo(s.now() - 1000);
+  expect(s.run().receipts.map(({ id }) => id)).toContainEqual(expect.stringMatching(/^undo/));
+  expect(s.status().rows).toMatchObject([{ page: 'dispatch', state: 'counting', leavers: [] }]);
+});
+
 test('an undo takes back what was entered since, and nothing older', async () => {
   const s = simulation();
   await s.notice(LEAVER, { lastDay: '2027-03-10' });
