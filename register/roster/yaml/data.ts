@@ -20,7 +20,8 @@ const schema = yaml.FAILSAFE_SCHEMA.extend({
 /** A list's last `-`, with no value, above an item of an outer list. js-yaml moves that item into the inner list. */
 const EMPTY_LAST_ITEM = /^( +)-(?:[ \t]+#.*|[ \t]*)\r?\n(?:[ \t]*(?:#.*)?\r?\n)*(?!\1) *-\s/m;
 
-function refuseMisreadList(path: string, text: string, { value, start, end }: ReadNode): void {
+/** Not for an excerpt, which may end each of its lists in the `-` of an entry that was cut out. */
+export function refuseMisreadList(path: string, text: string, { value, start, end }: ReadNode): void {
   if (!Array.isArray(value) || !value.includes(null)) return;
   const from = lineStart(text, start);
   const at = text.slice(from, end).search(EMPTY_LAST_ITEM);
@@ -41,7 +42,6 @@ export function loadDocuments(path: string, text: string, visit?: Visitor): unkn
   const hasBom = text.startsWith('\ufeff');
   const listener = listenerOf((node, children, depth) => {
     if (isMapping(node.value) && children.some((child) => child.isMergeKey)) mergeAsHelm(text, node.value, children);
-    refuseMisreadList(path, text, node);
     visit?.(node, children, depth);
   });
   let documents: unknown[];

@@ -1,6 +1,6 @@
 /** Helm values inside another file: under a key, as Flux holds them, or in a string, as Argo CD and ConfigMaps do. */
 import { type SourceFile, unlessBroken } from '../../source.js';
-import { isMapping, loadDocuments, type Mapping, type Path } from './data.js';
+import { isMapping, loadDocuments, type Mapping, type Path, refuseMisreadList } from './data.js';
 import { lineOf, readYamlFile } from './file.js';
 
 export interface NestedValues extends SourceFile {
@@ -44,7 +44,9 @@ export function nestedValues(
   function visit(value: unknown, path: Path, isInString: boolean): void {
     if (typeof value === 'string' && /\n|^[\s[]*\{/.test(value) && mayHoldValues(value) && !seen.has(value)) {
       seen.add(value);
-      const documents = unlessBroken(() => loadDocuments(source.path, value));
+      const documents = unlessBroken(() =>
+        loadDocuments(source.path, value, (node) => refuseMisreadList(source.path, value, node)),
+      );
       // A template is no YAML yet. Like any broken file, it is then searched for the client's id.
       if (documents) visit(documents, path, true);
       else add(value, path);

@@ -1,4 +1,4 @@
-import { isMapping, loadDocuments, type Path } from './data.js';
+import { isMapping, loadDocuments, type Path, refuseMisreadList } from './data.js';
 import { isRepeat, pairsOf, type ReadNode } from './listener.js';
 
 /** Where the entries of a long map or list start. Any of them can be cut out, from its start to the next one's. */
@@ -31,6 +31,7 @@ export function loadOutlined(path: string, text: string): { documents: unknown[]
   let aliased: Map<string, number[]> | undefined;
 
   const documents = loadDocuments(path, text, (node, children, depth) => {
+    refuseMisreadList(path, text, node);
     if (depth === 0) roots.push(node);
     if (node.end - node.start < LONG || children.length === 0) return;
     // A map or list that an alias copies, or that has a merge key, would mean something else with entries cut out.

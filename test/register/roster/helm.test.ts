@@ -98,3 +98,21 @@ test.for([
   const { after, flags } = registerOf({ [ROSTER]: listOfClients(tail) }).freeze();
   expect([after.texts[ROSTER], flags]).toEqual([listOfClients(tail).replace(BOTH, '[vans:read]'), []]);
 });
+
+test('a client that stands deep in long lists, with entries after it in each, is frozen', () => {
+  const notes = `notes: ${'x'.repeat(400)}`;
+  const text = `groups:
+- jobs:
+  - clients:
+      dispatch:
+        scopes: ${BOTH}
+    ${notes}
+  - name: later
+- name: later
+`;
+  const { after, flags } = registerOf(
+    { [ROSTER]: text },
+    { roster: { files: [ROSTER], clients: 'groups.0.jobs.0.clients' } },
+  ).freeze();
+  expect([after.texts[ROSTER], flags]).toEqual([text.replace(BOTH, '[vans:read]'), []]);
+});
