@@ -19,10 +19,13 @@ test('a waiting lapse continues as new, and loses neither a signal nor its deadl
     });
   };
 
-  const signals = 40;
-  for (let sent = 0; sent < signals; sent += 1) {
+  // A run renews only between deliveries, and one delivery can last through a whole burst of signals. So they go on,
+  // more and more slowly, until three renewals have come between them.
+  let signals = 0;
+  for (const runs = new Set(); signals < 40 || runs.size <= 3; signals += 1) {
     await handle.signal('extend', { duration: 1000, reason: 'Counted once' });
-    await setTimeout((sent * 37) % 120);
+    runs.add((await handle.describe()).runId);
+    await setTimeout(((signals * 37) % 120) + Math.max(signals - 40, 0) * 25);
   }
   await renews();
   await eventually(async () =>
