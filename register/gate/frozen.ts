@@ -2,11 +2,11 @@
 import { shellWord } from '../../config/shell.js';
 import { error, placeOf, warning } from '../check/finding.js';
 import { except } from '../collections.js';
-import type { Finding, Person } from '../facts.js';
-import { isNearMiss } from '../near-miss.js';
+import type { Finding } from '../facts.js';
 import { isFreeze, type LogEntry } from '../page/change-log.js';
 import { lastOwnersIn } from '../page/log-entry.js';
 import { parseOwner, surePeopleOf } from '../page/owner.js';
+import { ownerInLapse } from '../page/owner-match.js';
 import type { Page } from '../page/page.js';
 import { matchPerson } from '../person.js';
 import { isProtected, rosterOf, scopeClassIn, scopesOfClass } from '../register.js';
@@ -52,8 +52,8 @@ export function unrecorded(change: Change, client: ClientChange): ClientChange {
 /** A page is claimed by naming a person beyond doubt, other than the one whose leaving froze it. */
 function namesSuccessor({ owner }: Page, freeze: LogEntry): boolean {
   const leavers = parseOwner(lastOwnersIn(freeze)).people;
-  const isLeaver = (person: Person) => leavers.some((it) => matchPerson(it, person) || isNearMiss(it, person));
-  return surePeopleOf(owner).some((person) => !isLeaver(person));
+  const named = surePeopleOf(ownerInLapse(owner, { leavers, teams: [] }));
+  return named.some((person) => !leavers.some((leaver) => matchPerson(leaver, person)));
 }
 
 function freezeOf(page: Page | undefined): LogEntry | undefined {

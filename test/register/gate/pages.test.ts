@@ -178,6 +178,23 @@ describe('a frozen page', () => {
     expect(gaining(edits)).toEqual(expected);
   });
 
+  test.each([
+    ['Mara Lindqvist (mara@example.com)', '@mlindqvist', REFUSED],
+    ['Mara Lindqvist (mara@example.com)', '@mara-lindqvist', REFUSED],
+    ['Mara Lindqvist (@mara-l)', 'mara.lindqvist@example.com', REFUSED],
+    ['@mlindqvist', 'Mara Lindqvist (mara@example.com)', REFUSED],
+    [MARA, 'routing-oncall@example.com', REFUSED],
+    ['Mara Lindqvist (mara@example.com)', '@tbrandt', []],
+    ['@mlindqvist', TOMAS, []],
+  ])('that %s left gains a write under %s', (leaver, named, expected) => {
+    const before = start.edited({ [DISPATCH]: page({ owner: `${leaver}, Routing` }) }).freeze().after;
+    const after = before.edited({
+      [ROSTER]: roster({ dispatch: '[vans:read, locks:write]' }),
+      [DISPATCH]: bumped((before.texts[DISPATCH] ?? '').replace('unassigned', named)),
+    });
+    expect(verdict(before, after).filter((it) => it.includes('frozen'))).toEqual(expected);
+  });
+
   test('does not get its writes back by losing its entry', () => {
     expect(gaining({ [DISPATCH]: bumped(text.replace(/\* 2027.*\n/, '')) }, '[vans:read, vans:write]')).toEqual(
       REFUSED,
