@@ -3,11 +3,13 @@ import { isScalar, type Scalar, type YAMLSeq } from 'yaml';
 import { deleteLines, insertAt, insertLines, lineEnd, lineStart, type Span, type Splice } from '../../splice.js';
 import { spanOf } from './tree.js';
 
-/** Plain text that YAML 1.1 and 1.2 both read as a string, inside brackets or out. */
-const SAFE_PLAIN = /^(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z](?:[\w.:/-]*[\w/])?$/i;
+/** Without quotes, YAML 1.1 or 1.2 may read this as a number, a boolean or other syntax, and not as a string. */
+const MAY_NOT_BE_TEXT = /^(?:[^a-z]|(?:y|n|yes|no|on|off|true|false|null)$)/i;
+/** Has no punctuation that would end a string, inside brackets or out. */
+const ONE_WORD = /^[\w.:/-]*[\w/]$/;
 
 export function quoteIfNeeded(text: string): string {
-  return SAFE_PLAIN.test(text) ? text : JSON.stringify(text);
+  return ONE_WORD.test(text) && !MAY_NOT_BE_TEXT.test(text) ? text : JSON.stringify(text);
 }
 
 function quoteLike(neighbour: unknown, scope: string): string {
@@ -94,7 +96,10 @@ export function editString(text: string, node: Scalar, was: string[], wanted: st
   const [previous, last] = [words.at(-2), words.at(-1)];
 
   // With escapes in it, the source no longer lines up with the scopes.
-  if (!last || wanted.length === 0 || found.join() !== was.join()) {
+  const hasEscapes = found.join() !== was.join();
+  // Taking the write out of `vans:write 12` would leave a number.
+  const needsQuotes = node.type === 'PLAIN' && wanted.length < was.length && MAY_NOT_BE_TEXT.test(wanted.join(' '));
+  if (!last || wanted.length === 0 || hasEscapes || needsQuotes) {
     const whole = JSON.stringify(wanted.join(separator));
     if (!isBlock) return [{ ...span, text: whole }];
     const headerEnd = span.start + text.slice(span.start, bodyStart).search(/\s|$/);

@@ -59,6 +59,19 @@ describe.each([0, 30])('beside %i other clients', (count) => {
   });
 });
 
+test.each([
+  ['vans:write 12', '"12"'],
+  ['1e3, vans:write', '"1e3"'],
+  ['vans:write on', '"on"'],
+  ['vans:write null', '"null"'],
+  ['vans:write * vans:read', '"* vans:read"'],
+  ['vans:write vans:* 12', 'vans:* 12'],
+  ["'vans:write 12'", "'12'"],
+])('what is left of the string %s is still a string', (scopes, left) => {
+  const { after } = registerOf({ [ROSTER]: rosterWith([`scopes: ${scopes}`]) }).freeze();
+  expect(after.texts[ROSTER]).toBe(rosterWith([`scopes: ${left}`]));
+});
+
 test('a large roster is read on a thread, and so is a fault in it', async () => {
   const preloaded = async (tail: string) => {
     const sample = registerOf({ [ROSTER]: rosterWith([`scopes: ${BOTH}`], 11_000, tail) });
