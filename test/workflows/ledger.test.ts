@@ -80,7 +80,7 @@ test.concurrent('a cancel that is stored behind its notice takes it back, and a 
   const s = await localStage(t, { worker: false });
   await Promise.allSettled([
     s.client.offboard(LEAVER),
-    setTimeout(500).then(() =>
+    eventually(async () => expect((await s.histories()).map(({ run }) => run.type)).toContain('offboarding')).then(() =>
       Promise.allSettled([
         s.client.cancel('dispatch', { reason: 'Staying' }),
         s.client.cancel('billing', { reason: 'Staying' }),
