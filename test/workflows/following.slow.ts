@@ -108,3 +108,12 @@ test.concurrent('a base branch that is rewritten from its root gets a fresh prop
   await eventually(() => s.git('merge', '--ff-only', branch));
   await s.until('frozen');
 });
+
+test.concurrent('the squad is warned of a page that is emptied as it is renamed', async (t) => {
+  const s = await hostedStage(t);
+  await s.client.offboard(LEAVER);
+  await s.hears('needs a new owner');
+  await s.github.commit({ [pathOf('dispatch')]: null, [pathOf('routes')]: '' });
+  await s.hears('routes may be the same page');
+  expect(await s.github.pulls()).toEqual([]);
+});
