@@ -70,14 +70,16 @@ function frozenPageOf(change: Change, client: ClientChange): Page | undefined {
     return freeze ? [{ page, isClaimed: namesSuccessor(page, freeze) }] : [];
   });
   if (frozen.length > 0) return frozen.some(({ isClaimed }) => isClaimed) ? undefined : frozen[0]?.page;
-  // Moving a client off its frozen page is a claim only if its new page names somebody.
-  const isOwned = pages.some(({ page }) => surePeopleOf(page.owner).length > 0);
-  return isOwned ? undefined : client.formerPages.find(freezeOf);
+  // Moving a client off its frozen page is a claim only if its new page names a successor.
+  return client.formerPages.find((former) => {
+    const freeze = freezeOf(former);
+    return freeze && !pages.some(({ page }) => namesSuccessor(page, freeze));
+  });
 }
 
 function howToAnswer({ slug, path, lines }: Page): string {
   return [
-    `Name its new owner at ${path}:${lines.owner}, as \`Name (@handle, email), Team\`. To give back what the freeze took, run one of:`,
+    `Name its new owner at ${path}:${lines.owner}, as \`Name (@handle, email), Team\`. A name that is like the leaver's needs \`lapse claim\`. To give back what the freeze took, run one of:`,
     `  lapse claim ${shellWord(slug)} --owner "Name (@handle, email)"`,
     `  lapse restore ${shellWord(slug)} --reason "…"    # in an incident, with no owner`,
   ].join('\n');

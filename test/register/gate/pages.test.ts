@@ -169,6 +169,8 @@ describe('a frozen page', () => {
       { [DISPATCH]: null, [pathOf('routing')]: page({ owner: 'unassigned, Routing' }) },
       REFUSED,
     ],
+    ['by a fresh page that names the leaver', { [DISPATCH]: null, [pathOf('routing')]: page() }, REFUSED],
+    ['by a fresh page that names a successor', { [DISPATCH]: null, [pathOf('routing')]: page({ owner: TOMAS }) }, []],
     ['inside a revert that never took it', { [DISPATCH]: page() }, REFUSED],
     ['under the leaver, spelt another way', { [DISPATCH]: owned('mara k. lindqvist (@mlindqvist)') }, REFUSED],
     ["under the advice's own example", { [DISPATCH]: owned('Name (@handle, email)') }, REFUSED],
