@@ -8,7 +8,7 @@ import { withAnsweredFreezes } from '../lifecycle/reading.js';
 import { type Subject, subjectOf } from '../lifecycle/subject.js';
 import type { World } from '../lifecycle/world.js';
 import { memoize } from '../register/collections.js';
-import { isPageFile } from '../register/page/page.js';
+import { isFileOf } from '../register/page/page.js';
 import type { Register } from '../register/register.js';
 import type { Snapshot } from '../services/snapshots.js';
 import type { ReadServices } from './services.js';
@@ -61,6 +61,6 @@ export async function subjectIn(
   const subject = subjectOf(world, slug);
   if (subject.obstacle?.is !== 'no-pages' || !snapshot || !recordedAt(world.ledger, slug)?.isAlone) return subject;
   const paths = await files.paths(snapshot.commit);
-  const mayHaveMoved = paths?.some((path) => isPageFile(path) && posix.parse(path).name === slug) ?? true;
+  const mayHaveMoved = paths?.some((path) => isFileOf(slug, path)) ?? true;
   return mayHaveMoved ? subject : { slug, key: subject.key, isGone: true };
 }

@@ -1,6 +1,6 @@
 /** Which page a slug's workflow answers for, and whether that can be read. */
 
-import type { Page } from '../register/page/page.js';
+import { isFileOf, type Page } from '../register/page/page.js';
 import { clientsOf, saysItsClients } from '../register/page/principals.js';
 import { after, newest, only } from './facts.js';
 import { keyOf, recordedAt, slugToday, wasReplaced } from './identity.js';
@@ -82,7 +82,7 @@ function takenOverAt({ ledger, now }: World, slug: string, key: string): number 
 }
 
 function whyMissing({ ledger, register, paths = [] }: World, slug: string): Obstacle | undefined {
-  const isNamed = (path: string) => path.replace(/.*\//, '').replace(/\.mdx?$/i, '') === slug && /\.mdx?$/i.test(path);
+  const isNamed = (path: string) => isFileOf(slug, path);
   const damaged = paths.find(isNamed);
   if (damaged) return { is: 'damaged', path: damaged };
   const clients = recordedAt(ledger, slug)?.mark?.clients.join(' ');

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Rules } from '../config/schema.js';
-import { guideNameOf, type Page, parsePage } from './page/page.js';
+import { guideNameOf, isPageFile, type Page, parsePage } from './page/page.js';
 import { parseStray, type Stray } from './page/stray.js';
 import type { RegisterFiles } from './register.js';
 import { holdsFile, standsBeside } from './roster/parts.js';
@@ -15,8 +15,15 @@ export function isPlaceOfPage(path: string, rules: Rules): boolean {
   return isInRegisterFolder(path, rules) && !/(?:^|\/)readme\.mdx?$/i.test(path);
 }
 
-/** Reads a Markdown file in the register's folder or below it. */
+/** The files in the register's folder or below it that are read. A subfolder's index may be a page that was moved there. */
+export function mayHoldPage(path: string, rules: Rules): boolean {
+  return isPageFile(path) || (guideNameOf(path) === 'index' && !isInRegisterFolder(path, rules));
+}
+
+/** Reads a file that `mayHoldPage`. */
 export function parseMarkdown(file: SourceFile, rules: Rules): Page | Stray | undefined {
+  // An index often speaks of principals, so it takes a Kind field to show that it is a page.
+  if (guideNameOf(file.path) && !parsePage(file)) return undefined;
   const page = isInRegisterFolder(file.path, rules) ? parsePage(file) : undefined;
   return page ?? parseStray(file, isPlaceOfPage(file.path, rules));
 }

@@ -3,7 +3,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
 import { except } from '../register/collections.js';
-import { isPlaceOfPage, parseMarkdown } from '../register/files.js';
+import { isPlaceOfPage, mayHoldPage, parseMarkdown } from '../register/files.js';
 import {
   formerFiles,
   mayBeCutShort,
@@ -12,7 +12,7 @@ import {
   strayWithHistory,
   type Version,
 } from '../register/page/cut-short.js';
-import { isPageFile, type Page, parsePage } from '../register/page/page.js';
+import { type Page, parsePage } from '../register/page/page.js';
 import { saysItsClients } from '../register/page/principals.js';
 import { emptyStray, parseStray, type Stray } from '../register/page/stray.js';
 import { PAGE_LIMIT, type SourceFile } from '../register/source.js';
@@ -52,7 +52,7 @@ export function parserWithHistory(
   async function readThoseMissing(entries: Entry[], from: Entry[]): Promise<SourceFile[]> {
     const paths = new Set(from.map(({ path }) => path));
     const missing = entries
-      .filter(({ path, size }) => isPageFile(path) && !paths.has(path) && size <= PAGE_LIMIT)
+      .filter(({ path, size }) => mayHoldPage(path, rules) && !paths.has(path) && size <= PAGE_LIMIT)
       .slice(0, MOST_FILES);
     const blobs = await files.read(missing);
     return missing.map(({ path, sha }) => ({ path, bytes: blobs.get(sha) ?? new Uint8Array() }));

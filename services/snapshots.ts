@@ -4,8 +4,8 @@ import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import type { Rules } from '../config/schema.js';
-import { isInRegisterFolder, isNeighbour, parseMarkdown, sortFiles } from '../register/files.js';
-import { guideNameOf, isPageFile, type Page } from '../register/page/page.js';
+import { isInRegisterFolder, isNeighbour, mayHoldPage, parseMarkdown, sortFiles } from '../register/files.js';
+import { guideNameOf, type Page } from '../register/page/page.js';
 import type { Stray } from '../register/page/stray.js';
 import { assembleRegister, type Register } from '../register/register.js';
 import { holdsFile, preloadRoster } from '../register/roster/parts.js';
@@ -122,7 +122,7 @@ export function snapshotsOf(files: SnapshotSource, rules: Rules): Snapshots {
       ...(rules.scopes.openapi ? [rules.scopes.openapi] : []),
     ];
     const inRegister = await list(rules.register.directory, true);
-    const pages = inRegister.filter(({ path }) => isPageFile(path));
+    const pages = inRegister.filter(({ path }) => mayHoldPage(path, rules));
     const guides = inRegister.filter(({ path }) => guideNameOf(path) && isInRegisterFolder(path, rules));
     const others: Entry[] = [];
     for (const folder of new Set(otherPaths.map((path) => posix.dirname(path)))) {

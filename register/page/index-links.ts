@@ -52,7 +52,7 @@ function slugAt(target: string, directory: string): string | undefined {
   const isInside = /^(?:\/|[a-z]+:)/i.test(path)
     ? posix.basename(posix.dirname(path)) === posix.basename(directory)
     : posix.dirname(posix.join('/', directory, path)) === posix.join('/', directory);
-  return isInside ? slugOf(path).replace(/\.html$/, '') : undefined;
+  return isInside ? slugOf(posix.basename(path)).replace(/\.html$/, '') : undefined;
 }
 
 /** A table's cell, or a line that is in no table. */

@@ -45,8 +45,14 @@ export interface Page extends Listing {
 
 const KIND_OUTSIDE_A_LIST = new RegExp(`^[ \\t|*_]*kind[*_ ]*[:|][*_| ]*(?:${KINDS.join('|')})\\b`, 'im');
 
+/** As on a docs site, `radar/index.md` has its folder's name. */
 export function slugOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1).replace(/\.mdx?$/i, '');
+  const name = path.replace(/\/index\.mdx?$/i, '');
+  return name.slice(name.lastIndexOf('/') + 1).replace(/\.mdx?$/i, '');
+}
+
+export function isFileOf(slug: string, path: string): boolean {
+  return /\.mdx?$/i.test(path) && slugOf(path) === slug;
 }
 
 /** Which of the two Markdown files that are never pages this is, if either. */

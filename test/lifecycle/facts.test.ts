@@ -88,6 +88,12 @@ test('a page that keeps its leaver and lists other clients gives those the whole
 
 test.each([
   ['moved into a subfolder', { [DISPATCH]: null, [`${PAGES}/old/dispatch.mdx`]: page() }, 'is in a subfolder'],
+  ["made its folder's index", { [DISPATCH]: null, [pathOf('dispatch/index')]: page() }, 'is in a subfolder'],
+  [
+    "emptied as it is made its folder's index",
+    { [DISPATCH]: null, [pathOf('dispatch/index')]: '' },
+    'is in a subfolder',
+  ],
   ['emptied', { [DISPATCH]: '' }, 'has no Kind field'],
 ])('a page that is %s is unreadable, and not deleted', async (_, changes, why) => {
   const s = await onDay(5);
@@ -512,6 +518,8 @@ test.for<[string, Changes[]]>([
       { [RADAR]: null, [pathOf('app')]: null, [SONAR]: '' },
     ],
   ],
+  ["made its folder's index", [{ [RADAR]: null, [pathOf('radar/index')]: LISTS_TWO }]],
+  ["emptied as it was made its folder's index", [{ [RADAR]: null, [pathOf('radar/index')]: '' }]],
   ['moved into a subfolder, and then emptied', [{ [RADAR]: null, [OLD_RADAR]: LISTS_TWO }, { [OLD_RADAR]: '' }]],
 ])('a sharer that was %s keeps the client', async ([, commits]) => {
   const s = simulation({ files: { [RADAR]: LISTS_TWO } });

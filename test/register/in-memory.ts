@@ -1,8 +1,7 @@
 import { configSchema } from '../../config/schema.js';
 import type { FileEdit } from '../../register/facts.js';
-import { parseMarkdown, sortFiles } from '../../register/files.js';
+import { mayHoldPage, parseMarkdown, sortFiles } from '../../register/files.js';
 import { parseOwner } from '../../register/page/owner.js';
-import { isPageFile } from '../../register/page/page.js';
 import { setLastReviewed } from '../../register/page/reviewed.js';
 import { planClaim, planRestore } from '../../register/plans/claim.js';
 import { planFreeze } from '../../register/plans/freeze.js';
@@ -19,7 +18,9 @@ export function registerOf(changes: Edits = {}, settings = {}) {
   const texts = Object.fromEntries(all.filter(([, text]) => text !== null)) as Texts;
   const config = configSchema.parse({ repository: { path: '.' }, ...RULES, ...settings });
   const sources = Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }));
-  const markdown = sources.filter(({ path }) => isPageFile(path) && path.startsWith(config.register.directory));
+  const markdown = sources.filter(
+    ({ path }) => mayHoldPage(path, config) && path.startsWith(config.register.directory),
+  );
   const register = assembleRegister(
     {
       ...sortFiles(

@@ -55,6 +55,7 @@ test.each<[string, Texts]>([
   ['another label', { [BILLING]: other('`dispatch`').replace('Principal', 'OAuth client') }],
   ['no Kind', { [BILLING]: 'Principal: dispatch' }],
   ['a subfolder', { [`${PAGES}/a/b/dispatch.md`]: other('`dispatch`') }],
+  ["a page that has become a subfolder's index", { [`${PAGES}/a/index.md`]: other('`dispatch`') }],
   ['a huge file', { [BILLING]: 'words '.repeat(200_000) + other('`dispatch`') }],
 ])('a client is shared through %s', (_name, files) => {
   expect(registerOf(files).freeze()).toMatchObject({ removed: [], flags: [{ reason: 'shared-principal' }] });
@@ -63,7 +64,9 @@ test.each<[string, Texts]>([
 test.each<[string, Texts]>([
   ['longer names', { [BILLING]: other('`billing`, `dispatch-ui`, `old_dispatch`, `dispatch:read`') }],
   ['prose outside the field', { [BILLING]: other('`billing`').replace('Vans', '`dispatch`') }],
-  ['an index', { [`${PAGES}/a/index.md`]: other('`dispatch`') }],
+  ['the index', { [`${PAGES}/index.md`]: other('`dispatch`') }],
+  ["a subfolder's index", { [`${PAGES}/a/index.md`]: '# Vans\n\nPrincipal: `dispatch`\n' }],
+  ["a subfolder's template", { [`${PAGES}/a/template.md`]: other('`dispatch`') }],
   ['an exempt page without the label', { [BILLING]: page({ kind: 'Custody' }).replace('Principal', 'See') }],
   ['a file without the label', { [pathOf('notes')]: 'About `dispatch`.' }],
 ])('a client is not shared through %s', (_name, files) => {
