@@ -5,6 +5,7 @@ import { SQUAD, WORK_REQUESTS } from '../lifecycle/audience.js';
 import type { Receipt } from '../lifecycle/command-schema.js';
 import { type Draft, only } from '../lifecycle/facts.js';
 import { type Failing, isWorthTelling, type StepFailure } from '../lifecycle/failure.js';
+import { movesStillKept } from '../lifecycle/heirs.js';
 import { sharedFreezeNews } from '../lifecycle/shared-freezes.js';
 import { isRunning } from '../lifecycle/states.js';
 import type { Turn } from '../lifecycle/turn.js';
@@ -29,7 +30,7 @@ export function takeNotes(
   view: LapseView,
   { receipts, failure, failures, failing, isWorking }: Troubles,
 ): void {
-  const { ledger, key, now, renamedTo } = turn.evidence;
+  const { ledger, key, now, renamedTo, isGone } = turn.evidence;
   if (renamedTo) return;
   const notes = () => only(turn.page.facts, 'note');
   const note = (draft: Omit<Draft<'note'>, 'type'>) => {
@@ -67,6 +68,9 @@ export function takeNotes(
   const wasBlocked = notes().findLast(({ event }) => event === 'blocked' || event === 'unblocked')?.event === 'blocked';
   if (failure && !wasBlocked && isWorthTelling(failure, failures + 1))
     note({ event: 'blocked', text: NOTES.blocked(failure.reason), tell: 'squad' });
+  // A move counts for one page only. If that goes before it could be read, nothing shows what it has become.
+  for (const { id, person } of wasBlocked && isGone ? movesStillKept(turn.page, turn.evidence) : [])
+    note({ event: 'warning', text: NOTES.keptMoveIsLost(person), tell: 'squad', subject: `lost ${id}` });
   if (isWorking && wasBlocked) note({ event: 'unblocked', text: NOTES.unblocked, tell: 'squad' });
 
   for (const { to, failure, failures } of failing) {

@@ -171,7 +171,10 @@ export const factSchema = z.discriminatedUnion('type', [
     isAlone: z.boolean().optional(),
     /** For a rename in two commits, first a copy and then a deletion: the key that the copy had in between. */
     replaces: text.optional(),
-    /** For a page that went while its clock ran: the files that may have come to list its clients, and get no clock. */
+    /**
+     * For a page that went while its clock ran: the files that may have come to list its clients, and get no clock.
+     * An empty list means that none was found, but that the squad must still be warned.
+     */
     heirs: z
       .array(z.object({ slug: text, isPossibleMatch: z.boolean(), isDamaged: z.boolean().optional() }))
       .optional(),

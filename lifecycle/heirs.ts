@@ -15,13 +15,14 @@ import { keyOf } from './identity.js';
 import { type Situation, situationOf } from './situation.js';
 import { stateOf } from './state.js';
 import { isActive } from './states.js';
+import { isTakenBack } from './taken-back.js';
 import type { World } from './world.js';
 
 const MOST_HEIRS = 5;
 
 /** It leaves out pages that shared a client before the clock began, and those that surely get a clock of their own. */
 export function heirsOf(page: Situation, world: World): Fact<'seen'>['heirs'] {
-  const { clock, seen, facts, departures } = page;
+  const { clock, seen, facts, departures, handStart } = page;
   const { register } = world;
   const notices = departures.flatMap(({ notices }) => notices);
   // A move counts for this page alone, so it is lost too, even if its clock has not begun.
@@ -33,7 +34,11 @@ export function heirsOf(page: Situation, world: World): Fact<'seen'>['heirs'] {
   const sharers = only(facts, 'seen').findLast(({ n }) => n < start.n)?.sharers ?? [];
   const leavers = notices.filter(({ pages }) => !pages);
   const listing = [...register.pages.values()].filter((it) => markOf(it).clients.some((id) => clients.includes(id)));
-  const mayList = isRosterReadable(register) ? clients.flatMap((client) => filesThatMayList(register, client)) : [];
+  // With no clients to go by, or no roster to look them up in, any damaged file may be this page.
+  const mayList =
+    clients.length > 0 && isRosterReadable(register)
+      ? clients.flatMap((client) => filesThatMayList(register, client))
+      : [...register.files.pages, ...(register.files.strays ?? [])];
   const heirs = unique([...listing, ...mayList.filter(isDamaged)]).flatMap((file) => {
     const slug = slugOf(file.path);
     if (sharers.includes(slug)) return [];
@@ -42,7 +47,16 @@ export function heirsOf(page: Situation, world: World): Fact<'seen'>['heirs'] {
     const isPossibleMatch = leavers.some(({ person }) => matchOwner(file.owner, person) === 'perhaps');
     return { slug, isPossibleMatch, ...(isDamaged(file) && { isDamaged: true }) };
   });
-  return heirs.length > 0 ? heirs.slice(0, MOST_HEIRS) : undefined;
+  // A leaver's notice follows them to any page. A move or a hand start cannot, so the squad is warned even with no heir.
+  return heirs.length > 0 || hasMove || handStart ? heirs.slice(0, MOST_HEIRS) : undefined;
+}
+
+/** The moves that were kept for the page while it could not be read, and that have never counted on it. */
+export function movesStillKept({ key }: Situation, { ledger }: World): Fact<'notice'>[] {
+  return ledger
+    .ofType('notice')
+    .filter(({ pages, keptFor }) => pages?.includes(key) && keptFor?.includes(key))
+    .filter((move) => !isTakenBack(ledger, move, key) && !ledger.binding(move.id).some(({ page }) => page === key));
 }
 
 const isDamaged = (file: Sharer) => !('slug' in file) || file.problems.length > 0 || file.formerPaths !== undefined;

@@ -71,6 +71,8 @@ function textOf({ type, fact, before }: PageEvent, page: Situation, ledger: Ledg
           : 'Only Actuation and Projection pages lapse, and this is no longer one.',
         'The lapse has ended.',
         ...(fact.heirs ?? []).map(describeHeir),
+        fact.heirs?.length === 0 &&
+          'Its clock was for this page alone. If the system gets another page that nobody owns, run: lapse start NEW-NAME --reason "…"',
       );
     case 'left': {
       const [leaver] = departuresIn(ledger, [fact]).map((it) => leaverOf(it, fact.at));

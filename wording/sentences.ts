@@ -161,6 +161,8 @@ export const NOTES = {
     `Blocked: ${reason} Nothing is lost, and the work resumes by itself once that is mended.`,
   takenBackElsewhere: (person: Person) =>
     `The notice of ${describePerson(person)} was taken back on another page. This clock goes on: if the notice was wrong here too, cancel it.`,
+  keptMoveIsLost: (person: Person) =>
+    `The page has gone before it could be read, so the notice that ${describePerson(person)} has left it starts no clock. If it has only been renamed, send the notice again with: lapse offboard --page NEW-NAME`,
   unblocked: 'Working again.',
   undeliverable: (to: Audience, reason: string) =>
     `Messages are not reaching ${describeAudience(to)}: ${reason} The clock is not affected, and they are retried.`,

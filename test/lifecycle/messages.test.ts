@@ -398,18 +398,31 @@ function renameAndAddClient(s: Simulation, owner?: string) {
 const ending = (s: Simulation) => heard(s, 'squad').find(({ text }) => text.includes('The lapse has ended'));
 const startByHand = (s: Simulation) => s.act({ type: 'start', reason: 'The team was disbanded' });
 
-test.each([
+const FOR_ONE_PAGE: [string, (s: Simulation) => Promise<unknown>][] = [
   ['a hand start', startByHand],
-  ['a move', (s: Simulation) => s.notice(LEAVER, { pages: ['dispatch'] })],
-  ['a move next month', (s: Simulation) => s.notice(LEAVER, { pages: ['dispatch'], lastDay: '2027-04-15' })],
-])('the squad is warned when the clock of %s does not follow its client to another page', async (_, start) => {
+  ['a move', (s) => s.notice(LEAVER, { pages: ['dispatch'] })],
+  ['a move next month', (s) => s.notice(LEAVER, { pages: ['dispatch'], lastDay: '2027-04-15' })],
+];
+
+test.each(FOR_ONE_PAGE)('the squad is warned when the clock of %s ends with its page', async (_, start) => {
   const s = simulation();
   await start(s);
-  await renameAndAddClient(s);
-  expect([s.state(), s.state('routes')]).toEqual(['retired', undefined]);
-  expect(ending(s)?.text).toMatch(/routes lists one of its clients.*does not carry over.*lapse start routes/);
-  expect(ending(s)).toMatchObject({ isLoud: true, text: expect.not.stringContaining('deleted') });
+  s.repository.commit({ [pathOf('dispatch')]: null });
+  await s.wait(1);
+  expect(ending(s)).toMatchObject({ isLoud: true, text: expect.stringContaining('lapse start NEW-NAME') });
 });
+
+test.each(FOR_ONE_PAGE)(
+  'the squad is warned when the clock of %s does not follow its client to another page',
+  async (_, start) => {
+    const s = simulation();
+    await start(s);
+    await renameAndAddClient(s);
+    expect([s.state(), s.state('routes')]).toEqual(['retired', undefined]);
+    expect(ending(s)?.text).toMatch(/routes lists one of its clients.*does not carry over.*lapse start routes/);
+    expect(ending(s)).toMatchObject({ isLoud: true, text: expect.not.stringContaining('deleted') });
+  },
+);
 
 test('it is warned too if the new page came a commit before the old one went', async () => {
   const s = simulation();
@@ -444,6 +457,29 @@ test.each([
     isLoud: true,
     text: expect.stringMatching(/routes may be the same page.*damaged/),
   });
+});
+
+test.each([
+  ['the roster is broken', { [ROSTER]: 'oauth: [' }],
+  ['it lists no client', { [pathOf('dispatch')]: page({ principals: 'none' }) }],
+])('it is warned of a page that is renamed and emptied while %s', async (_, files) => {
+  const s = simulation({ files });
+  await s.notice(LEAVER, { pages: ['dispatch'] });
+  s.repository.commit({ [pathOf('dispatch')]: null, [pathOf('routes')]: '' });
+  await s.wait(1);
+  expect(ending(s)).toMatchObject({ isLoud: true, text: expect.stringContaining('routes may be the same page') });
+});
+
+test.each([
+  ['routes', 1],
+  ['dispatch', 0],
+])('a move is kept for a page that is then mended as %s: the squad gets %i warnings', async (slug, warnings) => {
+  const s = simulation();
+  s.repository.commit({ [pathOf('dispatch')]: page().split('## Enf')[0] ?? '' });
+  await s.notice(LEAVER, { pages: ['dispatch'] });
+  s.repository.commit({ [pathOf('dispatch')]: null, [pathOf(slug)]: page() });
+  await s.wait(3);
+  expect(s.said.filter(({ isLoud, text }) => isLoud && text.includes('send the notice again'))).toHaveLength(warnings);
 });
 
 const MISSPELT = page().replace('Actuation', 'Actuaton');
