@@ -34,11 +34,10 @@ export function heirsOf(page: Situation, world: World): Fact<'seen'>['heirs'] {
   const sharers = only(facts, 'seen').findLast(({ n }) => n < start.n)?.sharers ?? [];
   const leavers = notices.filter(({ pages }) => !pages);
   const listing = [...register.pages.values()].filter((it) => markOf(it).clients.some((id) => clients.includes(id)));
-  // With no clients to go by, or no roster to look them up in, any damaged file may be this page.
-  const mayList =
-    clients.length > 0 && isRosterReadable(register)
-      ? clients.flatMap((client) => filesThatMayList(register, client))
-      : [...register.files.pages, ...(register.files.strays ?? [])];
+  // With no roster to look the clients up in, any damaged file may be this page.
+  const mayList = isRosterReadable(register)
+    ? clients.flatMap((client) => filesThatMayList(register, client))
+    : [...register.files.pages, ...(register.files.strays ?? [])];
   const heirs = unique([...listing, ...mayList.filter(isDamaged)]).flatMap((file) => {
     const slug = slugOf(file.path);
     if (sharers.includes(slug)) return [];

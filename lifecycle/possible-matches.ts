@@ -36,7 +36,7 @@ export function pagesThatMayName(register: Register, person: Person): Page[] {
 export function asidesFor(register: Register, { person, pages: moves }: Notice, naming: Page[]): Aside[] {
   const slugs = moves ?? unique([...naming, ...pagesThatMayName(register, person)]).map(({ slug }) => slug);
   return slugs.flatMap((page): Aside[] => {
-    const source = register.pages.get(page);
+    const source = register.pages.get(page) ?? unreadablePages(register).find(({ slug }) => slug === page);
     const aside = (result: Aside['result']) => [{ page, result, source, person, isMove: Boolean(moves) }];
     if (source && naming.includes(source)) {
       if (isExempt(source)) return aside('exempt');

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Rules } from '../config/schema.js';
+import { asFormerPage } from './page/cut-short.js';
 import { guideNameOf, isPageFile, type Page, parsePage } from './page/page.js';
 import { parseStray, type Stray } from './page/stray.js';
 import type { RegisterFiles } from './register.js';
@@ -22,10 +23,12 @@ export function mayHoldPage(path: string, rules: Rules): boolean {
 
 /** Reads a file that `mayHoldPage`. */
 export function parseMarkdown(file: SourceFile, rules: Rules): Page | Stray | undefined {
+  const page = parsePage(file);
+  if (page && isInRegisterFolder(file.path, rules)) return page;
   // An index often speaks of principals, so it takes a Kind field to show that it is a page.
-  if (guideNameOf(file.path) && !parsePage(file)) return undefined;
-  const page = isInRegisterFolder(file.path, rules) ? parsePage(file) : undefined;
-  return page ?? parseStray(file, isPlaceOfPage(file.path, rules));
+  if (!page && guideNameOf(file.path)) return undefined;
+  const stray = parseStray(file, isPlaceOfPage(file.path, rules));
+  return stray && asFormerPage(stray, page);
 }
 
 /** Whether a file may be an overlay that the settings do not list. */

@@ -94,7 +94,9 @@ export function parserWithHistory(
     const parsed = parseMarkdown(source, rules);
     const hasLostKind = isPlaceOfPage(path, rules) && !(parsed && 'slug' in parsed);
     const file = parsed ?? (hasLostKind ? emptyStray(path) : parseStray(source, true));
-    if (!file || source.bytes.length > PAGE_LIMIT || !(hasLostKind || mayBeCutShort(file))) return parsed;
+    if (!file || source.bytes.length > PAGE_LIMIT) return parsed;
+    // A whole page says all that there is to know, even in a subfolder.
+    if (!mayBeCutShort('slug' in file ? file : parsePage(source))) return parsed;
 
     const changes = await files.changesTo(commit, path, MOST_VERSIONS);
     const key = `${changes[0]} ${path}`;

@@ -128,7 +128,7 @@ export function resultOf(outcome: Outcome, now: number, isTrial = false): PageRe
   }
   const [problem] = source.problems;
   const why = problem
-    ? `the page cannot be read (${problem.file}:${problem.line}: ${problem.message}). No clock was started. Mend the page: the notice is kept for it.`
+    ? `the page cannot be read (${problem.file}:${problem.line}: ${problem.message}). No clock was started. Mend the page: the notice is kept for it.${outcome.isMove ? ' If you rename it too, send the notice again for its new name.' : ''}`
     : `its owner field reads "${source.owner.text.slice(0, 200)}". No clock was started. If that is the same person, ${SPELL_IT_OUT}`;
   const leaver = problem ? undefined : { name: person.name, email: person.email, github: person.github };
   return { page, result, leaver, message: `${who} is leaving or has left, and may be meant, but ${why}` };

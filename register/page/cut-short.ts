@@ -5,7 +5,7 @@ import type { Finding } from '../facts.js';
 import type { SourceFile } from '../source.js';
 import { isExempt, type Page, parsePage, problem, slugOf, unreadPage } from './page.js';
 import { clientsOf, saysItsClients } from './principals.js';
-import { emptyStray, hasNoBody, looseTextOf, type Stray } from './stray.js';
+import { hasNoBody, looseTextOf, type Stray } from './stray.js';
 
 export interface FormerPage extends Stray {
   /** The page that it used to be, marked as unreadable. If its last owner leaves, the squad is then still told. */
@@ -18,9 +18,9 @@ export interface Version extends Page {
 }
 
 /** Whether the file's history is worth a look. A whole page has a change log, and most exempt ones have no Principal field. */
-export function mayBeCutShort(file: Page | Stray): boolean {
-  if ('log' in file && file.log.length === 0) return true;
-  return saysItsClients(file) ? !file.hasLaterSection : !('log' in file && isExempt(file));
+export function mayBeCutShort(page: Page | undefined): boolean {
+  if (!page || page.log.length === 0) return true;
+  return saysItsClients(page) ? !page.hasLaterSection : !isExempt(page);
 }
 
 /** The parts of a page that a cut takes away. */
@@ -42,7 +42,7 @@ export function formerFiles(added: SourceFile, removed: SourceFile[]): SourceFil
   const likeliestFirst = [
     removed.filter(({ path }) => slugOf(path) === slugOf(added.path)),
     alike.filter((it) => beginsWith(looseTextOf(it), text)),
-    alike.filter((it) => mayBeCutShort(parsePage(it) ?? emptyStray(it.path))),
+    alike.filter((it) => mayBeCutShort(parsePage(it))),
   ];
   return likeliestFirst.find((files) => files.length > 0) ?? [];
 }
@@ -83,13 +83,14 @@ export function pageWithHistory(page: Page, versions: Version[]): Page {
  * left behind after a rename.
  */
 export function strayWithHistory(stray: Stray, versions: Version[]): FormerPage {
-  const last = lastWhole(versions.filter(({ isGuess }) => !isGuess));
+  return asFormerPage(withFormerClients(stray, versions), lastWhole(versions.filter(({ isGuess }) => !isGuess)));
+}
+
+/** `last` is what the file last said as a page, if it ever was one. */
+export function asFormerPage(stray: Stray, last: Page | undefined): FormerPage {
   const problems = [damage(stray.path, 'The page was emptied, cut short, written over or moved into a subfolder.')];
-  const formerly = last && !isExempt(last) && { owner: last.owner, problems };
-  return {
-    ...withFormerClients(stray, versions),
-    ...(formerly && { formerly: { ...unreadPage(stray.path, ''), ...formerly } }),
-  };
+  if (!last || isExempt(last)) return stray;
+  return { ...stray, formerly: { ...unreadPage(stray.path, ''), owner: last.owner, problems } };
 }
 
 const lastWhole = (versions: Page[]) => versions.find((it) => PARTS.some((has) => has(it))) ?? versions[0];

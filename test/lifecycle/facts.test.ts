@@ -94,6 +94,11 @@ test.each([
     { [DISPATCH]: null, [pathOf('dispatch/index')]: '' },
     'is in a subfolder',
   ],
+  [
+    "made its folder's index, with no Kind field",
+    { [DISPATCH]: null, [pathOf('dispatch/index')]: page().replace('Kind', 'Type') },
+    'is in a subfolder',
+  ],
   ['emptied', { [DISPATCH]: '' }, 'has no Kind field'],
 ])('a page that is %s is unreadable, and not deleted', async (_, changes, why) => {
   const s = await onDay(5);
@@ -520,6 +525,13 @@ test.for<[string, Changes[]]>([
   ],
   ["made its folder's index", [{ [RADAR]: null, [pathOf('radar/index')]: LISTS_TWO }]],
   ["emptied as it was made its folder's index", [{ [RADAR]: null, [pathOf('radar/index')]: '' }]],
+  [
+    "made its folder's index, and then lost its Kind field",
+    [
+      { [RADAR]: null, [pathOf('radar/index')]: LISTS_TWO },
+      { [pathOf('radar/index')]: LISTS_TWO.replace('Kind', 'Type') },
+    ],
+  ],
   ['moved into a subfolder, and then emptied', [{ [RADAR]: null, [OLD_RADAR]: LISTS_TWO }, { [OLD_RADAR]: '' }]],
 ])('a sharer that was %s keeps the client', async ([, commits]) => {
   const s = simulation({ files: { [RADAR]: LISTS_TWO } });
@@ -543,6 +555,25 @@ test.for([
   await s.notice(LEAVER);
   await s.wait(31);
   expect([s.repository.merge(), s.repository.read(ROSTER)]).toEqual([true, roster()]);
+});
+
+test.each([
+  ['old/dispatch', page()],
+  ['dispatch/index', page()],
+  ['old/dispatch', page().replace('Kind', 'Type')],
+  ['dispatch/index', page().replace('Kind', 'Type')],
+  ['dispatch', ''],
+])('a notice is shown and kept for a page that has become the file %s (%#)', async (name, text) => {
+  for (const details of [{}, { pages: ['dispatch'] }]) {
+    const s = simulation();
+    s.repository.commit({ [DISPATCH]: null, [pathOf(name)]: text });
+    const { result, message } = await s.notice(LEAVER, details);
+    expect([result, message]).toEqual(['possible-match', expect.stringContaining('the notice is kept')]);
+    expect(message.includes('If you rename it too')).toBe('pages' in details);
+    s.repository.commit({ [pathOf(name)]: null, [DISPATCH]: page() });
+    await s.wait(1);
+    expect(standing(s)).toEqual(['counting', 30]);
+  }
 });
 
 test('a daily file speaks once of an emptied page, also where its leaver has another with the same client', async () => {

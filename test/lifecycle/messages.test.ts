@@ -460,14 +460,25 @@ test.each([
 });
 
 test.each([
-  ['the roster is broken', { [ROSTER]: 'oauth: [' }],
-  ['it lists no client', { [pathOf('dispatch')]: page({ principals: 'none' }) }],
-])('it is warned of a page that is renamed and emptied while %s', async (_, files) => {
+  ['the roster is broken', { [ROSTER]: 'oauth: [' }, 'routes may be the same page'],
+  ['it lists no client', { [pathOf('dispatch')]: page({ principals: 'none' }) }, 'lapse start NEW-NAME'],
+])('it is warned of a page that is renamed and emptied while %s', async (_, files, warning) => {
   const s = simulation({ files });
   await s.notice(LEAVER, { pages: ['dispatch'] });
   s.repository.commit({ [pathOf('dispatch')]: null, [pathOf('routes')]: '' });
   await s.wait(1);
-  expect(ending(s)).toMatchObject({ isLoud: true, text: expect.stringContaining('routes may be the same page') });
+  expect(ending(s)).toMatchObject({ isLoud: true, text: expect.stringContaining(warning) });
+});
+
+test('an archived page is not taken for a deleted one that listed no client', async () => {
+  const archived = page({ owner: TOMAS, principals: '`billing`' });
+  const s = simulation({
+    files: { [pathOf('dispatch')]: page({ principals: 'none' }), [pathOf('archive/old')]: archived },
+  });
+  await s.notice(LEAVER);
+  s.repository.commit({ [pathOf('dispatch')]: null });
+  await s.wait(1);
+  expect(ending(s)).toMatchObject({ isLoud: false, text: expect.not.stringContaining('same page') });
 });
 
 test.each([
@@ -479,7 +490,9 @@ test.each([
   await s.notice(LEAVER, { pages: ['dispatch'] });
   s.repository.commit({ [pathOf('dispatch')]: null, [pathOf(slug)]: page() });
   await s.wait(3);
-  expect(s.said.filter(({ isLoud, text }) => isLoud && text.includes('send the notice again'))).toHaveLength(warnings);
+  expect(s.said.filter(({ isLoud, text }) => isLoud && text.includes('has gone before it could be read'))).toHaveLength(
+    warnings,
+  );
 });
 
 const MISSPELT = page().replace('Actuation', 'Actuaton');
