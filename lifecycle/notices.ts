@@ -8,12 +8,12 @@ import type { Person } from '../register/facts.js';
 import { isMatchable } from '../register/page/owner-match.js';
 import type { Page } from '../register/page/page.js';
 import { personKeys } from '../register/person.js';
-import { findPage, unreadablePages } from '../register/register.js';
+import { findPage } from '../register/register.js';
 import { decisive, isRepeat, isRepeatOn, leftAt, noticesOf, saysTheSame, standingNotices } from './departures.js';
 import { type Fact, newest } from './facts.js';
 import { keyOf, slugToday } from './identity.js';
 import { namedAlike, withLinkedIdentifiers } from './people.js';
-import { type Aside, asidesFor, formerPagesOf, pagesThatMayName } from './possible-matches.js';
+import { type Aside, asidesFor, formerPagesOf, pagesThatMayName, pagesToKeepFor } from './possible-matches.js';
 import { readingOf } from './reading.js';
 import type { Notice } from './reports.js';
 import { leaversOf } from './situation.js';
@@ -119,7 +119,8 @@ function admitOne(world: ReadWorld, { id, feed, by, at }: Batch, notice: Notice,
     result === 'possible-match' && source?.problems.length === 0 ? source : [],
   );
   draft.namedOn = keys(naming);
-  if (unreadablePages(register).length > 0) draft.keptFor = keys(unreadablePages(register).slice(0, 50));
+  const unreadable = pagesToKeepFor(register, [said.person, linked]);
+  if (unreadable.length > 0) draft.keptFor = keys(unreadable.slice(0, 50));
   if (asked.length > 0 && feed !== 'review') draft.askedAbout = keys(asked);
   if (moves) draft.repeatsOn = draft.pages?.filter((key) => isRepeat(world, draft, key));
   else if (isRepeat(world, draft)) draft.isRepeat = true;

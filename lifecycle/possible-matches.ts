@@ -32,11 +32,27 @@ export function pagesThatMayName(register: Register, person: Person): Page[] {
   return unique(keysOfLeaver(person).flatMap((key) => pagesByOwnerKey(register).get(key) ?? []));
 }
 
+/** The files that can no longer be read as pages, and that named one of the people, or may have, when they could. */
+function formerPagesNaming(register: Register, people: Person[]): Page[] {
+  return unreadablePages(register).filter(
+    ({ slug, owner }) => !register.pages.has(slug) && people.some((it) => matchOwner(owner, it) !== 'no'),
+  );
+}
+
+/**
+ * The unreadable pages on which a notice counts from its own dates, once they are mended. A former page that named
+ * somebody else is left out: it may be archived for good, and a new page that takes its name gets the whole grace.
+ */
+export function pagesToKeepFor(register: Register, people: Person[]): Page[] {
+  const stillPages = unreadablePages(register).filter(({ slug }) => register.pages.has(slug));
+  return [...formerPagesNaming(register, people), ...stillPages];
+}
+
 /** `naming` are the pages that name the person for sure. */
 export function asidesFor(register: Register, { person, pages: moves }: Notice, naming: Page[]): Aside[] {
   const slugs = moves ?? unique([...naming, ...pagesThatMayName(register, person)]).map(({ slug }) => slug);
   return slugs.flatMap((page): Aside[] => {
-    const source = register.pages.get(page) ?? unreadablePages(register).find(({ slug }) => slug === page);
+    const source = register.pages.get(page) ?? formerPagesNaming(register, [person]).find(({ slug }) => slug === page);
     const aside = (result: Aside['result']) => [{ page, result, source, person, isMove: Boolean(moves) }];
     if (source && naming.includes(source)) {
       if (isExempt(source)) return aside('exempt');
@@ -48,8 +64,8 @@ export function asidesFor(register: Register, { person, pages: moves }: Notice, 
 }
 
 /**
- * The files that can no longer be read as pages, and that named the leaver when they could. `linked` is the leaver with
- * all their identifiers. A daily file repeats its leavers, so each such page is reported only once.
+ * The former pages that the squad must hear of. `linked` is the leaver with all their identifiers. A daily file repeats
+ * its leavers, so each such page is reported only once.
  */
 export function formerPagesOf(
   world: ReadWorld,
@@ -59,11 +75,7 @@ export function formerPagesOf(
   const wasTold = (key: string) =>
     feed === 'file' &&
     noticesOf(world, linked).some((it) => it.id !== id && it.feed === 'file' && !it.pages && it.keptFor?.includes(key));
-  return unreadablePages(world.register)
-    .filter(
-      ({ slug, owner }) =>
-        !moves && !world.register.pages.has(slug) && [person, linked].some((it) => matchOwner(owner, it) !== 'no'),
-    )
+  return (moves ? [] : formerPagesNaming(world.register, [person, linked]))
     .filter(({ slug }) => !wasTold(keyOf(world, slug)))
     .map((source) => ({ page: source.slug, result: 'possible-match', source, person }));
 }

@@ -576,6 +576,25 @@ test.each([
   }
 });
 
+test("a new page gets the whole grace, though somebody else's archived page has its name", async () => {
+  const s = simulation({ files: { [OLD_RADAR]: page({ owner: YUNA, principals: '`old-radar`' }) } });
+  await s.notice(LEAVER);
+  await s.wait(60);
+  s.repository.commit({ [RADAR]: page({ principals: '`radar`' }) });
+  await s.wait(20);
+  expect(s.state('radar')).toBe('counting');
+});
+
+test("other people's archived pages do not hide an emptied one from a move or a daily file", async () => {
+  const names = [...Array.from({ length: 50 }, (_, index) => `page-${index}`), 'radar'];
+  const archive = names.map((name) => [pathOf(`archive/${name}`), page({ owner: YUNA, principals: 'none' })]);
+  const s = simulation({ files: { ...Object.fromEntries(archive), [RADAR]: page({ principals: '`radar`' }) } });
+  s.repository.commit({ [RADAR]: '' });
+  const daily = async () => (await s.offboard(LEAVER, { feed: 'file' })).map(({ page }) => page);
+  expect([await daily(), await daily()]).toEqual([['radar', 'dispatch'], ['dispatch']]);
+  expect((await s.notice(LEAVER, { pages: ['radar'] })).message).toContain('the notice is kept');
+});
+
 test('a daily file speaks once of an emptied page, also where its leaver has another with the same client', async () => {
   const s = simulation({ files: { [RADAR]: page() } });
   s.repository.commit({ [RADAR]: '' });
