@@ -46,8 +46,10 @@ export function heirsOf(page: Situation, world: World): Fact<'seen'>['heirs'] {
     const isPossibleMatch = leavers.some(({ person }) => matchOwner(file.owner, person) === 'perhaps');
     return { slug, isPossibleMatch, ...(isDamaged(file) && { isDamaged: true }) };
   });
-  // A leaver's notice follows them to any page. A move or a hand start cannot, so the squad is warned even with no heir.
-  return heirs.length > 0 || hasMove || handStart ? heirs.slice(0, MOST_HEIRS) : undefined;
+  // A new page that names a leaver gets a clock from their notice. Nothing would bring any other clock back, so the
+  // squad is then warned even if no heir was found.
+  const namesLeaver = !hasMove && !handStart && leavers.length > 0 && Boolean(seen?.people.length);
+  return heirs.length > 0 || !namesLeaver ? heirs.slice(0, MOST_HEIRS) : undefined;
 }
 
 /** The moves that were kept for the page while it could not be read, and that have never counted on it. */

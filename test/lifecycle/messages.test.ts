@@ -404,13 +404,32 @@ const FOR_ONE_PAGE: [string, (s: Simulation) => Promise<unknown>][] = [
   ['a move next month', (s) => s.notice(LEAVER, { pages: ['dispatch'], lastDay: '2027-04-15' })],
 ];
 
-test.each(FOR_ONE_PAGE)('the squad is warned when the clock of %s ends with its page', async (_, start) => {
-  const s = simulation();
-  await start(s);
-  s.repository.commit({ [pathOf('dispatch')]: null });
+async function leaveAndUnassign(s: Simulation) {
+  await s.notice(LEAVER);
+  s.edit({ owner: 'unassigned, Routing' });
   await s.wait(1);
-  expect(ending(s)).toMatchObject({ isLoud: true, text: expect.stringContaining('lapse start NEW-NAME') });
-});
+}
+
+async function freezeAndRestore(s: Simulation) {
+  await s.notice(LEAVER);
+  await s.wait(31);
+  s.repository.merge();
+  await s.wait(1);
+  await s.restore('Vans stall');
+  s.repository.merge();
+  await s.wait(1);
+}
+
+test.each([...FOR_ONE_PAGE, ['a leaver who is no longer named', leaveAndUnassign], ['a restore', freezeAndRestore]])(
+  'the squad is warned when the clock of %s ends with its page',
+  async (_, start) => {
+    const s = simulation();
+    await start(s);
+    s.repository.commit({ [pathOf('dispatch')]: null });
+    await s.wait(1);
+    expect(ending(s)).toMatchObject({ isLoud: true, text: expect.stringContaining('lapse start NEW-NAME') });
+  },
+);
 
 test.each(FOR_ONE_PAGE)(
   'the squad is warned when the clock of %s does not follow its client to another page',
